@@ -1,0 +1,50 @@
+//! The source of `gptags::tags`: a constant for each tag and a module for each parent.
+
+use crate::idents::Idents;
+use gptags_format::merge::Merged;
+use std::fmt::Write;
+
+/// The items of the `tags` module.
+pub fn render(merged: &Merged) -> String {
+    let vocabulary = &merged.vocabulary;
+    let idents = Idents::new(vocabulary);
+    let mut out = String::new();
+    let mut open: Vec<usize> = Vec::new();
+    for (index, tag) in vocabulary.tags.iter().enumerate() {
+        let name = vocabulary.name(index);
+        let _ = write!(out, "/// `{name}`");
+        if let Some(ty) = vocabulary.types.get(name) {
+            let _ = write!(out, ", of type `{ty}`");
+        }
+        for line in merged.comments.get(name).into_iter().flat_map(|comment| comment.split(['\r', '\n'])) {
+            let line = plain_text(line);
+            if !line.is_empty() {
+                let _ = write!(out, "\n///\n/// {line}");
+            }
+        }
+        let _ = writeln!(out, "\npub const {}: T = T({:#018x});", idents.constant(index), tag.id);
+        if tag.end > index + 1 {
+            let _ = writeln!(out, "/// The tags under `{name}`.\npub mod {} {{\nuse super::T;", idents.module(index));
+            open.push(tag.end);
+        }
+        while open.last() == Some(&(index + 1)) {
+            open.pop();
+            out.push_str("}\n");
+        }
+    }
+    out
+}
+
+/// One line of a comment as Markdown that shows just that text.
+fn plain_text(line: &str) -> String {
+    // Control characters and changes of text direction could hide what follows, and rustc refuses some of them.
+    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut out = String::new();
+    for character in line.replace(unsafe_char, " ").trim().chars() {
+        if character.is_ascii_punctuation() {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+    out
+}

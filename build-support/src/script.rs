@@ -1,0 +1,43 @@
+//! The build script: from cargo's environment to files in `OUT_DIR`.
+
+use crate::catalog::Origin;
+use crate::load::Loaded;
+use crate::{emit, find, root, watch};
+use std::env;
+use std::path::PathBuf;
+
+/// Bakes the game's tags, or fails the build with every fault.
+pub fn run() {
+    println!("cargo::rerun-if-env-changed={}", root::VARIABLE);
+    for error in bake().err().unwrap_or_default() {
+        println!("cargo::error={}", one_line(&error));
+    }
+}
+
+/// A line break in a path would end cargo's instruction and start another.
+fn one_line(text: &str) -> String {
+    text.replace(['\r', '\n'], " ")
+}
+
+fn bake() -> Result<(), Vec<String>> {
+    let out_dir =
+        PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| vec!["OUT_DIR is not set; build with cargo".to_owned()])?);
+    let unwritable = |error| vec![format!("cannot write to {}: {error}", out_dir.display())];
+    let root = root::locate(env::var_os(root::VARIABLE).as_deref(), &out_dir).map_err(|error| vec![error])?;
+    let found = root.as_deref().map(find::find).unwrap_or_default();
+    for warning in &found.warnings {
+        println!("cargo::warning={}", one_line(warning));
+    }
+    for path in watch::paths(root.as_deref(), &found, &out_dir).map_err(unwritable)? {
+        println!("cargo::rerun-if-changed={}", one_line(&path.to_string_lossy()));
+    }
+    let loaded = root.as_deref().map(|root| Loaded::read(root, &found)).unwrap_or_default();
+    if !loaded.merged.faults.is_empty() {
+        return Err(loaded.merged.faults.iter().map(ToString::to_string).collect());
+    }
+    let origin = Origin { root, out_dir: out_dir.clone() };
+    for (name, bytes) in emit::files(&loaded, &origin, env::var_os("CARGO_FEATURE_CONSTANTS").is_some()) {
+        std::fs::write(out_dir.join(name), bytes).map_err(unwritable)?;
+    }
+    Ok(())
+}

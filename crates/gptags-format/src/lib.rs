@@ -1,0 +1,20 @@
+//! What the build, the macros, the runtime and the tools of gptags must agree on: name rules, the hash, suggestions,
+//! the file formats and the query grammar.
+//!
+//! This is an inner crate. Its API may change in any release; games depend on `gptags`.
+
+pub mod document;
+pub mod fault;
+pub mod json;
+pub mod limits;
+pub mod lock;
+pub mod merge;
+pub mod name;
+pub mod query;
+pub mod redirects;
+pub mod suggest;
+pub mod tables;
+pub mod tagbin;
+pub mod text;
+pub mod value;
+pub mod vocabulary;

@@ -1,0 +1,164 @@
+//! The rules for a tag's name, and its id.
+
+use crate::limits;
+use std::fmt;
+
+/// The id of a name: XXH3, 64 bits, seed 0.
+pub fn id(name: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(name.as_bytes())
+}
+
+/// [`id`], for constants.
+pub const fn const_id(name: &str) -> u64 {
+    xxhash_rust::const_xxh3::xxh3_64(name.as_bytes())
+}
+
+/// Why a text is not a legal tag name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NameError {
+    /// There is no text.
+    Empty,
+    /// A dot comes first, last or next to another dot.
+    EmptySegment {
+        /// The byte offset of the dot.
+        offset: usize,
+    },
+    /// A character is not an ASCII letter, a digit, `_` or a dot.
+    IllegalCharacter {
+        /// The character.
+        character: char,
+        /// Its byte offset.
+        offset: usize,
+    },
+    /// The name is longer than 1,024 bytes.
+    TooLong {
+        /// Its length.
+        bytes: usize,
+    },
+    /// The name has more than 64 segments.
+    TooDeep {
+        /// How many it has.
+        segments: usize,
+    },
+}
+
+impl NameError {
+    /// The byte offset in the name that the error points at.
+    pub fn offset(&self) -> usize {
+        match *self {
+            Self::EmptySegment { offset } | Self::IllegalCharacter { offset, .. } => offset,
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for NameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => f.write_str("the name is empty; write one such as `Effects.Buff`"),
+            Self::EmptySegment { offset } => {
+                write!(f, "the dot at position {} leaves an empty segment; remove it", offset + 1)
+            }
+            Self::IllegalCharacter { character, offset } => write!(
+                f,
+                "{character:?} (U+{:04X}) at position {} is not allowed; use ASCII letters, digits and `_`, \
+                 joined by dots",
+                u32::from(character),
+                offset + 1
+            ),
+            Self::TooLong { bytes } => {
+                write!(f, "the name has {bytes} bytes and the limit is {}; shorten it", limits::NAME_BYTES)
+            }
+            Self::TooDeep { segments } => {
+                write!(f, "the name has {segments} segments and the limit is {}; flatten it", limits::SEGMENTS)
+            }
+        }
+    }
+}
+
+impl std::error::Error for NameError {}
+
+/// Whether a byte may stand in a name.
+pub const fn is_name_byte(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.')
+}
+
+/// Checks a name: runs of `A-Z a-z 0-9 _` joined by single dots, within the limits. Nothing is trimmed.
+pub fn validate(name: &str) -> Result<(), NameError> {
+    let bytes = name.as_bytes();
+    let len = bytes.len();
+    if len == 0 {
+        return Err(NameError::Empty);
+    }
+    if len > limits::NAME_BYTES {
+        return Err(NameError::TooLong { bytes: len });
+    }
+    // An index loop, because build scripts run unoptimised and this sees every byte of a vocabulary.
+    let (mut offset, mut segments) = (0, 1);
+    while offset < len {
+        if bytes[offset] == b'.' {
+            if offset == 0 || offset == len - 1 || bytes[offset - 1] == b'.' {
+                return Err(NameError::EmptySegment { offset });
+            }
+            segments += 1;
+        } else if !is_name_byte(bytes[offset]) {
+            let character = name[offset..].chars().next().unwrap_or_default();
+            return Err(NameError::IllegalCharacter { character, offset });
+        }
+        offset += 1;
+    }
+    if segments > limits::SEGMENTS { Err(NameError::TooDeep { segments }) } else { Ok(()) }
+}
+
+/// The name without its last segment.
+pub fn parent(name: &str) -> Option<&str> {
+    let bytes = name.as_bytes();
+    let mut end = bytes.len();
+    while end > 0 {
+        end -= 1;
+        if bytes[end] == b'.' {
+            return Some(name.split_at(end).0);
+        }
+    }
+    None
+}
+
+/// The last segment.
+pub fn leaf(name: &str) -> &str {
+    parent(name).map_or(name, |parent| name.split_at(parent.len() + 1).1)
+}
+
+/// The name, then its parent, and so on up to its root.
+pub fn lineage(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| parent(name))
+}
+
+/// Whether `name` is strictly below `ancestor`, by whole segments.
+pub fn is_under(name: &str, ancestor: &str) -> bool {
+    name.len() > ancestor.len() && name.as_bytes()[ancestor.len()] == b'.' && name.starts_with(ancestor)
+}
+
+/// Whether `name` is `family` or below it.
+pub fn is_within(name: &str, family: &str) -> bool {
+    name == family || is_under(name, family)
+}
+
+/// What `name` becomes when `old` and all under it are renamed to `new`; `None` if it is not among them.
+pub fn renamed(name: &str, old: &str, new: &str) -> Option<String> {
+    is_within(name, old).then(|| [new, &name[old.len()..]].concat())
+}
+
+/// A user's text as a message shows it: in backticks, on one line, and cut if it is long.
+pub fn quoted(text: &str) -> String {
+    const MOST: usize = 120;
+    let mut shown = String::from("`");
+    for character in text.chars().take(MOST) {
+        match character {
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown.push_str(if text.chars().nth(MOST).is_some() { "...`" } else { "`" });
+    shown
+}

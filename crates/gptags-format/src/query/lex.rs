@@ -1,0 +1,101 @@
+//! Splits query text into tokens.
+
+use super::{Error, ErrorKind};
+use crate::limits;
+use crate::name::{is_name_byte, quoted};
+use std::ops::Range;
+
+pub(super) const KEYWORDS: [&str; 8] = ["not", "and", "or", "xor", "is", "if", "true", "false"];
+
+const SYMBOLS: [&str; 16] =
+    ["min=", "max=", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "=", "(", ")", "-"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    Quoted,
+    Number,
+    /// A keyword or a symbol.
+    Mark,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    /// Without quotes.
+    pub text: &'a str,
+    pub span: Range<usize>,
+}
+
+pub(super) fn syntax<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Error> {
+    Err(Error { kind: ErrorKind::Syntax, span, message: message.into() })
+}
+
+/// Whether a word is digits, with an optional fraction and exponent.
+pub(super) fn is_number(word: &str) -> bool {
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    digits(whole) && digits(fraction) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
+}
+
+/// The tokens of a text, the last one an `End`.
+pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
+    if text.len() > limits::QUERY_BYTES {
+        let message =
+            format!("the text has {} bytes and the limit is {} KiB; split it", text.len(), limits::QUERY_BYTES >> 10);
+        return Err(Error { kind: ErrorKind::Limit, span: 0..0, message });
+    }
+    let mut tokens: Vec<Token<'_>> = Vec::new();
+    let mut rest = text.trim_start_matches('\u{feff}').trim_start();
+    while !rest.is_empty() {
+        // `min=` is an assignment only after the tag that it changes: `min==1` asks about a tag called `min`.
+        let after_tag = tokens.last().is_some_and(|last| last.kind != Kind::Mark || last.text == ")");
+        let token = token(rest, text.len() - rest.len(), after_tag)?;
+        rest = text[token.span.end..].trim_start();
+        tokens.push(token);
+    }
+    let end = text.trim_end().len();
+    tokens.push(Token { kind: Kind::End, text: "", span: end..end });
+    Ok(tokens)
+}
+
+fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>, Error> {
+    let plain = |kind, len: usize| Ok(Token { kind, text: &rest[..len], span: at..at + len });
+    let word_len = |text: &str| text.bytes().take_while(|&byte| is_name_byte(byte)).count();
+    let len = word_len(rest);
+    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol) && (len == 0 || after_tag)) {
+        return plain(Kind::Mark, symbol.len());
+    }
+    if let Some(inner) = rest.strip_prefix('"') {
+        let Some(len) = inner.find('"') else { return syntax(at..at + 1, "this quote is never closed") };
+        return Ok(Token { kind: Kind::Quoted, text: &inner[..len], span: at..at + len + 2 });
+    }
+    if len == 0 {
+        let character = rest.chars().next().unwrap_or_default();
+        let advice = match character {
+            '&' => "write `and`",
+            '|' => "write `or`",
+            '!' | '~' => "write `not`",
+            '^' => "write `xor`",
+            ',' | ';' => "join terms with `and` or `or`, and write decimals with a dot",
+            '\'' | '\u{2018}' | '\u{201c}' => "quote a name with straight double quotes",
+            ':' => "`scope:Tag` is reserved for a later version",
+            _ => "a name has only ASCII letters, digits, `_` and dots",
+        };
+        let span = at..at + character.len_utf8();
+        return syntax(span, format!("unexpected {}; {advice}", quoted(&character.to_string())));
+    }
+    if rest[len..].starts_with(['+', '-']) {
+        let with_exponent = len + 1 + word_len(&rest[len + 1..]);
+        if is_number(&rest[..with_exponent]) {
+            return plain(Kind::Number, with_exponent);
+        }
+    }
+    match &rest[..len] {
+        word if KEYWORDS.contains(&word) => plain(Kind::Mark, len),
+        word if is_number(word) => plain(Kind::Number, len),
+        _ => plain(Kind::Name, len),
+    }
+}

@@ -1,0 +1,264 @@
+//! `.tagbin`: Heathen's version 1, followed by a trailer of our own that its reader never reaches.
+//!
+//! All numbers are little-endian, and a text is a `u16` length and that many bytes.
+//!
+//! ```text
+//! "TAGN", u32 version, u64 count, count x (u64 id, u32 n, n x u64 descendant)
+//! "GPTG", u32 version, count x text name (empty if unknown)
+//! u64 count, count x (text name, u8 type), u64 count, count x (text old, text new)
+//! u64 XXH3 of all that comes before
+//! ```
+
+use crate::name::{self, quoted};
+use crate::redirects::{DeadEnd, Redirects};
+use crate::vocabulary::{Link, Vocabulary};
+use crate::{limits, value};
+use std::collections::HashMap;
+use std::fmt;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: &[u8; 4] = b"TAGN";
+const TRAILER_MAGIC: &[u8; 4] = b"GPTG";
+const VERSION: u32 = 1;
+const TRAILER_VERSION: u32 = 1;
+
+/// What is wrong with a `.tagbin`, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Damage {
+    /// The byte offset.
+    pub offset: usize,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at byte {}: {}", self.offset, self.message)
+    }
+}
+
+impl std::error::Error for Damage {}
+
+fn damage<T>(offset: usize, what: impl fmt::Display) -> Result<T, Damage> {
+    Err(Damage { offset, message: format!("{what}; build or copy the .tagbin again") })
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), Damage> {
+    if bytes.len() <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the .tagbin passes the limit of {} MiB; split its vocabulary", limits::FILE_BYTES >> 20);
+    Err(Damage { offset: limits::FILE_BYTES, message })
+}
+
+/// The bytes of a vocabulary. It fails only if they would pass the limit for one file.
+pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Damage> {
+    fn text(out: &mut Vec<u8>, text: &str) {
+        out.extend((text.len() as u16).to_le_bytes());
+        out.extend(text.as_bytes());
+    }
+    let count = |out: &mut Vec<u8>, count: usize| out.extend((count as u64).to_le_bytes());
+    let mut out = [*MAGIC, VERSION.to_le_bytes()].concat();
+    count(&mut out, vocabulary.tags.len());
+    for (index, tag) in vocabulary.tags.iter().enumerate() {
+        let descendants = &vocabulary.tags[index + 1..tag.end];
+        out.extend(tag.id.to_le_bytes());
+        out.extend((descendants.len() as u32).to_le_bytes());
+        out.extend(descendants.iter().flat_map(|descendant| descendant.id.to_le_bytes()));
+        check_size(&out)?;
+    }
+    out.extend([*TRAILER_MAGIC, TRAILER_VERSION.to_le_bytes()].concat());
+    (0..vocabulary.tags.len()).for_each(|index| text(&mut out, vocabulary.name(index)));
+    count(&mut out, vocabulary.types.len());
+    for (tag, &ty) in &vocabulary.types {
+        text(&mut out, tag);
+        out.push(ty as u8);
+    }
+    count(&mut out, vocabulary.redirects.len());
+    for (old, new) in &vocabulary.redirects {
+        text(&mut out, old);
+        text(&mut out, new);
+    }
+    out.extend(xxh3_64(&out).to_le_bytes());
+    check_size(&out).map(|()| out)
+}
+
+/// Reads a whole, sound `.tagbin`, with or without the trailer.
+pub fn read(bytes: &[u8]) -> Result<Vocabulary, Damage> {
+    check_size(bytes)?;
+    let mut input = Input { bytes, at: 0 };
+    if input.array("the header")? != *MAGIC {
+        let message = "this is not a .tagbin, which starts with `TAGN`; make one with `cargo gptags build`".to_owned();
+        return Err(Damage { offset: 0, message });
+    }
+    input.version(VERSION, ".tagbin")?;
+    let count = input.count::<8>(12, "entries")?;
+    if count > limits::TAGS {
+        return damage(8, format_args!("{count} entries pass the limit of {} tags", limits::TAGS));
+    }
+    let mut entries = Vec::with_capacity(count);
+    for _ in 0..count {
+        let (at, id) = (input.at, u64::from_le_bytes(input.array("an entry")?));
+        let descendants = input.count::<4>(8, "descendants")?;
+        entries.push(Listed { at, id, descendants: input.take(descendants * 8, "an entry")? });
+    }
+    let parents = parents(&entries)?;
+    let mut links: Vec<Link> = (entries.iter().zip(&parents))
+        .map(|(entry, parent)| (None, entry.id, parent.map_or(0, |parent| entries[parent].id)))
+        .collect();
+    let rest = if input.at == bytes.len() { Vocabulary::default() } else { trailer(&mut input, &mut links, &parents)? };
+    Ok(Vocabulary { tags: Vocabulary::from_links(links).tags, ..rest })
+}
+
+struct Listed<'a> {
+    at: usize,
+    id: u64,
+    descendants: &'a [u8],
+}
+
+/// The index of each entry's parent, if the lists of descendants describe a tree.
+fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Damage> {
+    let mut index_of = HashMap::with_capacity(entries.len());
+    for (index, entry) in entries.iter().enumerate() {
+        if entry.id == 0 {
+            return damage(entry.at, "an entry has the id 0, which stands for no tag");
+        }
+        if index_of.insert(entry.id, index).is_some() {
+            return damage(entry.at, format_args!("the id {} has two entries", entry.id));
+        }
+    }
+    // From the largest family down, each tag must claim only tags that so far have the same parent as itself.
+    let mut order: Vec<usize> = (0..entries.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(entries[index].descendants.len()));
+    let mut parents = vec![None; entries.len()];
+    let mut depths = vec![1; entries.len()];
+    let mut placed = vec![false; entries.len()];
+    for index in order {
+        let entry = &entries[index];
+        placed[index] = true;
+        for (nth, bytes) in entry.descendants.chunks_exact(8).enumerate() {
+            let (at, id) = (entry.at + 12 + nth * 8, u64::from_le_bytes(std::array::from_fn(|byte| bytes[byte])));
+            let Some(&child) = index_of.get(&id) else {
+                return damage(at, format_args!("the descendant {id} of {} has no entry", entry.id));
+            };
+            if placed[child] || parents[child] != parents[index] {
+                return damage(at, format_args!("the hierarchy is not a tree: {id} cannot be under {}", entry.id));
+            }
+            parents[child] = Some(index);
+            depths[child] += 1;
+            if depths[child] > limits::SEGMENTS {
+                return damage(at, format_args!("{id} lies deeper than the limit of {} levels", limits::SEGMENTS));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+/// Reads the trailer: names into `links`, types and redirects into the result.
+fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>]) -> Result<Vocabulary, Damage> {
+    let start = input.at;
+    if input.array("the trailer")? != *TRAILER_MAGIC {
+        return damage(start, "the bytes after the last entry are not a trailer");
+    }
+    input.version(TRAILER_VERSION, "trailer")?;
+    for link in links.iter_mut() {
+        let at = input.at;
+        let text = input.text()?;
+        if !text.is_empty() {
+            checked(at, text)?;
+            if name::id(text) != link.1 || name::parent(text).map_or(0, name::id) != link.2 {
+                return damage(at, format_args!("the trailer's name `{text}` disagrees with the entry {}", link.1));
+            }
+            link.0 = Some(text.to_owned());
+        }
+    }
+    for (link, parent) in links.iter().zip(parents) {
+        if let (Some(named), Some(None)) = (&link.0, parent.map(|parent| &links[parent].0)) {
+            return damage(start, format_args!("the trailer names `{named}` but not its parent"));
+        }
+    }
+    let mut rest = Vocabulary::default();
+    for _ in 0..input.count::<8>(4, "types")? {
+        let (at, tag, [code]) = (input.at, input.name()?, input.array("a type")?);
+        let Some(ty) = value::from_code(code) else {
+            return damage(at, format_args!("`{tag}` has the unknown type {code}"));
+        };
+        if rest.types.insert(tag.to_owned(), ty).is_some() {
+            return damage(at, format_args!("`{tag}` has two types"));
+        }
+    }
+    let redirects_at = input.at;
+    for _ in 0..input.count::<8>(6, "redirects")? {
+        let (at, old, new) = (input.at, input.name()?, input.name()?);
+        if rest.redirects.insert(old.to_owned(), new.to_owned()).is_some() {
+            return damage(at, format_args!("`{old}` is redirected twice"));
+        }
+    }
+    if let Some(live) = links.iter().filter_map(|link| link.0.as_ref()).find(|live| rest.redirects.contains_key(*live))
+    {
+        return damage(redirects_at, format_args!("`{live}` is redirected but is also a tag"));
+    }
+    let redirects = Redirects::new(rest.redirects.clone());
+    if let Some(old) = rest.redirects.keys().find(|old| redirects.dead_end(old) == DeadEnd::Loop) {
+        return damage(redirects_at, format_args!("the redirect of `{old}` leads into a loop"));
+    }
+    let end = input.at;
+    if u64::from_le_bytes(input.array("the checksum")?) != xxh3_64(&input.bytes[..end]) {
+        return damage(end, "the checksum disagrees with the contents");
+    }
+    if input.at < input.bytes.len() { damage(input.at, "there are bytes after the trailer") } else { Ok(rest) }
+}
+
+fn checked(at: usize, text: &str) -> Result<&str, Damage> {
+    name::validate(text)
+        .map(|()| text)
+        .or_else(|_| damage(at, format_args!("{} is not a legal tag name", quoted(text))))
+}
+
+struct Input<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Input<'a> {
+    fn take(&mut self, len: usize, what: &str) -> Result<&'a [u8], Damage> {
+        let Some(taken) = self.bytes[self.at..].get(..len) else {
+            return damage(self.bytes.len(), format_args!("the file is cut short in {what}"));
+        };
+        self.at += len;
+        Ok(taken)
+    }
+
+    fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Damage> {
+        self.take(N, what).map(|bytes| std::array::from_fn(|byte| bytes[byte]))
+    }
+
+    fn version(&mut self, known: u32, what: &str) -> Result<(), Damage> {
+        let (offset, version) = (self.at, u32::from_le_bytes(self.array("a version")?));
+        if version == known {
+            return Ok(());
+        }
+        Err(Damage { offset, message: format!("unknown {what} version {version}, expected {known}; update gptags") })
+    }
+
+    /// A count of `N` bytes, checked against the room that its items need at `least` bytes each.
+    fn count<const N: usize>(&mut self, least: usize, what: &str) -> Result<usize, Damage> {
+        let at = self.at;
+        let count = self.array::<N>("a count")?.iter().rev().fold(0, |count, &byte| count << 8 | u64::from(byte));
+        let left = self.bytes.len() - self.at;
+        if count > (left / least) as u64 {
+            let what = format!("{count} {what} do not fit in the {left} bytes left");
+            return damage(at, format_args!("the file is cut short or its count is wrong: {what}"));
+        }
+        Ok(count as usize)
+    }
+
+    fn text(&mut self) -> Result<&'a str, Damage> {
+        let (at, len) = (self.at, u16::from_le_bytes(self.array("a name")?));
+        std::str::from_utf8(self.take(len.into(), "a name")?).or_else(|_| damage(at, "a name is not text"))
+    }
+
+    fn name(&mut self) -> Result<&'a str, Damage> {
+        checked(self.at, self.text()?)
+    }
+}

@@ -1,0 +1,171 @@
+//! A set of tags as a tree, with its types and redirects.
+
+use crate::name;
+use crate::value::ValueType;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// One tag of a [`Vocabulary`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Its id.
+    pub id: u64,
+    /// Its name, unless it came from a `.tagbin` without names.
+    pub name: Option<String>,
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// The index after its last descendant.
+    pub end: usize,
+}
+
+/// Tags, types and redirects.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Vocabulary {
+    /// Every tag, implied parents too, in pre-order. Since the dot sorts before all else in a name, that is also the
+    /// byte order of the names.
+    pub tags: Vec<Entry>,
+    /// Declared types by name. In a part of a project, such a tag may belong to another part.
+    pub types: BTreeMap<String, ValueType>,
+    /// Old name to new name, each step as written.
+    pub redirects: BTreeMap<String, String>,
+}
+
+/// A tag as [`Vocabulary::from_links`] takes it: its name if known, its id, and the id of its parent or 0.
+pub type Link = (Option<String>, u64, u64);
+
+impl Vocabulary {
+    /// The tree of some legal names and their parents. `None` once it has more than `most` tags.
+    pub fn from_names(mut names: Vec<&str>, most: usize) -> Option<Self> {
+        names.sort_unstable();
+        names.dedup();
+        let mut tags: Vec<Entry> = Vec::with_capacity(names.len());
+        let mut open: Vec<(usize, &str)> = Vec::new();
+        let mut implied = Vec::new();
+        for full in names {
+            while let [.., (index, top)] = open[..] {
+                if name::is_under(full, top) {
+                    break;
+                }
+                tags[index].end = tags.len();
+                open.pop();
+            }
+            let known = open.last().map_or(0, |top| top.1.len());
+            let mut next = Some(full);
+            while let Some(new) = next.filter(|next| next.len() > known) {
+                implied.push(new);
+                next = name::parent(new);
+            }
+            while let Some(new) = implied.pop() {
+                let parent = open.last().map(|top| top.0);
+                open.push((tags.len(), new));
+                tags.push(Entry { id: name::id(new), name: Some(new.to_owned()), parent, end: 0 });
+            }
+            if tags.len() > most {
+                return None;
+            }
+        }
+        for (index, _) in open {
+            tags[index].end = tags.len();
+        }
+        Some(Self { tags, ..Self::default() })
+    }
+
+    /// The tree of tags with distinct ids. A tag that no chain of parents joins to a root is left out.
+    pub fn from_links(mut links: Vec<Link>) -> Self {
+        links.sort_unstable_by(|a, b| (a.2, &a.0, a.1).cmp(&(b.2, &b.0, b.1)));
+        let children = |links: &[Link], id| links.partition_point(|l| l.2 < id)..links.partition_point(|l| l.2 <= id);
+        let mut tags: Vec<Entry> = Vec::with_capacity(links.len());
+        let mut open = vec![(None, children(&links, 0))];
+        while let Some((parent, rest)) = open.last_mut() {
+            let parent = *parent;
+            if let Some(next) = rest.next() {
+                let id = links[next].1;
+                open.push((Some(tags.len()), children(&links, id)));
+                tags.push(Entry { id, name: links[next].0.take(), parent, end: 0 });
+            } else {
+                open.pop();
+                if let Some(done) = parent {
+                    tags[done].end = tags.len();
+                }
+            }
+        }
+        Self { tags, ..Self::default() }
+    }
+
+    /// The name of the tag at an index; empty if it has none.
+    pub fn name(&self, index: usize) -> &str {
+        self.tags[index].name.as_deref().unwrap_or_default()
+    }
+
+    /// The names, in order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().filter_map(|tag| tag.name.as_deref())
+    }
+
+    /// The index of a name, in a vocabulary whose tags all have names.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.tags.binary_search_by(|tag| tag.name.as_deref().cmp(&Some(name))).ok()
+    }
+
+    /// The indexes of a tag and all its descendants.
+    pub fn family(&self, index: usize) -> Range<usize> {
+        index..self.tags[index].end
+    }
+
+    /// The indexes of a tag's children, or of the roots.
+    pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        let (first, end) = parent.map_or((0, self.tags.len()), |index| (index + 1, self.tags[index].end));
+        let within = move |index| (index < end).then_some(index);
+        std::iter::successors(within(first), move |&index| within(self.tags[index].end))
+    }
+
+    /// The id of the parent of the tag at an index, or 0.
+    pub fn parent_id(&self, index: usize) -> u64 {
+        self.tags[index].parent.map_or(0, |parent| self.tags[parent].id)
+    }
+
+    /// The type of a tag: the declared one, or `u64`.
+    pub fn value_type(&self, name: &str) -> ValueType {
+        self.types.get(name).copied().unwrap_or_default()
+    }
+
+    /// The index of a tag whose id is 0, twice, and of each two tags that share an id.
+    pub fn collisions(&self) -> Vec<(usize, usize)> {
+        // Open addressing on the ids themselves: they are hashes already, and build scripts run unoptimised.
+        let mask = (self.tags.len() * 2).next_power_of_two() - 1;
+        let mut slots = vec![usize::MAX; mask + 1];
+        let (tags, slots) = (self.tags.as_slice(), slots.as_mut_slice());
+        let mut found = Vec::new();
+        for (index, tag) in tags.iter().enumerate() {
+            let mut at = tag.id as usize & mask;
+            while slots[at] != usize::MAX && tags[slots[at]].id != tag.id {
+                at = (at + 1) & mask;
+            }
+            match slots[at] {
+                _ if tag.id == 0 => found.push((index, index)),
+                usize::MAX => slots[at] = index,
+                first => found.push((first, index)),
+            }
+        }
+        found
+    }
+
+    /// XXH3 of three sorted lists of little-endian `u64` pairs, each after its length: tag and parent (or 0), tag and
+    /// type code for all but `u64`, old name and new name. Names are present only through their ids.
+    pub fn fingerprint(&self) -> u64 {
+        let tags = (0..self.tags.len()).map(|index| (self.tags[index].id, self.parent_id(index)));
+        let types = self.types.iter().filter(|(_, ty)| **ty != ValueType::U64);
+        let lists: [Vec<(u64, u64)>; 3] = [
+            tags.collect(),
+            types.map(|(tag, &ty)| (name::id(tag), ty as u64)).collect(),
+            self.redirects.iter().map(|(old, new)| (name::id(old), name::id(new))).collect(),
+        ];
+        let mut bytes = Vec::new();
+        for mut list in lists {
+            list.sort_unstable();
+            bytes.extend((list.len() as u64).to_le_bytes());
+            bytes.extend(list.into_iter().flat_map(|(a, b)| [a, b]).flat_map(u64::to_le_bytes));
+        }
+        xxhash_rust::xxh3::xxh3_64(&bytes)
+    }
+}
