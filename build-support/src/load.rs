@@ -24,12 +24,7 @@ impl Loaded {
     /// Reads the files that a walk of `root` found, and the lock.
     pub fn read(root: &Path, found: &Found) -> Self {
         let documents = found.files.iter().map(|path| read_document(&find::relative(root, path), path)).collect();
-        let lock = match limits::read_file(&root.join(lock::FILE_NAME)) {
-            Ok(bytes) => Some(Lock::parse(&bytes)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => Some(Lock { faults: vec![unreadable(lock::FILE_NAME, &error)], ..Lock::default() }),
-        };
-        Self::new(documents, lock)
+        Self::new(documents, parse_lock(limits::read_file(&root.join(lock::FILE_NAME))))
     }
 
     /// Merges and checks files that are read already.
@@ -43,6 +38,15 @@ impl Loaded {
             merged.faults.extend(lock.faults.iter().cloned().chain(broken));
         }
         Self { documents, lock, merged }
+    }
+}
+
+/// The lock, given what came of reading its file.
+pub fn parse_lock(read: io::Result<Vec<u8>>) -> Option<Lock> {
+    match read {
+        Ok(bytes) => Some(Lock::parse(&bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => Some(Lock { faults: vec![unreadable(lock::FILE_NAME, &error)], ..Lock::default() }),
     }
 }
 

@@ -1,0 +1,41 @@
+use crate::context::{Context, Outcome, Writing, path_in};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gptags_format::value::ValueType;
+use gptags_project::NewTag;
+use std::path::PathBuf;
+
+/// Add tags, or give those that exist a comment or a type
+#[derive(clap::Args)]
+pub struct Args {
+    /// Full names, such as Status.OnFire
+    #[arg(required = true, value_name = "TAG")]
+    tags: Vec<String>,
+    /// The file to list them in, created if need be [default: the one with their nearest relatives]
+    #[arg(long, short)]
+    file: Option<PathBuf>,
+    /// Their comment; an empty one removes it
+    #[arg(long, short, value_name = "TEXT", allow_hyphen_values = true)]
+    comment: Option<String>,
+    /// The type of their values
+    #[arg(long = "type", short = 't', value_name = "TYPE", value_parser = value_type())]
+    value_type: Option<ValueType>,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+pub fn value_type() -> impl TypedValueParser<Value = ValueType> {
+    PossibleValuesParser::new(ValueType::ALL.iter().map(|ty| ty.name()))
+        .map(|name| ValueType::from_name(&name).unwrap_or_default())
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let project = context.open()?;
+        let file = self.file.map(|file| path_in(&project, &file)).transpose()?;
+        let mut tags: Vec<NewTag> = self.tags.into_iter().map(NewTag::new).collect();
+        for tag in &mut tags {
+            (tag.comment, tag.value_type) = (self.comment.clone(), self.value_type);
+        }
+        context.carry_out(&project.add(&tags, file.as_deref())?, &self.writing)
+    }
+}

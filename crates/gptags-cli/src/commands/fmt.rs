@@ -1,0 +1,36 @@
+use crate::context::{Context, Failure, Outcome, Writing, path_in};
+use crate::report;
+use gptags_project::{Error, ErrorKind, Severity};
+use std::path::PathBuf;
+
+/// Sort and indent tag files, keeping unknown fields, the encoding and the line endings
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files [default: all of the project]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write nothing, show the diff, and fail if there is one
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let project = context.open()?;
+        let paths = self.files.iter().map(|file| path_in(&project, file)).collect::<Result<Vec<_>, _>>()?;
+        let plan = project.format(&paths)?;
+        if self.check {
+            report::diff(&mut context.out, &plan.diff())?;
+            report::problems(plan.notes());
+            if !plan.changes().is_empty() {
+                let message = format!("{} would be formatted", report::count(plan.changes().len(), "file"));
+                return Err(Error::new(ErrorKind::Invalid, message, "run `cargo gptags fmt`").into());
+            }
+        } else {
+            context.carry_out(&plan, &self.writing)?;
+        }
+        if plan.notes().iter().any(|note| note.severity == Severity::Error) { Err(Failure::Reported) } else { Ok(()) }
+    }
+}

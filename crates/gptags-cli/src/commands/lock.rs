@@ -1,0 +1,26 @@
+use crate::context::{Context, Outcome, Writing};
+use gptags_project::{Error, ErrorKind};
+
+/// Record the tags as shipped in gptags.lock, so that the build fails if one vanishes or changes its type
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write nothing, and fail if the lock lacks a tag
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let plan = context.open()?.update_lock()?;
+        if !self.check {
+            return context.carry_out(&plan, &self.writing);
+        }
+        crate::report::diff(&mut context.out, &plan.diff())?;
+        match plan.changes() {
+            [] => Ok(()),
+            _ => Err(Error::new(ErrorKind::Invalid, "gptags.lock is not up to date", "run `cargo gptags lock`").into()),
+        }
+    }
+}

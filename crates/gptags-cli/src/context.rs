@@ -1,0 +1,130 @@
+//! What every command is given: the project, the output, and the way to carry out a plan.
+
+use crate::report;
+use gptags_project::{Error, ErrorKind, Plan, Project, Root};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// Why a command ends with status 1.
+pub enum Failure {
+    Refused(Error),
+    /// It has printed the reasons itself.
+    Reported,
+}
+
+pub type Outcome = Result<(), Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Error::io("write", "the output", &cause).into()
+    }
+}
+
+/// The option of every command that writes.
+#[derive(clap::Args)]
+pub struct Writing {
+    /// Show the diff and write nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+}
+
+/// Standard output, which drops what nobody reads any more: a closed pipe must not change a command's status.
+pub struct Output;
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub struct Context {
+    /// The value of `--root`.
+    pub root: Option<PathBuf>,
+    pub out: BufWriter<Output>,
+}
+
+impl Context {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self { root, out: BufWriter::with_capacity(1 << 16, Output) }
+    }
+
+    pub fn current_folder() -> Result<PathBuf, Error> {
+        std::env::current_dir().map_err(|cause| Error::io("open", "the current folder", &cause))
+    }
+
+    /// The folder of `--root`, or the one that the build uses.
+    pub fn root(&self) -> Result<PathBuf, Error> {
+        if let Some(root) = &self.root {
+            return Ok(root.clone());
+        }
+        let root = Root::locate(&Self::current_folder()?)?;
+        root.warning.iter().for_each(|warning| report::warning(warning));
+        Ok(root.path)
+    }
+
+    pub fn open(&self) -> Result<Project, Error> {
+        Project::open(&self.root()?)
+    }
+
+    /// Prints a plan's notes, then applies it or shows its diff.
+    pub fn carry_out(&mut self, plan: &Plan, writing: &Writing) -> Outcome {
+        if writing.dry_run {
+            report::diff(&mut self.out, &plan.diff())?;
+            self.out.flush()?;
+            report::problems(plan.notes());
+            plan.rehearse()?;
+            report::status("Dry run", "nothing was written");
+            return Ok(());
+        }
+        plan.apply()?;
+        report::problems(plan.notes());
+        for change in plan.changes() {
+            let verb = match (&change.before, &change.after) {
+                (None, _) => "Created",
+                (_, None) => "Deleted",
+                _ => "Updated",
+            };
+            report::status(verb, &change.path);
+        }
+        if plan.changes().is_empty() {
+            report::status("Unchanged", "there was nothing to do");
+        }
+        Ok(())
+    }
+}
+
+/// The path from the root of a file that the user named, from the current folder as in any shell command. Outside the
+/// project, or when only that finds a file, it is taken from the root.
+pub fn path_in(project: &Project, given: &Path) -> Result<String, Error> {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (root, here) = (real(project.root()), real(&Context::current_folder()?));
+    let from_root = !here.starts_with(&root) || root.join(given).exists();
+    let mut path = PathBuf::new();
+    for part in if from_root && !here.join(given).exists() { &root } else { &here }.join(given).components() {
+        if part == std::path::Component::ParentDir {
+            path.pop();
+        } else {
+            path.push(part);
+        }
+    }
+    match [&root, project.root()].into_iter().find(|root| path.starts_with(root)) {
+        Some(root) => Ok(gptags_build::find::relative(root, &path)),
+        None => {
+            let message = format!("{} is outside the project, {}", given.display(), root.display());
+            Err(Error::new(ErrorKind::Outside, message, "name a file inside it"))
+        }
+    }
+}

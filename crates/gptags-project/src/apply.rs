@@ -1,0 +1,181 @@
+//! Writes a plan, whole or not at all.
+
+use crate::error::{Error, ErrorKind};
+use crate::plan::{Change, Plan};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use tempfile::TempPath;
+
+impl Plan {
+    /// Writes every file or none.
+    ///
+    /// It is refused if a file is no longer as it was read ([`ErrorKind::Conflict`]), is read-only, or lies outside the
+    /// root once links are followed ([`ErrorKind::Outside`]). All new contents are on the disk before the first file is
+    /// replaced, each by a rename; if one of those fails, the earlier ones are put back.
+    pub fn apply(&self) -> Result<(), Error> {
+        // Two tools must not both pass the checks before either writes. Not every system can lock a folder.
+        let _turn = File::open(&self.root).and_then(|root| root.lock().map(|()| root));
+        let targets = self.targets()?;
+        let mut folders = Vec::new();
+        let written = (targets.iter().map(|(change, path)| Staged::new(change, path, &mut folders)))
+            .collect::<Result<Vec<_>, _>>()
+            .and_then(commit);
+        if written.is_err() {
+            for folder in folders.iter().rev() {
+                let _ = fs::remove_dir(folder);
+            }
+        } else if self.changes.iter().any(|change| change.before.is_none()) {
+            // A folder of tags for a mod has no manifest, and no build to tell.
+            let _ = gptags_build::watch::touch_manifest(&self.root);
+        }
+        written
+    }
+
+    /// Makes the checks of [`apply`](Self::apply) and writes nothing.
+    pub fn rehearse(&self) -> Result<(), Error> {
+        self.targets().map(drop)
+    }
+
+    /// Each change with the real path of its file.
+    fn targets(&self) -> Result<Vec<(&Change, PathBuf)>, Error> {
+        let root = self.root.canonicalize().map_err(|cause| Error::io("open", self.root.display(), &cause))?;
+        let mut targets: Vec<(&Change, PathBuf)> = Vec::new();
+        for change in &self.changes {
+            let name = &change.path;
+            let path = inside(&root, name)?;
+            let now = match fs::read(&path) {
+                Ok(bytes) => Some(bytes),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+                Err(cause) => return Err(Error::io("read", name, &cause)),
+            };
+            if now != change.before {
+                let what = match (&change.before, now) {
+                    (None, _) => "was created",
+                    (_, None) => "was deleted",
+                    _ => "has changed",
+                };
+                let message = format!("{name} {what} since it was read, so nothing was written");
+                return Err(Error::new(ErrorKind::Conflict, message, "look at it, and make the edit again"));
+            }
+            if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+                let message = format!("{name} is read-only, so nothing was written");
+                return Err(Error::new(ErrorKind::Io, message, "check it out, or make it writable"));
+            }
+            match targets.iter().find(|(_, other)| *other == path) {
+                None => targets.push((change, path)),
+                Some((twin, _)) if twin.after == change.after => {}
+                Some((twin, _)) => {
+                    let message = format!("{name} and {} are one file, through a link", twin.path);
+                    return Err(Error::new(
+                        ErrorKind::Invalid,
+                        message,
+                        "remove the link; the build reads the file twice",
+                    ));
+                }
+            }
+        }
+        Ok(targets)
+    }
+}
+
+/// The real path of `name`, if that is under the real path `root`.
+pub(crate) fn inside(root: &Path, name: &str) -> Result<PathBuf, Error> {
+    let plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    let path = resolve(&root.join(name)).map_err(|cause| Error::io("write", name, &cause))?;
+    if plain && path.starts_with(root) {
+        return Ok(path);
+    }
+    let message = format!("{name} leads out of the project, to {}, so nothing was written", path.display());
+    Err(Error::new(ErrorKind::Outside, message, "edit it in the project that it belongs to"))
+}
+
+/// An absolute path with its links followed. Its last parts need not exist, but a dangling link is an error.
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.parent().zip(path.file_name())) {
+        (Err(cause), Some((parent, name))) if cause.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
+            Ok(resolve(parent)?.join(name))
+        }
+        (resolved, _) => resolved,
+    }
+}
+
+/// A file's new and old contents, in hidden files beside it. Putting the old back then needs no room on the disk.
+struct Staged<'a> {
+    name: &'a str,
+    path: &'a Path,
+    new: Option<TempPath>,
+    old: Option<TempPath>,
+}
+
+impl<'a> Staged<'a> {
+    fn new(change: &'a Change, path: &'a Path, created: &mut Vec<PathBuf>) -> Result<Self, Error> {
+        let mut stage = || {
+            let folder = path.parent().unwrap_or(path);
+            let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+            for folder in missing.into_iter().rev() {
+                fs::create_dir(folder)?;
+                created.push(folder.to_owned());
+            }
+            let copy = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| beside(path, folder, bytes)).transpose();
+            Ok(Self { name: &change.path, path, new: copy(&change.after)?, old: copy(&change.before)? })
+        };
+        stage().map_err(|cause| Error::io("write", &change.path, &cause))
+    }
+}
+
+fn beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    // `create_new` gives a new file the usual permissions, where a temporary file would be private.
+    let mut file = tempfile::Builder::new().prefix(".gptags-").make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    if let Ok(original) = path.metadata() {
+        file.as_file().set_permissions(original.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    Ok(file.into_temp_path())
+}
+
+fn put(contents: Option<TempPath>, path: &Path) -> io::Result<()> {
+    match contents {
+        Some(contents) => contents.persist(path).map_err(|failed| failed.error),
+        None => fs::remove_file(path),
+    }
+}
+
+fn commit(mut files: Vec<Staged<'_>>) -> Result<(), Error> {
+    for index in 0..files.len() {
+        let Err(cause) = put(files[index].new.take(), files[index].path) else { continue };
+        let mut error = Error::io("replace", files[index].name, &cause);
+        let stuck: Vec<&str> =
+            files.drain(..index).filter_map(|done| put(done.old, done.path).err().map(|_| done.name)).collect();
+        error.help = match stuck.as_slice() {
+            [] => "all files are as they were".to_owned(),
+            _ => format!("these files were changed and could not be put back: {}", stuck.join(", ")),
+        };
+        return Err(error);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_rename_puts_the_earlier_files_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["kept", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&paths[0], "old").unwrap();
+        let change =
+            |before: Option<&str>| Change { path: "f".into(), before: before.map(Into::into), after: Some("x".into()) };
+        let changes = [change(Some("old")), change(None), change(None)];
+        let staged =
+            changes.iter().zip(&paths).map(|(change, path)| Staged::new(change, path, &mut Vec::new()).unwrap());
+        let staged = staged.collect();
+        fs::create_dir(&paths[2]).unwrap();
+
+        assert_eq!(commit(staged).unwrap_err().help, "all files are as they were");
+        assert_eq!(fs::read_to_string(&paths[0]).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}

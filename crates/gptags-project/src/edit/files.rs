@@ -1,0 +1,122 @@
+//! Edits of whole files, and moves between them.
+
+use super::Edit;
+use super::file::{COMMENTS, TAGS, TYPES, TagFile};
+use crate::apply;
+use crate::error::{Error, ErrorKind};
+use crate::plan::{Change, Plan};
+use crate::problem::{Problem, Severity};
+use crate::project::Project;
+use gptags_build::find;
+use gptags_format::name;
+use std::collections::HashSet;
+use std::path::Path;
+
+impl Project {
+    /// Creates a tag file without tags, and its folders.
+    pub fn create_file(&self, path: &str, registered: bool) -> Result<Plan, Error> {
+        self.vacant(path)?;
+        let mut edit = Edit::new(self);
+        edit.files.insert(path.to_owned(), Some(TagFile::new(registered)));
+        edit.finish()
+    }
+
+    /// Gives a tag file another path.
+    pub fn move_file(&self, from: &str, to: &str) -> Result<Plan, Error> {
+        self.whole(self.file(from)?)?;
+        self.vacant(to)?;
+        let bytes = self.bytes(from).map(<[u8]>::to_vec);
+        let created = Change { path: to.to_owned(), before: None, after: bytes.clone() };
+        Ok(Plan::new(
+            self.root(),
+            vec![created, Change { path: from.to_owned(), before: bytes, after: None }],
+            Vec::new(),
+        ))
+    }
+
+    /// Makes a file registered, or a draft.
+    pub fn set_registered(&self, path: &str, registered: bool) -> Result<Plan, Error> {
+        let mut edit = Edit::new(self);
+        if self.file(path)?.registered != registered {
+            edit.file(path)?.set("registered", registered.to_string());
+        }
+        edit.finish()
+    }
+
+    /// Moves the listings of a tag and all under it, with their comments and types, from one file (or from all) to
+    /// another, which is created if need be. No name changes.
+    pub fn move_listing(&self, tag: &str, from: Option<&str>, to: &str) -> Result<Plan, Error> {
+        self.listed_in(tag, from)?;
+        let mut edit = Edit::new(self);
+        let sources = self.files_naming(tag).map(|file| file.path());
+        for source in sources.filter(|&path| path != to && from.is_none_or(|from| from == path)) {
+            for field in [TAGS, COMMENTS, TYPES] {
+                let mut moved = edit.file(source)?.edit(field, |list| list.take(|key| name::is_within(key, tag)));
+                edit.file_or_new(to)?.edit(field, |list| {
+                    let mut there: HashSet<_> =
+                        list.entries.iter().map(|entry| (entry.key.clone(), entry.text())).collect();
+                    moved.retain(|entry| there.insert((entry.key.clone(), entry.text())));
+                    list.insert(moved);
+                });
+            }
+        }
+        edit.finish()
+    }
+
+    /// Gives the named files, or all, their canonical form: sorted, without repeats, indented by two spaces. Unknown
+    /// fields, the encoding and the line endings stay. A broken file is left, and its faults are the plan's notes.
+    pub fn format(&self, paths: &[String]) -> Result<Plan, Error> {
+        paths.iter().try_for_each(|path| self.file(path).map(drop))?;
+        let mut edit = Edit::new(self);
+        for file in self.files().iter().filter(|file| paths.is_empty() || paths.iter().any(|path| path == file.path()))
+        {
+            match edit.file(file.path()) {
+                Ok(open) => open.format(),
+                Err(error) => {
+                    let severity = if file.registered { Severity::Error } else { Severity::Warning };
+                    edit.notes.extend(error.problems.into_iter().map(|problem| Problem { severity, ..problem }));
+                }
+            }
+        }
+        edit.finish()
+    }
+
+    /// Refuses a tag that does not exist, or that `file` neither lists nor implies.
+    pub(super) fn listed_in(&self, tag: &str, file: Option<&str>) -> Result<(), Error> {
+        let Some(path) = file else { return self.tag(tag).map(drop) };
+        self.whole(self.file(path)?)?;
+        let holders: Vec<&str> = self.tag(tag)?.files.iter().map(|&index| self.files()[index].path()).collect();
+        if holders.contains(&path) {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorKind::NotFound,
+            format!("`{tag}` is not in {path}"),
+            format!("it is in {}", holders.join(", ")),
+        ))
+    }
+
+    /// Refuses a path where a new tag file cannot be, or where the build would not read it.
+    pub(super) fn vacant(&self, path: &str) -> Result<(), Error> {
+        let invalid =
+            |what: &str, help| Err(Error::new(ErrorKind::Invalid, format!("{} {what}", name::quoted(path)), help));
+        if path.contains(|c: char| c.is_control() || c == '\\') || path.contains("//") {
+            return invalid("is not a plain path", "write it from the root, like tags/items.gptags");
+        }
+        let root = self.root().canonicalize().map_err(|cause| Error::io("open", self.root().display(), &cause))?;
+        if apply::inside(&root, path)?.exists() {
+            return Err(Error::new(ErrorKind::Exists, format!("{path} exists already"), "choose another name"));
+        }
+        if !find::is_tag_file(Path::new(path)) || path.ends_with('/') {
+            return invalid("would not be read by the build", "end its name in .gptags");
+        }
+        let mut parts = Path::new(path).ancestors().filter(|part| !part.as_os_str().is_empty());
+        if path.split('/').any(|part| part.starts_with('.')) || parts.any(|part| find::is_skipped(&root.join(part))) {
+            return invalid(
+                "would not be read by the build",
+                "it is hidden or in a folder that is skipped; put it in tags/",
+            );
+        }
+        Ok(())
+    }
+}

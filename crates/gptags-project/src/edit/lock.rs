@@ -1,0 +1,81 @@
+//! Adds lines to the lock and takes them out, leaving all others as they are.
+
+use super::Edit;
+use super::file::newline;
+use crate::error::{Error, ErrorKind};
+use crate::plan::Plan;
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::project::Project;
+use gptags_format::lock::{self, Lock};
+use std::collections::{BTreeMap, HashSet};
+
+/// Each line with its ending, and the tag on it.
+fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let text = lock.text.as_str();
+    let mut entries = lock.entries.iter().map(|(tag, _)| tag).peekable();
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }).map(move |line| {
+        let end = lock.text.span_of(line).end;
+        (line, std::iter::from_fn(|| entries.next_if(|tag| tag.span.start < end)).last().map(|tag| tag.value.as_str()))
+    })
+}
+
+impl Project {
+    /// Adds every registered tag to `gptags.lock`. No line is ever dropped, so the old name of a renamed tag stays and
+    /// keeps its redirect from being deleted.
+    pub fn update_lock(&self) -> Result<Plan, Error> {
+        let vocabulary = &self.sound()?.vocabulary;
+        let locked: HashSet<&str> =
+            self.lock().iter().flat_map(|lock| &lock.entries).map(|(tag, _)| &*tag.value).collect();
+        let new = vocabulary.names().filter(|name| !locked.contains(name));
+        let new: BTreeMap<_, _> = new.map(|name| (name.to_owned(), vocabulary.value_type(name))).collect();
+        let rendered = lock::render(&new);
+        let mut edit = Edit::new(self);
+        edit.lock = match self.lock() {
+            None => Some(rendered.into_bytes()),
+            Some(_) if new.is_empty() => None,
+            Some(lock) => {
+                let ending = newline(lock.text.as_str());
+                let mut added = new.keys().zip(rendered.lines().filter(|line| !line.starts_with('#'))).peekable();
+                let mut out = String::new();
+                for (line, tag) in lines(lock) {
+                    while let Some((_, early)) = added.next_if(|(name, _)| tag.is_some_and(|tag| name.as_str() < tag)) {
+                        out.extend([early, ending]);
+                    }
+                    out.extend([line, if line.ends_with(['\r', '\n']) { "" } else { ending }]);
+                }
+                out.extend(added.flat_map(|(_, line)| [line, ending]));
+                Some(lock.text.encoding().encode(&out))
+            }
+        };
+        edit.finish()
+    }
+}
+
+impl Edit<'_> {
+    /// Takes the shipped names that are `gone` out of the lock, or without `force` refuses if there are any.
+    pub(super) fn retire(&mut self, gone: impl Fn(&str) -> bool, force: bool) -> Result<(), Error> {
+        let Some(lock) = self.project.lock() else { return Ok(()) };
+        if !lock.faults.is_empty() {
+            let message = format!("{} has a fault, so it is unknown what has shipped", lock::FILE_NAME);
+            return Err(
+                Error::new(ErrorKind::Broken, message, "repair it first").with(self.project.faults(&lock.faults))
+            );
+        }
+        let shipped: Vec<_> = lock.entries.iter().map(|(tag, _)| tag).filter(|tag| gone(&tag.value)).collect();
+        let Some(first) = shipped.first() else { return Ok(()) };
+        let (more, it) = match shipped.len() {
+            1 => ("has".to_owned(), "it"),
+            count => (format!("and {} more have", count - 1), "them"),
+        };
+        let message = format!("`{}` {more} shipped, so saves that hold {it} would lose {it}", first.value);
+        if !force {
+            let here = Problem::new(Severity::Note, ProblemKind::SideEffect, "the lock lists it here", "");
+            let help = "rename it or merge it into another tag instead, or force the removal to retire it for good";
+            return Err(Error::new(ErrorKind::Shipped, message, help).with([here.at(&lock.text, first.span.clone())]));
+        }
+        self.note(&first.value, message, "");
+        let kept: String = lines(lock).filter(|(_, tag)| !tag.is_some_and(&gone)).map(|(line, _)| line).collect();
+        self.lock = Some(lock.text.encoding().encode(&kept));
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! The redirects that a vocabulary needs after a rename, so that every name it ever had keeps its meaning.
+
+use gptags_format::merge::Merged;
+use gptags_format::name;
+use gptags_format::redirects::Redirects;
+use std::collections::{BTreeMap, HashSet};
+
+/// What to do about the name that is given up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GivenUp {
+    Redirect,
+    Forget,
+}
+
+/// Whether renaming `old` to `new` takes back the last rename.
+pub(super) fn is_undo(before: &Merged, old: &str, new: &str) -> bool {
+    before.vocabulary.redirects.get(new).is_some_and(|target| target == old)
+}
+
+/// All redirects after the rename. The error is an old name that would come to mean another tag.
+pub(super) fn rewire(
+    before: &Merged,
+    old: &str,
+    new: &str,
+    given_up: GivenUp,
+) -> Result<BTreeMap<String, String>, String> {
+    let vocabulary = &before.vocabulary;
+    let mut redirects = vocabulary.redirects.clone();
+    let Some(family) = vocabulary.find(old).map(|index| vocabulary.family(index)) else { return Ok(redirects) };
+    let moved = |tag: &str| name::renamed(tag, old, new).unwrap_or_else(|| tag.to_owned());
+    let meaning = |tag: &str| before.resolve(tag).map(|index| moved(vocabulary.name(index)));
+    let mut born: HashSet<String> = family.map(|index| moved(vocabulary.name(index))).collect();
+    born.extend(name::lineage(new).map(str::to_owned));
+
+    let mut olds: Vec<&str> = before.old_names.iter().map(|old| old.name.as_str()).collect();
+    olds.sort_unstable();
+    if let Some(reused) = olds.iter().find(|&&name| born.contains(name) && meaning(name).as_deref() != Some(name)) {
+        return Err((*reused).to_owned());
+    }
+    if born.contains(old) {
+        return Err(old.to_owned());
+    }
+    redirects.retain(|key, _| !born.contains(key));
+    for (key, target) in &mut redirects {
+        match meaning(key) {
+            // A chain that ends above its own start would give endless old names; a single step does not.
+            Some(end) if name::is_under(key, &end) && name::is_within(&end, new) => *target = end,
+            _ if given_up == GivenUp::Forget => *target = moved(target),
+            _ => {}
+        }
+    }
+    if given_up == GivenUp::Redirect {
+        redirects.insert(old.to_owned(), new.to_owned());
+    }
+
+    // A name may have reached its tag through a redirect that is gone now. Parents are mended first, which mostly
+    // mends their children too.
+    for depth in 1..=olds.iter().map(|name| name.split('.').count()).max().unwrap_or(0) {
+        let now = Redirects::new(redirects.clone());
+        for &name in olds.iter().filter(|name| name.split('.').count() == depth && !born.contains(**name)) {
+            if let Some(wanted) = meaning(name).filter(|wanted| now.follow(name).as_ref() != Some(wanted)) {
+                redirects.insert(name.to_owned(), wanted);
+            }
+        }
+    }
+    Ok(redirects)
+}
