@@ -4,6 +4,7 @@
 //! it is, so a vocabulary of any size costs it no parsing.
 
 use gptags_format::merge::Merged;
+use gptags_format::name;
 use gptags_format::value::ValueType;
 use std::cmp::Ordering;
 use std::path::PathBuf;
@@ -64,6 +65,12 @@ impl Catalog {
             }
         }
         None
+    }
+
+    /// The id that an id means today. It hashes every old name, so it is only for the rare `id(..)` in a query.
+    pub fn follow(&self, id: u64) -> u64 {
+        let mut redirects = self.0.split(' ').filter_map(|entry| entry.split_once('>'));
+        redirects.find(|(old, _)| name::id(old) == id).map_or(id, |(_, new)| name::id(new))
     }
 
     /// The names of the live tags.

@@ -123,6 +123,19 @@ fn long(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(long)
 }
 
+/// The slot of a baked id. The id 0 may find a free slot, whose span holds nothing.
+#[inline(always)]
+pub fn slot(pilots: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
+    let pilot = word(pilots, bucket(id, pilots.len() / PILOT) * PILOT);
+    let at = position(id, pilot, (slots.len() / SLOT).trailing_zeros()) * SLOT;
+    let slot = &slots[at..at + SLOT];
+    if long(slot, 0) != id {
+        return None;
+    }
+    let last = word(slot, 12);
+    Some(Slot { span: Span { start: word(slot, 8), len: last & !TYPE_BITS }, code: (last & TYPE_BITS) as u8 })
+}
+
 impl Tables {
     /// No tags at all.
     pub const EMPTY: Self = Self {
@@ -141,17 +154,10 @@ impl Tables {
         self.records.len() / RECORD
     }
 
-    /// The slot of a baked id. The id 0 may find a free slot, whose span holds nothing.
+    /// [`slot`] in these tables.
     #[inline(always)]
     pub fn slot(&self, id: u64) -> Option<Slot> {
-        let pilot = word(self.pilots, bucket(id, self.pilots.len() / PILOT) * PILOT);
-        let at = position(id, pilot, (self.slots.len() / SLOT).trailing_zeros()) * SLOT;
-        let slot = &self.slots[at..at + SLOT];
-        if long(slot, 0) != id {
-            return None;
-        }
-        let last = word(slot, 12);
-        Some(Slot { span: Span { start: word(slot, 8), len: last & !TYPE_BITS }, code: (last & TYPE_BITS) as u8 })
+        slot(self.pilots, self.slots, id)
     }
 
     /// The index of a baked id.
@@ -189,6 +195,11 @@ impl Tables {
     /// How many old ids redirects keep.
     pub fn old_id_count(&self) -> usize {
         self.old_ids.len() / OLD_ID
+    }
+
+    /// The old ids, ascending.
+    pub fn old_ids(&self) -> impl Iterator<Item = u64> + use<> {
+        self.old_ids.chunks_exact(OLD_ID).map(|old| long(old, 0))
     }
 
     /// The id of the tag that an old id leads to.

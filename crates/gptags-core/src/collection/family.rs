@@ -1,0 +1,103 @@
+//! Questions about a tag and its descendants in one store.
+
+use crate::number::Number;
+use crate::registry::numbering::UNKNOWN;
+use crate::registry::{Registry, View, World, flag};
+use crate::store::{Entry, Store};
+use gptags_format::tables::Span;
+use gptags_format::value::ValueType;
+
+/// Whether the store holds a tag or a descendant of it: one lookup and one range test, as a rule.
+#[inline(always)]
+pub fn contains(world: &World, store: &Store, id: u64) -> bool {
+    let quick = world.slot(id).and_then(|slot| store.any_in(slot.span, world.registry.flags()));
+    quick.unwrap_or_else(|| contains_now(world.registry, store, id))
+}
+
+#[inline(never)]
+pub(super) fn contains_now(registry: &Registry, store: &Store, id: u64) -> bool {
+    registry.read(|view| contains_under(view, store, id))
+}
+
+/// [`contains`] in one state of the registry.
+#[inline]
+pub fn contains_under(view: View<'_>, store: &Store, id: u64) -> bool {
+    match view.slot(id).and_then(|slot| store.any_in(slot.span, view.flags())) {
+        Some(answer) => answer,
+        None => store.holds(id) || find_descendant(view, store, id, |_| true),
+    }
+}
+
+/// Offers `found` each held descendant of a tag, in no order, until it returns true.
+#[inline]
+fn find_descendant(view: View<'_>, store: &Store, id: u64, mut found: impl FnMut(u64) -> bool) -> bool {
+    let Some(family) = view.family(id).filter(|family| !family.is_alone) else { return false };
+    let mut confirm = |held| view.is_below(held, family) && found(held);
+    let may_be_known_by_now = store.doubts() & view.flags() & flag::ADDED != 0;
+    store.find_in(family.span, &mut confirm)
+        || may_be_known_by_now && store.find_in(Span { start: UNKNOWN, len: 1 }, confirm)
+}
+
+/// Whether the store holds a descendant of a tag.
+pub fn contains_descendant(view: View<'_>, store: &Store, id: u64) -> bool {
+    find_descendant(view, store, id, |_| true)
+}
+
+/// Whether a tag is registered, and the store holds nothing but its descendants.
+pub fn contains_only_descendants(view: View<'_>, store: &Store, id: u64) -> bool {
+    view.family(id).is_some_and(|family| store.unordered().all(|entry| view.is_below(entry.id, family)))
+}
+
+/// Whether a tag is registered, and the store holds all of its descendants.
+pub fn contains_all_descendants(view: View<'_>, store: &Store, id: u64) -> bool {
+    fn below(view: View<'_>, store: &Store, id: u64) -> bool {
+        view.unsorted_children(Some(id)).all(|child| store.holds(child) && below(view, store, child))
+    }
+    view.is_live(id) && below(view, store, id)
+}
+
+fn for_each_member(view: View<'_>, store: &Store, id: u64, mut visit: impl FnMut(u64)) {
+    if store.holds(id) {
+        visit(id);
+    }
+    find_descendant(view, store, id, |held| {
+        visit(held);
+        false
+    });
+}
+
+/// How many of a family are held.
+pub fn count(view: View<'_>, store: &Store, id: u64) -> usize {
+    let mut count = 0;
+    for_each_member(view, store, id, |_| count += 1);
+    count
+}
+
+/// The entries of a family.
+pub fn matching(view: View<'_>, store: &Store, id: u64) -> Store {
+    let mut members = Store::new();
+    for_each_member(view, store, id, |id| {
+        members.insert(Entry { id, value: store.get(id).unwrap_or(0), number: view.number(id) });
+    });
+    members
+}
+
+/// The entries that hold numbers, by ascending id, so that a sum of floats is the same everywhere.
+fn numbers<'a>(view: View<'a>, store: &'a Store) -> impl Iterator<Item = (Entry, Number)> + use<'a> {
+    store.iter().filter_map(move |entry| match view.value_type(entry.id) {
+        ValueType::Tag => None,
+        ty => Some((entry, Number::read(ty, entry.value))),
+    })
+}
+
+/// The sum of a family's values, each read in its own type.
+pub fn sum(view: View<'_>, store: &Store, id: u64) -> Number {
+    numbers(view, &matching(view, store, id)).fold(Number::Whole(0), |sum, (_, number)| sum.plus(number))
+}
+
+/// The entry of a family with the largest value; of equals, the one with the lowest id.
+pub fn max(view: View<'_>, store: &Store, id: u64) -> Option<Entry> {
+    let members = matching(view, store, id);
+    let ordered = numbers(view, &members).filter(|(_, number)| !number.double().is_nan());
+    ordered.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(entry, _)| entry)
+}

@@ -1,0 +1,220 @@
+//! The errors of the public API.
+
+use gptags_format::name::{NameError, quoted};
+use gptags_format::{fault, query, suggest, tagbin};
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Why a text does not name a registered tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParseTagError {
+    /// No tag could have this name.
+    #[non_exhaustive]
+    Illegal {
+        /// The text.
+        name: String,
+        /// The rule that it breaks.
+        error: NameError,
+    },
+    /// The name is legal, but not registered.
+    #[non_exhaustive]
+    Unknown {
+        /// The text.
+        name: String,
+        /// Up to three registered names like it, best first.
+        suggestions: Vec<&'static str>,
+    },
+}
+
+impl fmt::Display for ParseTagError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Illegal { name, error } => write!(f, "{} is not a legal tag name: {error}", quoted(name)),
+            Self::Unknown { name, suggestions } => {
+                let advice = suggest::did_you_mean(suggestions);
+                let advice = advice.as_deref().unwrap_or("list it in a .gptags file, or register it first");
+                write!(f, "unknown tag {}; {advice}", quoted(name))
+            }
+        }
+    }
+}
+
+impl std::error::Error for ParseTagError {}
+
+/// One fault in the text of a `.gptags` file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FileFault {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// What is wrong and what to do.
+    pub message: String,
+}
+
+/// Why a vocabulary could not be read, or the registry refused a change. The registry is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegistryError {
+    /// A line of a name list is not a legal name.
+    #[non_exhaustive]
+    Name {
+        /// The line, from 1.
+        line: usize,
+        /// Its text.
+        name: String,
+        /// The rule that it breaks.
+        error: NameError,
+    },
+    /// A `.gptags` file has faults.
+    #[non_exhaustive]
+    Gptags {
+        /// All of them, in reading order.
+        faults: Vec<FileFault>,
+    },
+    /// A `.tagbin` is damaged, or of a version that this release cannot read.
+    #[non_exhaustive]
+    Tagbin {
+        /// The byte offset of the damage.
+        offset: usize,
+        /// What is wrong and what to do.
+        message: String,
+    },
+    /// Two names have one id, or a name has the id 0.
+    #[non_exhaustive]
+    Collision {
+        /// The id.
+        id: u64,
+        /// The names that have it.
+        names: Vec<String>,
+    },
+    /// The change contradicts what is registered, as when a tag would have two types.
+    #[non_exhaustive]
+    Conflict {
+        /// What is wrong and what to do.
+        message: String,
+    },
+    /// A type or a redirect names a tag that no source declares. Adding that source first, or along with it, helps.
+    #[non_exhaustive]
+    Missing {
+        /// What is wrong and what to do.
+        message: String,
+    },
+    /// A limit would be passed.
+    #[non_exhaustive]
+    Limit {
+        /// Which one.
+        message: String,
+    },
+    /// A file or folder could not be read.
+    #[non_exhaustive]
+    Io {
+        /// Its path.
+        path: PathBuf,
+        /// The kind of failure.
+        kind: std::io::ErrorKind,
+        /// The system's words for it.
+        message: String,
+    },
+    /// One file of a folder is faulty.
+    #[non_exhaustive]
+    File {
+        /// Its path.
+        path: PathBuf,
+        /// Its fault.
+        error: Box<RegistryError>,
+    },
+}
+
+pub(crate) fn from_damage(damage: tagbin::Damage) -> RegistryError {
+    RegistryError::Tagbin { offset: damage.offset, message: damage.message }
+}
+
+pub(crate) fn from_faults(faults: &[fault::Fault]) -> RegistryError {
+    let fault =
+        |fault: &fault::Fault| FileFault { line: fault.place.line, column: fault.place.column, message: fault.text() };
+    RegistryError::Gptags { faults: faults.iter().map(fault).collect() }
+}
+
+impl fmt::Display for RegistryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name { line, name, error } => {
+                write!(f, "line {line}: {} is not a legal tag name: {error}", quoted(name))
+            }
+            Self::Gptags { faults } => faults.iter().enumerate().try_for_each(|(nth, fault)| {
+                let start = if nth == 0 { "" } else { "\n" };
+                write!(f, "{start}line {}, column {}: {}", fault.line, fault.column, fault.message)
+            }),
+            Self::Tagbin { offset, message } => write!(f, "at byte {offset}: {message}"),
+            Self::Collision { id: 0, names } => {
+                write!(f, "`{}` has the id 0, which stands for no tag; rename it", names.concat())
+            }
+            Self::Collision { id, names } => {
+                write!(f, "`{}` have the same id, {id}; rename one", names.join("` and `"))
+            }
+            Self::Conflict { message } | Self::Missing { message } | Self::Limit { message } => f.write_str(message),
+            Self::Io { path, message, .. } => {
+                write!(f, "{} cannot be read: {message}; check that it exists and that you may read it", path.display())
+            }
+            Self::File { path, error } => write!(f, "{}: {error}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for RegistryError {}
+
+/// What is wrong in the text of a query or an operation, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextFault {
+    /// The byte offsets of the faulty part.
+    pub span: Range<usize>,
+    /// What is wrong and what to do.
+    pub message: String,
+    /// The text around the fault, and a second line that points at it.
+    pub excerpt: String,
+}
+
+/// Why a text is not a query or an operation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum QueryError {
+    /// It is not in the grammar.
+    Syntax(TextFault),
+    /// It names a tag that is not registered.
+    UnknownTag(TextFault),
+    /// It asks of a tag what its type does not allow.
+    Type(TextFault),
+    /// It is too long, or nested too deep.
+    Limit(TextFault),
+}
+
+impl QueryError {
+    /// The place and the message, whatever the kind.
+    pub fn fault(&self) -> &TextFault {
+        let (Self::Syntax(fault) | Self::UnknownTag(fault) | Self::Type(fault) | Self::Limit(fault)) = self;
+        fault
+    }
+
+    pub(crate) fn new(error: query::Error, text: &str) -> Self {
+        let fault = TextFault { excerpt: error.excerpt(text), span: error.span, message: error.message };
+        match error.kind {
+            query::ErrorKind::Syntax => Self::Syntax(fault),
+            query::ErrorKind::UnknownTag => Self::UnknownTag(fault),
+            query::ErrorKind::Type => Self::Type(fault),
+            query::ErrorKind::Limit => Self::Limit(fault),
+        }
+    }
+}
+
+impl fmt::Display for QueryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.fault().message, self.fault().excerpt)
+    }
+}
+
+impl std::error::Error for QueryError {}

@@ -1,0 +1,51 @@
+//! The kernel for 64-bit ARM.
+//!
+//! Invariant: this module is compiled only when the target has NEON, and each load reads one half of a 32-byte array.
+
+use core::arch::aarch64::*;
+use gptags_format::tables::Span;
+
+#[inline(always)]
+fn halves(lanes: &[u32; 8]) -> [uint32x4_t; 2] {
+    // SAFETY: each load reads four of the eight lanes.
+    unsafe { [vld1q_u32(lanes.as_ptr()), vld1q_u32(lanes.as_ptr().add(4))] }
+}
+
+/// A bit for each lane that is all ones.
+#[inline(always)]
+fn bits(lanes: uint16x8_t) -> u32 {
+    const WEIGHTS: [u16; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+    // SAFETY: the target has NEON, and the load reads the eight weights.
+    unsafe { vaddvq_u16(vandq_u16(lanes, vld1q_u16(WEIGHTS.as_ptr()))).into() }
+}
+
+#[inline(always)]
+pub(crate) fn any_in_span(numbers: &[u32; 8], span: Span) -> bool {
+    let [a, b] = halves(numbers);
+    // SAFETY: the target has NEON.
+    unsafe {
+        let start = vdupq_n_u32(span.start);
+        vminvq_u32(vminq_u32(vsubq_u32(a, start), vsubq_u32(b, start))) < span.len
+    }
+}
+
+#[inline(always)]
+pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+    let ([low_a, low_b], [high_a, high_b]) = (halves(low), halves(high));
+    // SAFETY: the target has NEON.
+    unsafe {
+        let (low, high) = (vdupq_n_u32(id as u32), vdupq_n_u32((id >> 32) as u32));
+        let a = vandq_u32(vceqq_u32(low_a, low), vceqq_u32(high_a, high));
+        let b = vandq_u32(vceqq_u32(low_b, low), vceqq_u32(high_b, high));
+        bits(vcombine_u16(vmovn_u32(a), vmovn_u32(b)))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn equal_prints(prints: &[u16; 16], print: u16) -> u32 {
+    // SAFETY: the target has NEON, and each load reads eight of the sixteen lanes.
+    unsafe {
+        let (a, b, print) = (vld1q_u16(prints.as_ptr()), vld1q_u16(prints.as_ptr().add(8)), vdupq_n_u16(print));
+        bits(vceqq_u16(a, print)) | bits(vceqq_u16(b, print)) << 8
+    }
+}

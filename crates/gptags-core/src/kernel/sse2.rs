@@ -1,0 +1,52 @@
+//! The kernel for x86.
+//!
+//! Invariant: this module is compiled only when the target has SSE2, and reads memory only through [`halves`].
+
+#[cfg(target_arch = "x86")]
+use core::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::*;
+use gptags_format::tables::Span;
+
+#[inline(always)]
+fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
+    const { assert!(size_of::<[T; N]>() == 32) };
+    let start = lanes.as_ptr().cast::<__m128i>();
+    // SAFETY: the array is 32 bytes of integers, and these loads need no alignment.
+    unsafe { [_mm_loadu_si128(start), _mm_loadu_si128(start.add(1))] }
+}
+
+#[inline(always)]
+pub(crate) fn any_in_span(numbers: &[u32; 8], span: Span) -> bool {
+    let [a, b] = halves(numbers);
+    // SAFETY: the target has SSE2.
+    unsafe {
+        // SSE2 compares only signed lanes, so both sides have their top bit flipped.
+        let start = _mm_set1_epi32(span.start as i32 ^ i32::MIN);
+        let len = _mm_set1_epi32(span.len as i32 ^ i32::MIN);
+        let (a, b) = (_mm_cmpgt_epi32(len, _mm_sub_epi32(a, start)), _mm_cmpgt_epi32(len, _mm_sub_epi32(b, start)));
+        _mm_movemask_epi8(_mm_or_si128(a, b)) != 0
+    }
+}
+
+#[inline(always)]
+pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+    let ([low_a, low_b], [high_a, high_b]) = (halves(low), halves(high));
+    // SAFETY: the target has SSE2.
+    unsafe {
+        let (low, high) = (_mm_set1_epi32(id as i32), _mm_set1_epi32((id >> 32) as i32));
+        let a = _mm_and_si128(_mm_cmpeq_epi32(low_a, low), _mm_cmpeq_epi32(high_a, high));
+        let b = _mm_and_si128(_mm_cmpeq_epi32(low_b, low), _mm_cmpeq_epi32(high_b, high));
+        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_setzero_si128())) as u32
+    }
+}
+
+#[inline(always)]
+pub(crate) fn equal_prints(prints: &[u16; 16], print: u16) -> u32 {
+    let [a, b] = halves(prints);
+    // SAFETY: the target has SSE2.
+    unsafe {
+        let print = _mm_set1_epi16(print as i16);
+        _mm_movemask_epi8(_mm_packs_epi16(_mm_cmpeq_epi16(a, print), _mm_cmpeq_epi16(b, print))) as u32
+    }
+}

@@ -1,0 +1,231 @@
+//! A value as a number rather than as bits, and arithmetic on it.
+
+use gptags_format::query::Assignment;
+use gptags_format::value::ValueType;
+use std::cmp::Ordering;
+
+/// What to do to a tag's value. A result of zero removes the tag.
+///
+/// Integers saturate at the ends of their type. Dividing by zero, or a result that is NaN, changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "GameplayTagArithmetic")]
+pub enum Arithmetic {
+    /// Replace the value with the operand.
+    #[default]
+    Set,
+    /// Add the operand.
+    Add,
+    /// Subtract the operand. An unsigned value stops at 0.
+    Sub,
+    /// Multiply by the operand.
+    Mul,
+    /// Divide by the operand. An integer rounds towards 0.
+    Div,
+    /// Keep the smaller of the two.
+    Min,
+    /// Keep the larger of the two.
+    Max,
+}
+
+const WRITTEN: [(Arithmetic, Assignment); 7] = [
+    (Arithmetic::Set, Assignment::Set),
+    (Arithmetic::Add, Assignment::Add),
+    (Arithmetic::Sub, Assignment::Sub),
+    (Arithmetic::Mul, Assignment::Mul),
+    (Arithmetic::Div, Assignment::Div),
+    (Arithmetic::Min, Assignment::Min),
+    (Arithmetic::Max, Assignment::Max),
+];
+
+/// How the text of an operation says it.
+pub fn assignment(arithmetic: Arithmetic) -> Assignment {
+    WRITTEN[arithmetic as usize].1
+}
+
+/// What the text of an operation means.
+pub fn arithmetic(assignment: Assignment) -> Arithmetic {
+    WRITTEN[assignment as usize].0
+}
+
+/// A value of any type.
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    /// An integer, a bool or an id.
+    Whole(i128),
+    /// A float.
+    Decimal(f64),
+}
+
+#[inline]
+fn range(ty: ValueType) -> (i128, i128) {
+    match ty {
+        ValueType::I32 => (i32::MIN.into(), i32::MAX.into()),
+        ValueType::I64 => (i64::MIN.into(), i64::MAX.into()),
+        ValueType::Bool => (0, 1),
+        _ => (0, u64::MAX.into()),
+    }
+}
+
+impl Number {
+    /// What the bits mean in a type.
+    #[inline]
+    pub fn read(ty: ValueType, bits: u64) -> Self {
+        match ty {
+            ValueType::I32 => Self::Whole((bits as i32).into()),
+            ValueType::I64 => Self::Whole((bits as i64).into()),
+            ValueType::F32 => Self::Decimal(f32::from_bits(bits as u32).into()),
+            ValueType::F64 => Self::Decimal(f64::from_bits(bits)),
+            ValueType::Bool => Self::Whole((bits != 0).into()),
+            _ => Self::Whole(bits.into()),
+        }
+    }
+
+    /// The bits of the nearest value of a type, rounding an integer towards 0. NaN has none.
+    #[inline]
+    pub fn bits(self, ty: ValueType) -> Option<u64> {
+        if matches!(self, Self::Decimal(decimal) if decimal.is_nan()) {
+            return None;
+        }
+        // Adding 0.0 turns -0.0 into 0.0, which is absent.
+        Some(match ty {
+            ValueType::F32 => (self.single() + 0.0).to_bits().into(),
+            ValueType::F64 => (self.double() + 0.0).to_bits(),
+            _ => {
+                let (least, most) = range(ty);
+                let whole = self.whole().clamp(least, most);
+                if ty == ValueType::I32 { (whole as u32).into() } else { whole as u64 }
+            }
+        })
+    }
+
+    /// As [`Number::bits`], but only if the type has room for the number.
+    pub fn fitting_bits(self, ty: ValueType) -> Option<u64> {
+        self.bits(ty).filter(|&bits| match Self::read(ty, bits) {
+            Self::Decimal(stored) => stored.is_finite() == self.double().is_finite(),
+            stored => stored == self,
+        })
+    }
+
+    #[inline]
+    fn whole(self) -> i128 {
+        match self {
+            Self::Whole(whole) => whole,
+            Self::Decimal(decimal) => decimal as i128,
+        }
+    }
+
+    #[inline]
+    fn single(self) -> f32 {
+        match self {
+            Self::Whole(whole) => whole as f32,
+            Self::Decimal(decimal) => decimal as f32,
+        }
+    }
+
+    /// The nearest `f64`.
+    #[inline]
+    pub fn double(self) -> f64 {
+        match self {
+            Self::Whole(whole) => whole as f64,
+            Self::Decimal(decimal) => decimal,
+        }
+    }
+
+    /// The sum, exact while both are whole.
+    pub fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => Self::Whole(a.saturating_add(b)),
+            _ => Self::Decimal(self.double() + other.double()),
+        }
+    }
+}
+
+impl PartialEq for Number {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+impl PartialOrd for Number {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        match (*self, *other) {
+            (Self::Whole(a), Self::Whole(b)) => Some(a.cmp(&b)),
+            (Self::Decimal(a), Self::Decimal(b)) => a.partial_cmp(&b),
+            // A large integer may round to the float; then the float is whole, and they compare exactly as integers.
+            _ => Some(self.double().partial_cmp(&other.double())?.then_with(|| self.whole().cmp(&other.whole()))),
+        }
+    }
+}
+
+/// The bits of 1 in a type.
+#[inline(always)]
+pub fn one(ty: ValueType) -> u64 {
+    match ty {
+        ValueType::F32 => 1f32.to_bits().into(),
+        ValueType::F64 => 1f64.to_bits(),
+        _ => 1,
+    }
+}
+
+/// The bits of a value of type `ty` after some arithmetic.
+#[inline]
+pub fn calculate(ty: ValueType, bits: u64, arithmetic: Arithmetic, operand: Number) -> u64 {
+    let result = match (Number::read(ty, bits), operand) {
+        _ if arithmetic == Arithmetic::Set => Some(operand),
+        // Ids have no arithmetic, but merging by `Add` or `Max` should carry one into a collection that has none.
+        _ if ty == ValueType::Tag => {
+            (bits == 0 && matches!(arithmetic, Arithmetic::Add | Arithmetic::Max)).then_some(operand)
+        }
+        (Number::Whole(a), Number::Whole(b)) => wholes(a, arithmetic, b).map(Number::Whole),
+        (Number::Whole(a), Number::Decimal(b)) => mixed(a, arithmetic, b),
+        // One step in f64 and then rounding gives just what that step in f32 would.
+        (Number::Decimal(a), b) if ty == ValueType::F32 => decimals(a, arithmetic, b.single().into()),
+        (Number::Decimal(a), b) => decimals(a, arithmetic, b.double()),
+    };
+    result.and_then(|result| result.bits(ty)).unwrap_or(bits)
+}
+
+#[inline]
+fn wholes(a: i128, arithmetic: Arithmetic, b: i128) -> Option<i128> {
+    Some(match arithmetic {
+        Arithmetic::Set => b,
+        Arithmetic::Add => a.saturating_add(b),
+        Arithmetic::Sub => a.saturating_sub(b),
+        Arithmetic::Mul => a.saturating_mul(b),
+        Arithmetic::Div => a.checked_div(b)?,
+        Arithmetic::Min => a.min(b),
+        Arithmetic::Max => a.max(b),
+    })
+}
+
+#[inline]
+fn decimals(a: f64, arithmetic: Arithmetic, b: f64) -> Option<Number> {
+    Some(Number::Decimal(match arithmetic {
+        Arithmetic::Set => b,
+        Arithmetic::Add => a + b,
+        Arithmetic::Sub => a - b,
+        Arithmetic::Mul => a * b,
+        Arithmetic::Div if b == 0.0 => return None,
+        Arithmetic::Div => a / b,
+        Arithmetic::Min => a.min(b),
+        Arithmetic::Max => a.max(b),
+    }))
+}
+
+/// An integer and a decimal operand. It stays with integers where it can, since `f64` cannot hold them all.
+fn mixed(a: i128, arithmetic: Arithmetic, b: f64) -> Option<Number> {
+    match arithmetic {
+        _ if b.is_nan() => None,
+        Arithmetic::Mul | Arithmetic::Div if b.fract() != 0.0 => decimals(a as f64, arithmetic, b),
+        Arithmetic::Sub => mixed(a, Arithmetic::Add, -b),
+        Arithmetic::Add => {
+            let sum = a.saturating_add(b as i128);
+            let overshoots = b.fract() * (sum.signum() as f64) < 0.0;
+            Some(Number::Whole(if overshoots { sum - sum.signum() } else { sum }))
+        }
+        _ => wholes(a, arithmetic, b as i128).map(Number::Whole),
+    }
+}

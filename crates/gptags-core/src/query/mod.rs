@@ -1,0 +1,121 @@
+//! Answers queries, for one store or for many.
+
+mod candidates;
+mod explain;
+mod text;
+
+pub use candidates::candidates;
+pub use explain::explain;
+pub use text::{Names, follow, parse, parse_operation, show, show_operation};
+
+use crate::collection::contains_under;
+use crate::number::Number;
+use crate::registry::{Registry, View, World};
+use crate::store::Store;
+use gptags_format::query::{Join, Node, Operand, Relation, Term, parts};
+use gptags_format::value::ValueType;
+
+/// The number that an operand stands for.
+#[inline(always)]
+pub fn operand_number(store: &Store, operand: Operand<u64>, type_of: impl Fn(u64) -> ValueType) -> Number {
+    match operand {
+        Operand::Unsigned(whole) | Operand::Tag(whole) => Number::Whole(whole.into()),
+        Operand::Signed(whole) => Number::Whole(whole.into()),
+        Operand::Decimal(decimal) => Number::Decimal(decimal),
+        Operand::ValueOf(id) => Number::read(type_of(id), store.get(id).unwrap_or(0)),
+    }
+}
+
+#[inline(always)]
+fn compare_as(
+    store: &Store,
+    id: u64,
+    relation: Relation,
+    operand: Operand<u64>,
+    ty: impl Fn(u64) -> ValueType,
+) -> bool {
+    let own_type = ty(id);
+    let value = Number::read(own_type, store.get(id).unwrap_or(0));
+    let other = match operand {
+        // Else an f32 that was set to 0.1 would not equal 0.1.
+        Operand::Decimal(decimal) if own_type == ValueType::F32 => Number::Decimal((decimal as f32).into()),
+        _ => operand_number(store, operand, ty),
+    };
+    match relation {
+        Relation::Equal => value == other,
+        Relation::NotEqual => value != other,
+        Relation::Less => value < other,
+        Relation::LessEqual => value <= other,
+        Relation::Greater => value > other,
+        Relation::GreaterEqual => value >= other,
+    }
+}
+
+/// Whether a tag's value compares so, for the code that `query!` writes.
+#[inline(always)]
+pub fn compare(world: &World, store: &Store, id: u64, relation: Relation, operand: Operand<u64>) -> bool {
+    compare_as(store, id, relation, operand, |id| world.value_type(id))
+}
+
+/// The answer to one question.
+#[inline]
+pub fn answer(view: View<'_>, store: &Store, term: &Term<u64>) -> bool {
+    match *term {
+        Term::Constant(answer) => answer,
+        Term::Has(id) => contains_under(view, store, id),
+        Term::Exact(id) => store.holds(id),
+        Term::Compare(id, relation, operand) => compare_as(store, id, relation, operand, |id| view.value_type(id)),
+        Term::Is(id, family) => store.get(id).is_some_and(|value| view.matches(value, family)),
+    }
+}
+
+/// The answer to a query, as the registry is now.
+#[inline(never)]
+pub fn matches(registry: &Registry, store: &Store, nodes: &[Node<u64>]) -> bool {
+    registry.read(|view| evaluate(view, store, nodes))
+}
+
+/// The answer to a query.
+pub fn evaluate(view: View<'_>, store: &Store, nodes: &[Node<u64>]) -> bool {
+    let part = |part: &[Node<u64>]| match part {
+        [Node::Term(term)] => answer(view, store, term),
+        _ => evaluate(view, store, part),
+    };
+    match nodes {
+        [] => true,
+        [Node::Term(term), ..] => answer(view, store, term),
+        [Node::Not(_), inner @ ..] => !part(inner),
+        [Node::Group(Join::And, _), inner @ ..] => parts(inner).all(part),
+        [Node::Group(Join::Or, _), inner @ ..] => parts(inner).any(part),
+        [Node::Group(Join::Xor, _), inner @ ..] => parts(inner).fold(false, |odd, inner| odd ^ part(inner)),
+    }
+}
+
+/// How many items [`evaluate_block`] takes.
+pub const BLOCK: usize = 64;
+
+/// A bit for each item of a block that a query matches. Each tag is looked up once for all of them.
+pub fn evaluate_block<T>(view: View<'_>, block: &[T], store: impl Fn(&T) -> &Store + Copy, nodes: &[Node<u64>]) -> u64 {
+    #[inline(always)]
+    fn each<T>(block: &[T], test: impl Fn(&T) -> bool) -> u64 {
+        block.iter().rev().fold(0, |mask, item| mask * 2 + u64::from(test(item)))
+    }
+    let all = u64::MAX.checked_shr((BLOCK - block.len()) as u32).unwrap_or(0);
+    let part = |part| evaluate_block(view, block, store, part);
+    match nodes {
+        [] => all,
+        [Node::Term(Term::Exact(id)), ..] => each(block, |item| store(item).holds(*id)),
+        [Node::Term(term), ..] => match if let Term::Has(id) = term { view.slot(*id) } else { None } {
+            Some(slot) => each(block, |item| {
+                store(item).any_in(slot.span, view.flags()).unwrap_or_else(|| evaluate(view, store(item), nodes))
+            }),
+            None => each(block, |item| answer(view, store(item), term)),
+        },
+        [Node::Not(_), inner @ ..] => all & !part(inner),
+        [Node::Group(join, _), inner @ ..] => match join {
+            Join::And => parts(inner).fold(all, |mask, inner| if mask == 0 { 0 } else { mask & part(inner) }),
+            Join::Or => parts(inner).fold(0, |mask, inner| if mask == all { all } else { mask | part(inner) }),
+            Join::Xor => parts(inner).fold(0, |mask, inner| mask ^ part(inner)),
+        },
+    }
+}

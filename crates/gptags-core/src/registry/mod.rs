@@ -1,0 +1,260 @@
+//! The tags that exist now: the baked tables, and an overlay of what changed at run time.
+//!
+//! Readers take no lock. Whatever can change is stored twice; a writer fills the side that is not being read, flips
+//! the state word to it, and then brings the other side level. A reader that finds the word changed starts again.
+
+mod draft;
+mod ledger;
+mod names;
+pub mod numbering;
+mod overlay;
+mod publish;
+mod sources;
+mod table;
+mod view;
+
+pub use view::{Ids, View};
+
+use crate::error::RegistryError;
+use crate::subscription::SubscriptionId;
+use crate::vocabulary::{self, Vocabulary};
+use draft::Draft;
+use gptags_format::tables::{self, Slot, Tables};
+use gptags_format::value::ValueType;
+use ledger::Ledger;
+use overlay::Overlay;
+use sources::Change;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering, fence};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// The low byte of the state word: the ways in which the registry differs from the baked tables.
+pub(crate) mod flag {
+    /// Some baked tag is not registered.
+    pub(crate) const HIDDEN: u8 = 1;
+    /// Some run-time tag was registered and no longer is.
+    pub(crate) const RETIRED: u8 = 2;
+    /// Some run-time tag is registered.
+    pub(crate) const ADDED: u8 = 4;
+    /// Some baked tag has another type.
+    pub(crate) const RETYPED: u8 = 8;
+}
+
+/// The rest of the state word counts changes.
+const GENERATION_SHIFT: u32 = 8;
+
+/// How often a read is overtaken by changes before it makes writers wait.
+const TRIES: usize = 16;
+
+type Listener = Arc<dyn Fn() + Send + Sync>;
+
+/// A registry. A program has one; tests make more.
+pub struct Registry {
+    state: AtomicU64,
+    tables: Tables,
+    overlay: Overlay,
+    ledger: Mutex<Option<Box<Ledger>>>,
+    listeners: Mutex<Vec<(SubscriptionId, Listener)>>,
+}
+
+/// A registry with its id lookup repeated beside it. Made inline, it shows the optimiser the sizes of the tables.
+#[derive(Clone, Copy)]
+pub struct World {
+    /// [`Tables::pilots`].
+    pub pilots: &'static [u8],
+    /// [`Tables::slots`].
+    pub slots: &'static [u8],
+    /// The registry made from those tables.
+    pub registry: &'static Registry,
+}
+
+impl World {
+    /// A new registry that lives as long as the process, for tests.
+    pub fn leak(tables: Tables) -> Self {
+        Self { pilots: tables.pilots, slots: tables.slots, registry: Box::leak(Box::new(Registry::new(tables))) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(&self, id: u64) -> Option<Slot> {
+        tables::slot(self.pilots, self.slots, id)
+    }
+
+    /// Whether `id` is a registered tag strictly below the registered tag `ancestor`.
+    #[inline(always)]
+    pub fn is_under(&self, id: u64, ancestor: u64) -> bool {
+        match (self.slot(id), self.slot(ancestor)) {
+            (Some(own), Some(family)) if id != 0 && self.registry.flags() & flag::HIDDEN == 0 => {
+                family.span.holds(own.span.start) & (id != ancestor)
+            }
+            _ => self.registry.is_under(id, ancestor),
+        }
+    }
+
+    /// The type of a tag, and the number that a new entry for it gets.
+    #[inline(always)]
+    pub(crate) fn describe(&self, id: u64) -> (ValueType, u32) {
+        match self.slot(id) {
+            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.span.start),
+            _ => self.registry.describe(id),
+        }
+    }
+
+    /// The declared type of a tag, or `u64`.
+    #[inline(always)]
+    pub fn value_type(&self, id: u64) -> ValueType {
+        self.describe(id).0
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Registry {
+    /// A registry of the baked tags alone.
+    pub const fn new(tables: Tables) -> Self {
+        let state = AtomicU64::new(0);
+        Self { state, tables, overlay: Overlay::new(), ledger: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
+    }
+
+    /// Enough for an answer that reads nothing else that can change.
+    #[inline(always)]
+    pub(crate) fn flags(&self) -> u8 {
+        self.state.load(Ordering::Relaxed) as u8
+    }
+
+    /// How many changes there have been.
+    #[inline(always)]
+    pub fn generation(&self) -> u64 {
+        self.state.load(Ordering::Acquire) >> GENERATION_SHIFT
+    }
+
+    /// Answers from one state of the registry. `answer` may run again, and must not change the registry.
+    #[inline]
+    pub fn read<R>(&self, mut answer: impl FnMut(View<'_>) -> R) -> R {
+        let (mut tries, mut _writers_wait) = (0, None);
+        loop {
+            let state = self.state.load(Ordering::Acquire);
+            let result = answer(View { registry: self, state });
+            fence(Ordering::Acquire);
+            if self.state.load(Ordering::Relaxed) == state {
+                return result;
+            }
+            tries += 1;
+            if tries == TRIES {
+                _writers_wait = Some(lock(&self.ledger));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn is_under(&self, id: u64, ancestor: u64) -> bool {
+        self.read(|view| view.is_under(id, ancestor))
+    }
+
+    #[inline(never)]
+    fn describe(&self, id: u64) -> (ValueType, u32) {
+        self.read(|view| (view.value_type(id), view.number(id)))
+    }
+
+    fn with_ledger<R>(&self, work: impl FnOnce(View<'_>, &mut Ledger) -> R) -> R {
+        let mut ledger = lock(&self.ledger);
+        let view = View { registry: self, state: self.state.load(Ordering::Acquire) };
+        work(view, ledger.get_or_insert_with(|| Box::new(Ledger::new(&self.tables))))
+    }
+
+    /// Makes all of a change or none of it, and tells the listeners once the lock is free.
+    fn change<R, E>(&self, edit: impl FnOnce(&mut Draft<'_>) -> Result<R, E>) -> Result<R, E> {
+        let (result, changed) = self.with_ledger(|view, ledger| {
+            let mut draft = Draft::new(view, ledger);
+            let result = edit(&mut draft)?;
+            let edits = draft.edits;
+            Ok((result, publish::commit(view, ledger, edits)))
+        })?;
+        if changed {
+            let listeners: Vec<Listener> = lock(&self.listeners).iter().map(|(_, listener)| listener.clone()).collect();
+            listeners.iter().for_each(|listener| listener());
+        }
+        Ok(result)
+    }
+
+    /// Adds the names of a list, until the next reset or, as defaults, for good.
+    pub fn register(&self, list: &str, as_defaults: bool) -> Result<(), RegistryError> {
+        let names = vocabulary::lines(list)?;
+        self.change(|draft| draft.register(&names, as_defaults))
+    }
+
+    /// Takes away the names of a list and all under them.
+    pub fn unregister(&self, list: &str) -> Result<(), RegistryError> {
+        let names = vocabulary::lines(list)?;
+        self.change(|draft| names.iter().try_for_each(|name| draft.unregister(name)))
+    }
+
+    /// Undoes every `register` and `unregister`.
+    pub fn reset(&self) {
+        let Ok(()) = self.change(|draft| {
+            draft.reset();
+            Ok::<(), std::convert::Infallible>(())
+        });
+    }
+
+    /// Adds vocabularies to the defaults for good. Their names serve only in errors.
+    pub fn merge_defaults(&self, vocabularies: &[(String, Vocabulary)]) -> Result<(), RegistryError> {
+        let changes = vocabularies.iter().map(|(name, tags)| Change { name, for_good: true, vocabulary: Some(tags) });
+        self.change(|draft| draft.update(changes.collect()))
+    }
+
+    /// Merges every `.tagbin` under a folder, and returns how many there were.
+    pub fn load_dir(&self, folder: &Path) -> Result<usize, RegistryError> {
+        let vocabularies = vocabulary::from_folder(folder)?;
+        self.merge_defaults(&vocabularies).map(|()| vocabularies.len())
+    }
+
+    /// Sets or, for `None`, removes named sources in one step. The last change to a name counts.
+    pub fn update_sources(&self, changes: &[(&str, Option<&Vocabulary>)]) -> Result<(), RegistryError> {
+        let last: std::collections::BTreeMap<_, _> = changes.iter().copied().collect();
+        let changes = last.into_iter().map(|(name, vocabulary)| Change { name, for_good: false, vocabulary });
+        self.change(|draft| draft.update(changes.collect()))
+    }
+
+    /// Removes a source, and returns whether it existed.
+    pub fn remove_source(&self, name: &str) -> bool {
+        let removed = self.change(|draft| {
+            let existed = draft.ledger.sources.contains_key(name);
+            draft.update(vec![Change { name, for_good: false, vocabulary: None }]).map(|()| existed)
+        });
+        // Only what is added is checked, so a removal is never refused.
+        removed == Ok(true)
+    }
+
+    /// The names of the sources, sorted.
+    pub fn sources(&self) -> Vec<String> {
+        self.with_ledger(|_, ledger| ledger.sources.keys().cloned().collect())
+    }
+
+    /// The registered tags, their types and the redirects.
+    pub fn snapshot(&self) -> Vocabulary {
+        self.with_ledger(|view, ledger| {
+            let links = view.all().map(|id| (view.name(id).map(str::to_owned), id, view.parent(id).unwrap_or(0)));
+            let types = ledger.types.iter().filter(|(id, _)| view.is_live(**id)).map(|(_, typed)| typed.clone());
+            let (types, redirects) = (types.collect(), ledger.redirects.as_map().clone());
+            Vocabulary { types, redirects, ..Vocabulary::from_links(links.collect()) }
+        })
+    }
+
+    /// Calls `listener` after each change, on the thread that made it.
+    pub fn subscribe(&self, listener: Listener) -> SubscriptionId {
+        let id = SubscriptionId::next();
+        lock(&self.listeners).push((id, listener));
+        id
+    }
+
+    /// Ends a subscription.
+    pub fn unsubscribe(&self, id: SubscriptionId) {
+        let mut listeners = lock(&self.listeners);
+        let ended = listeners.iter().position(|(other, _)| *other == id).map(|at| listeners.remove(at));
+        // What the listener owns may unsubscribe others as it is dropped.
+        drop(listeners);
+        drop(ended);
+    }
+}

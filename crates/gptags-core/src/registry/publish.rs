@@ -1,0 +1,141 @@
+//! Writes a checked change into the ledger, and shows it to readers in one step. Nothing here can fail.
+
+use super::draft::{Edits, Newcomer};
+use super::ledger::{Account, Ledger};
+use super::overlay::{Node, Status};
+use super::table::{IdMap, IdSet};
+use super::{GENERATION_SHIFT, View, flag, numbering};
+use gptags_format::tables::{self, Span};
+use std::sync::atomic::{AtomicU64, Ordering, fence};
+
+/// Returns whether anything that a reader could see has changed.
+pub(super) fn commit(view: View<'_>, ledger: &mut Ledger, edits: Edits) -> bool {
+    let mut changed = edits.redirects.is_some() || edits.types.as_ref().is_some_and(|types| *types != ledger.types);
+    let mut touched: IdSet = edits.accounts.keys().copied().collect();
+    edits.newcomers.into_iter().for_each(|newcomer| add_node(view, ledger, newcomer));
+    for (id, account) in edits.accounts {
+        match account == Account::default() {
+            true => ledger.accounts.remove(&id),
+            false => ledger.accounts.insert(id, account),
+        };
+    }
+    for (name, source) in edits.sources {
+        match source {
+            Some(source) => ledger.sources.insert(name, source),
+            None => ledger.sources.remove(&name),
+        };
+    }
+    for rules in edits.for_good {
+        ledger.for_good.types.extend(rules.types);
+        ledger.for_good.types.sort_unstable();
+        ledger.for_good.types.dedup();
+        for (old, new) in rules.redirects {
+            ledger.for_good.redirects.entry(old).or_insert(new);
+        }
+    }
+    if let Some(types) = edits.types {
+        touched.extend(ledger.types.keys().chain(types.keys()));
+        ledger.types = types;
+    }
+    ledger.present = edits.present;
+    let afresh = edits.redirects.map(|redirects| ledger.redirects = redirects).is_some();
+    let old_ids = changed_old_ids(view, ledger, edits.old_ids, afresh);
+    let statuses: Vec<_> = touched.into_iter().filter_map(|id| changed_status(view, ledger, id)).collect();
+    changed |= !old_ids.is_empty() || !statuses.is_empty();
+    if changed {
+        let fill = |side: usize| {
+            // A reader that sees any store below must also see that the state word has moved on from its side.
+            fence(Ordering::Release);
+            statuses.iter().for_each(|(node, status)| node.statuses[side].store(status.byte(), Ordering::Relaxed));
+            old_ids.iter().for_each(|(sides, target)| sides[side].store(*target, Ordering::Relaxed));
+        };
+        fill(view.side() ^ 1);
+        let generation = (view.state >> GENERATION_SHIFT) + 1;
+        view.registry.state.store(generation << GENERATION_SHIFT | u64::from(flags(ledger)), Ordering::Release);
+        fill(view.side());
+    }
+    changed
+}
+
+fn flags(ledger: &Ledger) -> u8 {
+    let counts = &ledger.counts;
+    let flags = [
+        (counts.hidden, flag::HIDDEN),
+        (counts.retired, flag::RETIRED),
+        (counts.added, flag::ADDED),
+        (counts.retyped, flag::RETYPED),
+    ];
+    flags.into_iter().filter(|&(count, _)| count > 0).map(|(_, flag)| flag).sum()
+}
+
+/// The node of a tag that is known. A baked tag gets one now if it has none.
+fn node(view: View<'_>, id: u64) -> Option<&'static Node> {
+    view.node(id).or_else(|| {
+        let span = Span { start: view.slot(id)?.span.start, len: 1 << tables::shift(view.tables().count()) };
+        Some(view.registry.overlay.nodes.insert(id, Node::new(id, span, None, view.status(id))))
+    })
+}
+
+/// Adds a tag as not yet registered, so that readers pass over it.
+fn add_node(view: View<'_>, ledger: &mut Ledger, Newcomer { id, parent: parent_id, name }: Newcomer) {
+    let overlay = &view.registry.overlay;
+    let added = view.node(id).unwrap_or_else(|| {
+        let parent = node(view, parent_id);
+        let span = numbering::span_within(parent.map_or(numbering::ROOTS, |parent| parent.span), id);
+        let added = overlay.nodes.insert(id, Node::new(id, span, parent, Status::default()));
+        let link = match ledger.last_children.insert(parent_id, added) {
+            Some(last) => &last.next_sibling,
+            None => parent.map_or(&overlay.first_root, |parent| &parent.first_child),
+        };
+        link.get_or_init(|| added);
+        ledger.counts.retired += 1;
+        added
+    });
+    if let Some(name) = name {
+        added.name.get_or_init(|| name);
+    }
+}
+
+fn changed_status(view: View<'_>, ledger: &mut Ledger, id: u64) -> Option<(&'static Node, Status)> {
+    let old = view.status(id);
+    let new = Status {
+        live: ledger.is_live(view.tables(), id, ledger.accounts.get(&id).copied().unwrap_or_default()),
+        named: view.identity(id)?.1.is_some(),
+        value_type: ledger.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
+    };
+    if new == old {
+        return None;
+    }
+    let recount = |count: &mut usize, counts: &dyn Fn(Status) -> bool| {
+        *count = *count + usize::from(counts(new)) - usize::from(counts(old));
+    };
+    if let Some(slot) = view.slot(id) {
+        recount(&mut ledger.counts.hidden, &|status| !status.live);
+        recount(&mut ledger.counts.retyped, &|status| status.value_type != slot.value_type());
+    } else {
+        recount(&mut ledger.counts.retired, &|status| !status.live);
+        recount(&mut ledger.counts.added, &|status| status.live);
+    }
+    Some((node(view, id)?, new))
+}
+
+fn changed_old_ids(
+    view: View<'_>,
+    ledger: &mut Ledger,
+    mut targets: IdMap<u64>,
+    afresh: bool,
+) -> Vec<(&'static [AtomicU64; 2], u64)> {
+    let table = &view.registry.overlay.old_ids;
+    ledger.old_ids = targets.len() + if afresh { 0 } else { ledger.old_ids };
+    if afresh {
+        for old in view.tables().old_ids().chain(table.iter().map(|(old, _)| old)) {
+            targets.entry(old).or_insert(0);
+        }
+    }
+    let changed = targets.into_iter().filter_map(|(old, target)| {
+        let before = view.target(old).unwrap_or(0);
+        let sides = || table.get(old).unwrap_or_else(|| table.insert(old, [before; 2].map(AtomicU64::new)));
+        (before != target).then(|| (sides(), target))
+    });
+    changed.collect()
+}

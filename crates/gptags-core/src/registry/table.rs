@@ -1,0 +1,94 @@
+//! Maps from ids: one that can be read while it grows, and the writer's plain ones.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasherDefault, Hasher};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub(super) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
+pub(super) type IdSet = HashSet<u64, BuildHasherDefault<IdHasher>>;
+
+/// Ids are hashes already, except in a `.tagbin` that someone numbered by hand.
+#[inline(always)]
+fn spread(id: u64) -> u64 {
+    let product = u128::from(id) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+#[derive(Default)]
+pub(super) struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn finish(&self) -> u64 {
+        spread(self.0)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.0 = self.0.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn write_u64(&mut self, id: u64) {
+        self.0 = id;
+    }
+}
+
+type Slots<T> = [OnceLock<(u64, &'static T)>];
+
+/// A map that only grows. One thread at a time may add, while any number read.
+pub(super) struct Table<T: 'static> {
+    /// Each has twice the slots of the one before. A reader may still be in an outgrown one, so it stays.
+    levels: [OnceLock<Box<Slots<T>>>; 32],
+    level: AtomicUsize,
+    len: AtomicUsize,
+}
+
+impl<T> Table<T> {
+    pub(super) const fn new() -> Self {
+        Self { levels: [const { OnceLock::new() }; 32], level: AtomicUsize::new(0), len: AtomicUsize::new(0) }
+    }
+
+    #[inline]
+    fn slots(&self) -> Option<&Slots<T>> {
+        self.levels[self.level.load(Ordering::Acquire)].get().map(|slots| &**slots)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: u64) -> Option<&'static T> {
+        let slots = self.slots()?;
+        let mut at = spread(id) as usize;
+        loop {
+            match *slots[at & (slots.len() - 1)].get()? {
+                (held, item) if held == id => return Some(item),
+                _ => at = at.wrapping_add(1),
+            }
+        }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, &'static T)> {
+        self.slots().into_iter().flatten().filter_map(|slot| slot.get().copied())
+    }
+
+    /// Adds an id that the table does not have.
+    pub(super) fn insert(&self, id: u64, item: T) -> &'static T {
+        let len = self.len.fetch_add(1, Ordering::Relaxed) + 1;
+        let slots = self.slots().filter(|slots| len <= slots.len() / 2).unwrap_or_else(|| self.grow());
+        let item = Box::leak(Box::new(item));
+        place(slots, id, item);
+        item
+    }
+
+    fn grow(&self) -> &Slots<T> {
+        let level = self.level.load(Ordering::Relaxed) + 1;
+        let slots = self.levels[level].get_or_init(|| (0..16usize << level).map(|_| OnceLock::new()).collect());
+        self.iter().for_each(|(id, item)| place(slots, id, item));
+        self.level.store(level, Ordering::Release);
+        slots
+    }
+}
+
+fn place<T>(slots: &Slots<T>, id: u64, item: &'static T) {
+    let mut at = spread(id) as usize;
+    while slots[at & (slots.len() - 1)].set((id, item)).is_err() {
+        at = at.wrapping_add(1);
+    }
+}

@@ -1,0 +1,237 @@
+//! The registry as one state word describes it.
+
+use super::overlay::{Node, Status};
+use super::{GENERATION_SHIFT, Registry, flag, numbering};
+use gptags_format::tables::{Slot, Span, Tables};
+use gptags_format::value::ValueType;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+/// One state of a registry, inside [`Registry::read`].
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(super) registry: &'a Registry,
+    pub(super) state: u64,
+}
+
+/// A registered tag.
+#[derive(Clone, Copy)]
+pub(crate) struct Family {
+    pub(crate) id: u64,
+    /// It holds the number of each member; for a run-time tag, perhaps of others too.
+    pub(crate) span: Span,
+    is_baked: bool,
+    /// Nothing was ever registered under this run-time tag.
+    pub(crate) is_alone: bool,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(crate) fn flags(self) -> u8 {
+        self.state as u8
+    }
+
+    #[inline]
+    pub(super) fn side(self) -> usize {
+        (self.state >> GENERATION_SHIFT) as usize & 1
+    }
+
+    #[inline]
+    pub(super) fn tables(self) -> &'a Tables {
+        &self.registry.tables
+    }
+
+    #[inline]
+    pub(super) fn node(self, id: u64) -> Option<&'static Node> {
+        self.registry.overlay.nodes.get(id)
+    }
+
+    #[inline]
+    pub(crate) fn slot(self, id: u64) -> Option<Slot> {
+        self.tables().slot(id).filter(|_| id != 0)
+    }
+
+    #[inline]
+    fn baked_status(self, id: u64, slot: Slot) -> Status {
+        let changed = if self.flags() & (flag::HIDDEN | flag::RETYPED) == 0 { None } else { self.node(id) };
+        changed.map_or(Status { live: true, named: true, value_type: slot.value_type() }, |n| n.status(self.side()))
+    }
+
+    #[inline]
+    pub(super) fn status(self, id: u64) -> Status {
+        match self.slot(id) {
+            Some(slot) => self.baked_status(id, slot),
+            None => self.node(id).map(|node| node.status(self.side())).unwrap_or_default(),
+        }
+    }
+
+    /// Whether a tag is registered.
+    #[inline]
+    pub fn is_live(self, id: u64) -> bool {
+        self.status(id).live
+    }
+
+    /// The type that a source declares for a tag, or `u64`.
+    #[inline]
+    pub fn value_type(self, id: u64) -> ValueType {
+        self.status(id).value_type
+    }
+
+    #[inline]
+    fn live_node(self, id: u64) -> Option<&'static Node> {
+        self.node(id).filter(|node| node.status(self.side()).live)
+    }
+
+    /// The number that a new entry gets.
+    pub fn number(self, id: u64) -> u32 {
+        match self.slot(id) {
+            Some(slot) => slot.span.start,
+            None => self.live_node(id).map_or(numbering::UNKNOWN, |node| numbering::number(node.span)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn family(self, id: u64) -> Option<Family> {
+        if let Some(slot) = self.slot(id) {
+            let family = Family { id, span: slot.span, is_baked: true, is_alone: false };
+            return self.baked_status(id, slot).live.then_some(family);
+        }
+        let node = self.live_node(id)?;
+        Some(Family { id, span: node.span, is_baked: false, is_alone: node.first_child.get().is_none() })
+    }
+
+    /// Whether `id` is a registered descendant of the family's head.
+    #[inline]
+    pub(crate) fn is_below(self, id: u64, family: Family) -> bool {
+        if family.is_baked {
+            return id != family.id && self.family(id).is_some_and(|own| family.span.holds(own.span.start));
+        }
+        let parent = self.live_node(id).and_then(|node| node.parent);
+        std::iter::successors(parent, |node| node.parent).any(|ancestor| ancestor.id == family.id)
+    }
+
+    /// Whether both are registered, and `id` is strictly below `ancestor`.
+    pub fn is_under(self, id: u64, ancestor: u64) -> bool {
+        self.family(ancestor).is_some_and(|family| self.is_below(id, family))
+    }
+
+    /// The same tag, or a descendant of it.
+    pub fn matches(self, id: u64, family: u64) -> bool {
+        id == family || self.is_under(id, family)
+    }
+
+    /// The parent's id or 0, and the name, of a tag that was ever registered.
+    pub(super) fn identity(self, id: u64) -> Option<(u64, Option<&'static str>)> {
+        let tables = self.tables();
+        if let Some(index) = tables.index(id) {
+            return Some((tables.parent(index).map_or(0, |parent| tables.id(parent)), Some(tables.name(index))));
+        }
+        let node = self.node(id)?;
+        Some((node.parent.map_or(0, |parent| parent.id), node.name.get().map(|name| &**name)))
+    }
+
+    /// The name of a registered tag.
+    pub fn name(self, id: u64) -> Option<&'static str> {
+        let status = self.status(id);
+        self.identity(id).filter(|_| status.live && status.named)?.1
+    }
+
+    /// The parent of a registered tag.
+    pub fn parent(self, id: u64) -> Option<u64> {
+        self.identity(id).map(|(parent, _)| parent).filter(|&parent| parent != 0 && self.is_live(id))
+    }
+
+    /// The parent of a tag that was ever registered, which no change alters.
+    pub fn fixed_parent(self, id: u64) -> Option<u64> {
+        self.identity(id).map(|(parent, _)| parent).filter(|&parent| parent != 0)
+    }
+
+    /// Where redirects lead an old id, whether or not that tag is registered.
+    pub(super) fn target(self, old: u64) -> Option<u64> {
+        match self.registry.overlay.old_ids.get(old) {
+            Some(sides) => Some(sides[self.side()].load(Ordering::Relaxed)).filter(|&target| target != 0),
+            None => self.tables().redirect(old),
+        }
+    }
+
+    /// The tag that an id means today: the registered one that redirects lead it to, else itself.
+    pub fn follow(self, id: u64) -> u64 {
+        if self.is_live(id) { id } else { self.target(id).filter(|&target| self.is_live(target)).unwrap_or(id) }
+    }
+
+    /// The registered children of a tag, or the roots for `None`: baked ones first.
+    pub(crate) fn unsorted_children(self, parent: Option<u64>) -> impl Iterator<Item = u64> + use<'a> {
+        let tables = self.tables();
+        let (baked, first) = match parent {
+            None => (0..tables.count(), Some(&self.registry.overlay.first_root)),
+            Some(id) => (self.baked_descendants(id), self.node(id).map(|node| &node.first_child)),
+        };
+        let within = move |index| (index < baked.end).then_some(index);
+        let baked = std::iter::successors(within(baked.start), move |&index| within(tables.end(index)));
+        let added = std::iter::successors(first.and_then(|link| link.get()), |node| node.next_sibling.get());
+        baked.map(|index| tables.id(index)).chain(added.map(|node| node.id)).filter(move |&id| self.is_live(id))
+    }
+
+    fn baked_descendants(self, id: u64) -> Range<usize> {
+        self.tables().index(id).map_or(0..0, |index| index + 1..self.tables().end(index))
+    }
+
+    fn is_as_baked(self) -> bool {
+        self.flags() & (flag::HIDDEN | flag::ADDED) == 0
+    }
+
+    /// The registered children of a tag, or the roots for `None`, by name.
+    pub fn children(self, parent: Option<u64>) -> Vec<u64> {
+        let mut children: Vec<u64> = self.unsorted_children(parent).collect();
+        if !self.is_as_baked() {
+            children.sort_by_cached_key(|&id| (self.name(id), id));
+        }
+        children
+    }
+
+    /// The registered descendants of a tag, each before its own, and by name.
+    pub fn descendants(self, id: u64) -> Ids {
+        self.walk(Some(id), self.baked_descendants(id))
+    }
+
+    /// Every registered tag, in the order of [`View::descendants`].
+    pub fn all(self) -> Ids {
+        self.walk(None, 0..self.tables().count())
+    }
+
+    fn walk(self, top: Option<u64>, baked: Range<usize>) -> Ids {
+        let tables = *self.tables();
+        if self.is_as_baked() {
+            return Ids { tables, baked, listed: Vec::new().into_iter() };
+        }
+        let (mut listed, mut open) = (Vec::new(), self.children(top));
+        open.reverse();
+        while let Some(id) = open.pop() {
+            listed.push(id);
+            open.extend(self.children(Some(id)).into_iter().rev());
+        }
+        Ids { tables, baked: 0..0, listed: listed.into_iter() }
+    }
+}
+
+/// Ids from one state of the registry.
+#[derive(Clone)]
+pub struct Ids {
+    tables: Tables,
+    baked: Range<usize>,
+    listed: std::vec::IntoIter<u64>,
+}
+
+impl Iterator for Ids {
+    type Item = u64;
+
+    #[inline]
+    fn next(&mut self) -> Option<u64> {
+        self.baked.next().map(|index| self.tables.id(index)).or_else(|| self.listed.next())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.baked.len() + self.listed.len();
+        (len, Some(len))
+    }
+}

@@ -1,0 +1,144 @@
+//! The saved forms of tags, collections, conditions, operations and queries.
+//!
+//! Each is generic over a [`Context`], so none of this is compiled again when a game's tags change.
+
+pub mod collection;
+mod containers;
+pub mod operand;
+pub mod rules;
+mod value;
+
+use crate::error::ParseTagError;
+use crate::query::Names;
+use crate::registry::{Registry, View};
+use gptags_format::name;
+use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
+use serde::{Serialize, Serializer};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// Whole numbers up to this size survive readers that keep every number as a double.
+const EXACT_IN_A_DOUBLE: u64 = 1 << 53;
+
+/// The registry to use, and which of the two forms.
+pub trait Context {
+    /// Write names in place of ids, and hash the unknown ones that are read.
+    const BY_NAME: bool;
+    /// What follows from [`Context::BY_NAME`].
+    const NAMES: Names = if Self::BY_NAME { Names::Hashed } else { Names::Checked };
+
+    /// The registry.
+    fn registry() -> &'static Registry;
+}
+
+/// A type that can be written in either form.
+#[diagnostic::on_unimplemented(note = "`by_name` takes the types of gptags, and options, lists, sets and maps of them")]
+pub trait Save {
+    /// Writes it.
+    fn save<C: Context, S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
+}
+
+/// A type that can be read in either form.
+#[diagnostic::on_unimplemented(note = "`by_name` takes the types of gptags, and options, lists, sets and maps of them")]
+pub trait Load<'de>: Sized {
+    /// Reads it.
+    fn load<C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+}
+
+/// A tag. It follows redirects as it is read.
+pub struct Id<C>(pub u64, PhantomData<C>);
+
+/// A tag as it was written, perhaps under an old id.
+struct Written<C>(u64, PhantomData<C>);
+
+impl<C> Id<C> {
+    /// Wraps an id.
+    pub fn new(id: u64) -> Self {
+        Self(id, PhantomData)
+    }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The name, or the id in digits if there is none or it would read as an id once its mod is absent.
+fn spell(view: View<'_>, id: u64) -> String {
+    match view.name(id) {
+        _ if id == 0 => String::new(),
+        Some(name) if !is_digits(name) => name.to_owned(),
+        _ => id.to_string(),
+    }
+}
+
+/// The id that a text stands for, before redirects: a known name first, else an id in digits.
+fn read_tag<C: Context, E: de::Error>(text: &str) -> Result<u64, E> {
+    let id = C::registry().read(|view| match text.parse() {
+        _ if view.find(text).is_some() => Ok(name::id(text)),
+        Ok(id) if is_digits(text) => Ok(id),
+        _ if C::BY_NAME && text.is_empty() => Ok(0),
+        _ if C::BY_NAME && name::validate(text).is_ok() => Ok(name::id(text)),
+        _ => view.parse(text),
+    });
+    id.map_err(|error: ParseTagError| E::custom(error))
+}
+
+impl<C: Context> Serialize for Id<C> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if C::BY_NAME && serializer.is_human_readable() {
+            serializer.serialize_str(&C::registry().read(|view| spell(view, self.0)))
+        } else {
+            serializer.serialize_u64(self.0)
+        }
+    }
+}
+
+impl<'de, C: Context> Deserialize<'de> for Id<C> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Written::<C>(id, _) = Written::deserialize(deserializer)?;
+        Ok(Self::new(C::registry().read(|view| view.follow(id))))
+    }
+}
+
+impl<'de, C: Context> Deserialize<'de> for Written<C> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = Self(0, PhantomData);
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(visitor)
+        } else {
+            deserializer.deserialize_u64(visitor)
+        }
+    }
+}
+
+impl<C: Context> Visitor<'_> for Written<C> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a tag: its name, or its id as a whole number from 0 up")
+    }
+
+    fn visit_u64<E: de::Error>(self, id: u64) -> Result<Self, E> {
+        Ok(Self(id, PhantomData))
+    }
+
+    fn visit_i64<E: de::Error>(self, id: i64) -> Result<Self, E> {
+        u64::try_from(id).map_err(|_| E::invalid_value(Unexpected::Signed(id), &self)).and_then(|id| self.visit_u64(id))
+    }
+
+    fn visit_i128<E: de::Error>(self, id: i128) -> Result<Self, E> {
+        let too_large = |_| E::invalid_value(Unexpected::Other("a number beyond 64 bits"), &self);
+        u64::try_from(id).map_err(too_large).and_then(|id| self.visit_u64(id))
+    }
+
+    fn visit_f64<E: de::Error>(self, id: f64) -> Result<Self, E> {
+        Err(E::custom(format_args!(
+            "{id:e} is not a tag's id, which is a whole number of 64 bits; if a tool that keeps numbers as doubles has \
+             rounded it, save with `gptags::by_name`"
+        )))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        read_tag::<C, E>(text).and_then(|id| self.visit_u64(id))
+    }
+}

@@ -1,0 +1,140 @@
+//! The right side of a condition or an operation.
+//!
+//! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`.
+
+use super::{Context, EXACT_IN_A_DOUBLE, Id};
+use gptags_format::query::Operand;
+use serde::de::{self, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// An operand, which is 1 unless it is given.
+pub struct Value<C>(pub Operand<u64>, PhantomData<C>);
+
+impl<C> Value<C> {
+    /// Wraps an operand.
+    pub fn new(operand: Operand<u64>) -> Self {
+        Self(operand, PhantomData)
+    }
+}
+
+impl<C> Default for Value<C> {
+    fn default() -> Self {
+        Self::new(Operand::Unsigned(1))
+    }
+}
+
+/// The form in binary formats. The order of the variants is stored.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Operand", bound = "C: Context")]
+enum Binary<C> {
+    Unsigned(u64),
+    Signed(i64),
+    Decimal(f64),
+    Tag(Id<C>),
+    ValueOf(Id<C>),
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Field {
+    Tag,
+    ValueOf,
+}
+
+impl<C: Context> Serialize for Value<C> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return match self.0 {
+                Operand::Unsigned(whole) => Binary::<C>::Unsigned(whole),
+                Operand::Signed(whole) => Binary::Signed(whole),
+                Operand::Decimal(decimal) => Binary::Decimal(decimal),
+                Operand::Tag(id) => Binary::Tag(Id::new(id)),
+                Operand::ValueOf(id) => Binary::ValueOf(Id::new(id)),
+            }
+            .serialize(serializer);
+        }
+        // No name starts with a sign, so a number in a string has one.
+        let is_fragile = |size: u64| C::BY_NAME && size > EXACT_IN_A_DOUBLE;
+        match self.0 {
+            Operand::Unsigned(whole) if is_fragile(whole) => serializer.collect_str(&format_args!("{whole:+}")),
+            Operand::Unsigned(whole) => serializer.serialize_u64(whole),
+            Operand::Signed(whole) if is_fragile(whole.unsigned_abs()) => {
+                serializer.collect_str(&format_args!("{whole:+}"))
+            }
+            Operand::Signed(whole) => serializer.serialize_i64(whole),
+            Operand::Decimal(decimal) if decimal.is_nan() => serializer.serialize_str("+NaN"),
+            Operand::Decimal(decimal) if decimal.is_infinite() => serializer.collect_str(&format_args!("{decimal:+}")),
+            Operand::Decimal(decimal) => serializer.serialize_f64(decimal),
+            Operand::Tag(id) => serializer.collect_map([("tag", Id::<C>::new(id))]),
+            Operand::ValueOf(id) => serializer.collect_map([("value_of", Id::<C>::new(id))]),
+        }
+    }
+}
+
+impl<'de, C: Context> Deserialize<'de> for Value<C> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return deserializer.deserialize_any(Self::default()).map(Self::new);
+        }
+        Ok(Self::new(match Binary::<C>::deserialize(deserializer)? {
+            Binary::Unsigned(whole) => Operand::Unsigned(whole),
+            Binary::Signed(whole) => Operand::Signed(whole),
+            Binary::Decimal(decimal) => Operand::Decimal(decimal),
+            Binary::Tag(id) => Operand::Tag(id.0),
+            Binary::ValueOf(id) => Operand::ValueOf(id.0),
+        }))
+    }
+}
+
+impl<'de, C: Context> Visitor<'de> for Value<C> {
+    type Value = Operand<u64>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a number, a tag's name, or {"value_of": "Some.Tag"}"#)
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self::Value, E> {
+        Ok(Operand::Unsigned(value.into()))
+    }
+
+    fn visit_u64<E: de::Error>(self, whole: u64) -> Result<Self::Value, E> {
+        Ok(Operand::Unsigned(whole))
+    }
+
+    fn visit_i64<E: de::Error>(self, whole: i64) -> Result<Self::Value, E> {
+        self.visit_i128(whole.into())
+    }
+
+    fn visit_i128<E: de::Error>(self, whole: i128) -> Result<Self::Value, E> {
+        let fitting = whole.try_into().map(Operand::Unsigned).or_else(|_| whole.try_into().map(Operand::Signed));
+        fitting.map_err(|_| E::custom(format_args!("{whole} does not fit in 64 bits; write it as a decimal")))
+    }
+
+    fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<Self::Value, E> {
+        Ok(Operand::Decimal(decimal))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        let is_known = C::registry().read(|view| view.find(text).is_some());
+        let is_numeric = !is_known && !text.starts_with(|first: char| first.is_ascii_alphabetic());
+        match (text.parse(), text.parse()) {
+            (Ok(whole), _) if is_numeric => self.visit_i128(whole),
+            (_, Ok(decimal)) if is_numeric => self.visit_f64(decimal),
+            _ => Id::<C>::deserialize(text.into_deserializer()).map(|id| Operand::Tag(id.0)),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let operand = match map.next_entry::<Field, Id<C>>()? {
+            Some((Field::Tag, id)) => Operand::Tag(id.0),
+            Some((Field::ValueOf, id)) => Operand::ValueOf(id.0),
+            None => return Err(de::Error::invalid_length(0, &self)),
+        };
+        match map.next_key::<IgnoredAny>()? {
+            Some(_) => Err(de::Error::invalid_length(2, &self)),
+            None => Ok(operand),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A value in a map from names.
+//!
+//! People write it plainly, and the tag's type says what it means. `by_name` must not lean on that type, since the
+//! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which gives the bits.
+
+use super::{Context, EXACT_IN_A_DOUBLE, read_tag, spell};
+use crate::number::{self, Number};
+use crate::registry::View;
+use gptags_format::name::quoted;
+use gptags_format::value::ValueType;
+use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::{Serialize, Serializer};
+use std::fmt;
+use std::marker::PhantomData;
+
+pub(super) enum Saved {
+    Plain(u64),
+    True,
+    Text(String),
+}
+
+impl Saved {
+    pub(super) fn new(view: View<'_>, id: u64, bits: u64) -> Self {
+        let ty = view.value_type(id);
+        match ty {
+            _ if !view.is_live(id) || Number::read(ty, bits).bits(ty) != Some(bits) => {
+                Self::Text(format!("raw:{bits}"))
+            }
+            ValueType::U64 if bits <= EXACT_IN_A_DOUBLE => Self::Plain(bits),
+            ValueType::Bool => Self::True,
+            ValueType::Tag => Self::Text(format!("tag:{}", spell(view, bits))),
+            _ => Self::Text(format!("{ty}:{}", view.show_value(id, bits))),
+        }
+    }
+}
+
+impl Serialize for Saved {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(number) => serializer.serialize_u64(*number),
+            Self::True => serializer.serialize_bool(true),
+            Self::Text(text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+/// Reads the bits of one tag's value.
+pub(super) struct ValueOf<C> {
+    id: u64,
+    ty: ValueType,
+    context: PhantomData<C>,
+}
+
+impl<C: Context> ValueOf<C> {
+    pub(super) fn new(written: u64) -> Self {
+        let (id, ty) = C::registry().read(|view| (view.follow(written), view.value_type(view.follow(written))));
+        Self { id, ty, context: PhantomData }
+    }
+
+    fn misfit<E: de::Error>(&self, what: &dyn fmt::Display) -> E {
+        let name = C::registry().read(|view| view.show(self.id));
+        let advice = "change the value, or the type in its .gptags file";
+        E::custom(format_args!("`{name}` has the type {}, which cannot hold {what}; {advice}", self.ty))
+    }
+
+    fn number<E: de::Error>(self, number: Number, shown: &dyn fmt::Display) -> Result<u64, E> {
+        let is_rounded_id = self.ty == ValueType::Tag && matches!(number, Number::Decimal(_));
+        number.fitting_bits(self.ty).filter(|_| !is_rounded_id).ok_or_else(|| self.misfit(shown))
+    }
+}
+
+fn parse_number(ty: ValueType, text: &str) -> Option<u64> {
+    match ty {
+        ValueType::F32 => Number::Decimal(text.parse::<f32>().ok()?.into()),
+        ValueType::F64 => Number::Decimal(text.parse().ok()?),
+        ValueType::Bool => Number::Whole(text.parse::<bool>().ok()?.into()),
+        _ => Number::Whole(text.parse().ok()?),
+    }
+    .fitting_bits(ty)
+}
+
+impl<'de, C: Context> DeserializeSeed<'de> for ValueOf<C> {
+    type Value = u64;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<C: Context> Visitor<'_> for ValueOf<C> {
+    type Value = u64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a value of the type {} for `{}`", self.ty, C::registry().read(|view| view.show(self.id)))
+    }
+
+    fn visit_bool<E: de::Error>(self, present: bool) -> Result<u64, E> {
+        match present {
+            true if self.ty == ValueType::Tag => Err(self.misfit(&present)),
+            true => Ok(number::one(self.ty)),
+            false => Ok(0),
+        }
+    }
+
+    fn visit_u64<E: de::Error>(self, whole: u64) -> Result<u64, E> {
+        self.visit_i128(whole.into())
+    }
+
+    fn visit_i64<E: de::Error>(self, whole: i64) -> Result<u64, E> {
+        self.visit_i128(whole.into())
+    }
+
+    fn visit_i128<E: de::Error>(self, whole: i128) -> Result<u64, E> {
+        self.number(Number::Whole(whole), &whole)
+    }
+
+    fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<u64, E> {
+        self.number(Number::Decimal(decimal), &format_args!("{decimal:?}"))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
+        let Some((prefix, rest)) = text.split_once(':') else {
+            return match self.ty {
+                ValueType::Tag => read_tag::<C, E>(text),
+                ty => parse_number(ty, text).ok_or_else(|| self.misfit(&quoted(text))),
+            };
+        };
+        let bits = match ValueType::from_name(if prefix == "raw" { "u64" } else { prefix }) {
+            Some(ValueType::Tag) => Some(read_tag::<C, E>(rest)?),
+            ty => ty.and_then(|ty| parse_number(ty, rest)),
+        };
+        bits.ok_or_else(|| E::custom(format_args!("{} is not a type and a value such as `f32:12.5`", quoted(text))))
+    }
+}

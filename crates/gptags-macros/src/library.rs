@@ -1,0 +1,83 @@
+//! `vocabulary!`: macros of a crate's own, checked against one file.
+
+use crate::call;
+use gptags_build::catalog::Catalog;
+use gptags_build::load;
+use gptags_format::merge::{self, Scope};
+use gptags_format::name;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+use std::path::PathBuf;
+use syn::{Error, LitStr};
+
+/// The input is `[path to gptags] "file"`.
+pub(crate) fn expand(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let Some(TokenTree::Group(gptags)) = tokens.next() else {
+        return Error::new(Span::call_site(), "use this through `vocabulary!`").into_compile_error();
+    };
+    let gptags = &gptags.stream();
+    let usage = "`vocabulary!` takes the path of a .gptags file from the crate's Cargo.toml, as a string literal";
+    let read = call::string(tokens.collect(), usage).and_then(|path| Ok((catalog(&path)?, path)));
+    let (body, bytes, error): (&dyn Fn(&Ident) -> TokenStream, _, _) = match &read {
+        Ok((Catalog(names), path)) => (
+            &move |kind| {
+                let digest = name::id(names);
+                quote!(#gptags::__private::expand! { #kind [#gptags] #digest (#names) $($input)* })
+            },
+            // This also makes cargo watch the file.
+            quote!(::core::include_bytes!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path))),
+            None,
+        ),
+        // The macros still exist, so that their uses add no errors to this one.
+        Err(error) => (
+            &|kind| match kind.to_string().as_str() {
+                "tag" => quote!(#gptags::Tag::NONE),
+                "key" => quote!(#gptags::Tag::NONE.typed()),
+                _ => quote!(#gptags::__private::query(&[], ::core::option::Option::None)),
+            },
+            quote!(&[]),
+            Some(error.to_compile_error()),
+        ),
+    };
+    let kinds = ["tag", "key", "query"].map(|kind| Ident::new(kind, Span::call_site()));
+    let bodies = kinds.iter().map(body);
+    // Inside a module of their own, the names cannot meet a module or a function that the crate calls `query`.
+    quote! {
+        #error
+        #[macro_use]
+        #[allow(unused_macros, unused_imports)]
+        mod __gptags_vocabulary {
+            #(
+                macro_rules! #kinds { ($($input:tt)*) => { #bodies }; }
+                pub(crate) use #kinds;
+            )*
+        }
+        #[allow(unused_imports)]
+        pub(crate) use self::__gptags_vocabulary::{#(#kinds),*};
+
+        /// This crate's tags, to hand to `gptags::registry::set_source`.
+        #[allow(dead_code)]
+        pub fn vocabulary() -> #gptags::Vocabulary {
+            #gptags::__private::vocabulary(#bytes)
+        }
+    }
+}
+
+fn catalog(path: &LitStr) -> syn::Result<Catalog> {
+    let folder = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let name = path.value();
+    let fail = |message: String| Err(Error::new(path.span(), message));
+    if !std::path::Path::new(&name).is_relative() {
+        return fail(format!("{name} is an absolute path; give the path from the crate's Cargo.toml"));
+    }
+    let document = load::read_document(&name, &folder.join(&name));
+    if !document.registered {
+        return fail(format!("{name} is a draft; set `\"registered\": true` there"));
+    }
+    let merged = merge::merge([&document], Scope::Whole);
+    match &merged.faults[..] {
+        [] => Ok(Catalog::new(&merged)),
+        faults => fail(faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
+    }
+}

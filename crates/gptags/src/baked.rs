@@ -1,0 +1,18 @@
+//! The game's tables, and the one registry on top of them.
+
+use gptags_core::registry::{Registry, World};
+#[allow(unused_imports, reason = "a game without tag files has no sources")]
+use gptags_format::tables::{Source, Tables};
+
+/// Keeps each slot within one cache line.
+#[repr(C, align(64))]
+struct Aligned<T>(T);
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+pub(crate) static REGISTRY: Registry = Registry::new(TABLES);
+
+#[inline(always)]
+pub(crate) fn world() -> World {
+    World { pilots: &PILOTS.0, slots: &SLOTS.0, registry: &REGISTRY }
+}

@@ -1,0 +1,124 @@
+//! The standard traits of a collection.
+
+use crate::baked::{REGISTRY, world};
+use crate::{Tag, TagCollection};
+use gptags_core::store;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+/// The tags of a collection with the raw bits of their values, by ascending id.
+#[derive(Clone)]
+pub struct Iter<'a>(pub(super) store::Iter<'a>);
+
+impl Iterator for Iter<'_> {
+    type Item = (Tag, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Tag, u64)> {
+        self.0.next().map(|entry| (Tag(entry.id), entry.value))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Iter<'_> {}
+
+impl std::iter::FusedIterator for Iter<'_> {}
+
+impl fmt::Debug for Iter<'_> {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+impl<'a> IntoIterator for &'a TagCollection {
+    type Item = (Tag, u64);
+    type IntoIter = Iter<'a>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'a> {
+        self.iter()
+    }
+}
+
+impl Clone for TagCollection {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::from_store(self.store().clone())
+    }
+
+    /// The same as [`TagCollection::assign`].
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.assign(other);
+    }
+}
+
+impl PartialEq for TagCollection {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.store() == other.store()
+    }
+}
+
+impl Eq for TagCollection {}
+
+impl Hash for TagCollection {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.len().hash(state);
+        self.iter().for_each(|pair| pair.hash(state));
+    }
+}
+
+/// The names, sorted, with each value in its declared type.
+impl fmt::Debug for TagCollection {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        gptags_core::collection::debug(&REGISTRY, self.store(), f)
+    }
+}
+
+impl AsRef<Self> for TagCollection {
+    #[inline]
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+/// [`add`](TagCollection::add)s each tag.
+impl Extend<Tag> for TagCollection {
+    fn extend<I: IntoIterator<Item = Tag>>(&mut self, tags: I) {
+        self.0.batch(&REGISTRY, |batch| tags.into_iter().for_each(|tag| batch.add(&world(), tag.0)));
+    }
+}
+
+/// Sets raw values. The last pair for a tag wins.
+impl Extend<(Tag, u64)> for TagCollection {
+    fn extend<I: IntoIterator<Item = (Tag, u64)>>(&mut self, pairs: I) {
+        self.0.batch(&REGISTRY, |batch| pairs.into_iter().for_each(|(tag, raw)| batch.set(&world(), tag.0, raw)));
+    }
+}
+
+macro_rules! from_items {
+    ($($item:ty),*) => {$(
+        impl FromIterator<$item> for TagCollection {
+            fn from_iter<I: IntoIterator<Item = $item>>(items: I) -> Self {
+                let mut collection = Self::new();
+                collection.extend(items);
+                collection
+            }
+        }
+
+        impl<const N: usize> From<[$item; N]> for TagCollection {
+            fn from(items: [$item; N]) -> Self {
+                Self::from_iter(items)
+            }
+        }
+    )*};
+}
+
+from_items!(Tag, (Tag, u64));

@@ -1,0 +1,85 @@
+//! Hierarchical gameplay tags, checked at compile time.
+//!
+//! List a game's tags in a file such as `tags/game.gptags`:
+//!
+//! ```json
+//! { "registered": true, "tags": ["Effects.Debuff.Poison", "Effects.Buff.Speed"] }
+//! ```
+//!
+//! `cargo build` turns them into constants and static tables:
+//!
+//! ```
+//! use gptags::{TagCollection, tag};
+//!
+//! let mut hero = TagCollection::new();
+//! hero.add(tag!("Effects.Debuff.Poison"));
+//! assert!(hero.contains(tag!("Effects.Debuff")));
+//! assert!(!hero.contains(tag!("Effects.Buff")));
+//! ```
+//!
+//! # What is guaranteed
+//!
+//! - A [`Tag`] is the XXH3 hash of its name. It is the same on every platform and in every release, and in Heathen
+//!   Engineering's gameplay tags, whose design this follows.
+//! - A save keeps the tags that nobody has registered, and follows the redirects of those that were renamed.
+//! - Every answer reflects the [`registry`] as it is now. Any thread may read while another changes it, and sees each
+//!   change whole or not at all.
+//!
+//! # What it costs
+//!
+//! Nothing is parsed, hashed or allocated at start-up. A [`TagCollection`] is 192 bytes and allocates nothing up to
+//! nine tags. No yes-or-no question allocates. Lookups are a few vector instructions up to 64 tags held, and
+//! logarithmic beyond.
+//!
+//! # Features
+//!
+//! - `constants` (default): the `tags` module. Without it, a very large vocabulary builds faster.
+//! - `serde` (default): saves and data files, and the `by_name` module.
+
+mod baked;
+#[cfg(feature = "serde")]
+pub mod by_name;
+mod collection;
+mod condition;
+mod key;
+mod macros;
+mod operand;
+mod operation;
+mod query;
+pub mod registry;
+#[cfg(feature = "serde")]
+mod saves;
+mod tag;
+mod vocabulary;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use collection::{Iter, TagChange, TagCollection};
+pub use condition::{TagCondition, evaluate_conditions};
+pub use gptags_core::condition::{Comparison, Logic};
+pub use gptags_core::error::{FileFault, ParseTagError, QueryError, RegistryError, TextFault};
+pub use gptags_core::number::Arithmetic;
+pub use gptags_core::subscription::SubscriptionId;
+pub use gptags_format::name::NameError;
+pub use gptags_format::value::ValueType;
+pub use key::{Key, TagValue};
+pub use operand::Operand;
+pub use operation::TagOperation;
+pub use query::TagQuery;
+pub use tag::Tag;
+pub use vocabulary::Vocabulary;
+
+/// A constant for each of the game's tags, and a module for each parent.
+///
+/// ```
+/// assert_eq!(gptags::tags::effects::buff::SPEED, gptags::tag!("Effects.Buff.Speed"));
+/// ```
+#[cfg(feature = "constants")]
+#[allow(unused_imports, nonstandard_style, clippy::all, clippy::pedantic)]
+#[rustfmt::skip]
+pub mod tags {
+    use crate::Tag as T;
+    include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+}

@@ -1,0 +1,151 @@
+//! The tags that exist now: the baked ones, and whatever mods, libraries and hot reload have changed.
+//!
+//! The *defaults* are the tags of all *sources*: each baked file, named by its path from the project root, and each
+//! vocabulary given to [`set_source`]. [`register`] and [`unregister`] work on top of them until the next [`reset`].
+//! A tag is never registered without its parents.
+//!
+//! Each change is made whole or not at all, and any thread may read meanwhile. Names that are registered at run time
+//! are kept for the life of the process, so registering one again takes no more memory.
+//!
+//! ```
+//! use gptags::{Tag, TagCollection, registry, tag};
+//!
+//! let hero = TagCollection::from([Tag::from_name("Effects.Debuff.Curse")]);
+//! assert!(!hero.contains(tag!("Effects.Debuff")));
+//! registry::register("Effects.Debuff.Curse")?;
+//! assert!(hero.contains(tag!("Effects.Debuff")));
+//! # Ok::<(), gptags::RegistryError>(())
+//! ```
+#![doc(alias = "GameplayTagRegistry")]
+
+use crate::baked::REGISTRY;
+use crate::{NameError, RegistryError, SubscriptionId, Tag, Vocabulary};
+use std::path::Path;
+use std::sync::Arc;
+
+/// Checks a name: runs of ASCII letters, digits and `_` joined by single dots, at most 1,024 bytes and 64 segments.
+#[doc(alias = "ValidateTag")]
+#[inline]
+pub fn validate(name: &str) -> Result<(), NameError> {
+    gptags_format::name::validate(name)
+}
+
+/// Whether a tag of this name is registered.
+#[doc(alias = "IsRegistered")]
+#[inline]
+pub fn is_registered(name: &str) -> bool {
+    REGISTRY.read(|view| view.find(name)) == Some(Tag::from_name(name).0)
+}
+
+/// Registers a list with one name on each line, and their parents, until the next [`reset`].
+///
+/// Blank lines and space around a name are passed over. A name that is redirected registers its new name.
+#[doc(alias = "RegisterFromStringData")]
+#[inline]
+pub fn register(list: &str) -> Result<(), RegistryError> {
+    REGISTRY.register(list, false)
+}
+
+/// Takes away each name of a list and all under it, baked or not. Their parents stay, and collections keep them.
+///
+/// A default comes back at the next [`reset`], or when it is registered or declared again.
+#[doc(alias = "UnregisterFromStringData")]
+#[inline]
+pub fn unregister(list: &str) -> Result<(), RegistryError> {
+    REGISTRY.unregister(list)
+}
+
+/// Goes back to the defaults.
+#[doc(alias = "UnregisterAll")]
+#[inline]
+pub fn reset() {
+    REGISTRY.reset();
+}
+
+/// As [`register`], but the tags join the defaults for good.
+#[inline]
+pub fn register_defaults(list: &str) -> Result<(), RegistryError> {
+    REGISTRY.register(list, true)
+}
+
+/// Adds a `.tagbin` to the defaults for good.
+#[doc(alias = "MergeDefaultTags")]
+#[inline]
+pub fn merge_defaults(tagbin: &[u8]) -> Result<(), RegistryError> {
+    REGISTRY.merge_defaults(&[("the .tagbin".to_owned(), Vocabulary::from_tagbin(tagbin)?.inner)])
+}
+
+/// Adds every `.tagbin` under a folder to the defaults, all or none, and returns how many there were.
+pub fn load_dir(folder: impl AsRef<Path>) -> Result<usize, RegistryError> {
+    REGISTRY.load_dir(folder.as_ref())
+}
+
+/// Adds a named source of defaults, or replaces it in one step.
+///
+/// A source that contradicts another is refused whole: one tag with two types, or a registered name redirected.
+/// The names of an old mod that the game has since redirected follow the redirect.
+#[inline]
+pub fn set_source(name: &str, vocabulary: Vocabulary) -> Result<(), RegistryError> {
+    REGISTRY.update_sources(&[(name, Some(&vocabulary.inner))])
+}
+
+/// Removes a source, and says whether there was one. A tag stays while another source declares it.
+#[inline]
+pub fn remove_source(name: &str) -> bool {
+    REGISTRY.remove_source(name)
+}
+
+/// Sets several sources, and removes those given `None`, in one step: for files that lean on each other.
+pub fn update_sources<'a>(
+    changes: impl IntoIterator<Item = (&'a str, Option<&'a Vocabulary>)>,
+) -> Result<(), RegistryError> {
+    let changes = changes.into_iter().map(|(name, vocabulary)| (name, vocabulary.map(|it| &it.inner)));
+    REGISTRY.update_sources(&changes.collect::<Vec<_>>())
+}
+
+/// The names of the sources, sorted.
+#[inline]
+pub fn sources() -> impl Iterator<Item = String> {
+    REGISTRY.sources().into_iter()
+}
+
+/// Every registered tag, by name.
+#[inline]
+pub fn all() -> impl Iterator<Item = Tag> + Clone {
+    REGISTRY.read(|view| view.all()).map(Tag)
+}
+
+/// The registered tags that have no parent, by name.
+#[inline]
+pub fn roots() -> impl Iterator<Item = Tag> + Clone {
+    REGISTRY.read(|view| view.children(None)).into_iter().map(Tag)
+}
+
+/// A copy of the registered tags, their types and the redirects, as for writing a `.tagbin`. Changes wait for it.
+#[inline]
+pub fn snapshot() -> Vocabulary {
+    Vocabulary::new(REGISTRY.snapshot())
+}
+
+/// The [fingerprint](Vocabulary::fingerprint) of a [`snapshot`]. Two programs with the same one agree on every tag.
+#[inline]
+pub fn fingerprint() -> u64 {
+    snapshot().fingerprint()
+}
+
+/// A number that grows with each change, and is cheap enough to poll every frame.
+#[inline]
+pub fn generation() -> u64 {
+    REGISTRY.generation()
+}
+
+/// Calls `f` after each change, on the thread that made it. It may read the registry, and change it.
+pub fn subscribe(f: impl Fn() + Send + Sync + 'static) -> SubscriptionId {
+    REGISTRY.subscribe(Arc::new(f))
+}
+
+/// Ends a subscription to the registry.
+#[inline]
+pub fn unsubscribe(subscription: SubscriptionId) {
+    REGISTRY.unsubscribe(subscription);
+}
