@@ -26,6 +26,7 @@
 //! This is an inner crate. Its API may change in any release.
 
 mod apply;
+mod check;
 mod edit;
 mod error;
 mod hierarchy;
@@ -33,7 +34,10 @@ mod lint;
 mod plan;
 mod problem;
 mod project;
+mod rewrite;
 mod root;
+mod rust;
+mod scan;
 
 pub use edit::{NewTag, RemoveOptions, RenameOptions};
 pub use error::{Error, ErrorKind};
@@ -42,3 +46,4 @@ pub use plan::{Change, Plan};
 pub use problem::{Excerpt, Problem, ProblemKind, Severity};
 pub use project::Project;
 pub use root::Root;
+pub use scan::{Form, Usage, Usages};

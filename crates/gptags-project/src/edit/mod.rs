@@ -18,7 +18,10 @@ use crate::error::{Error, ErrorKind};
 use crate::plan::{Change, Plan};
 use crate::problem::{Problem, ProblemKind, Severity};
 use crate::project::{Project, faults_in};
+use crate::rewrite::Rewrite;
+use crate::scan::Usages;
 use file::{TAGS, TagFile};
+use gptags_build::idents::Idents;
 use gptags_build::load::Loaded;
 use gptags_format::document::Document;
 use gptags_format::fault::Fault;
@@ -105,8 +108,28 @@ impl<'a> Edit<'a> {
         Err(Error::new(ErrorKind::WouldBreak, format!("the edit would break the build{why}"), "").with(problems))
     }
 
+    /// As [`finish`](Self::finish), with the changes that source and data files need.
+    fn finish_with(self, usages: &Usages, renaming: Option<(&str, &str)>) -> Result<Plan, Error> {
+        let project = self.project;
+        let (mut plan, after) = self.outcome()?;
+        Rewrite::extend(&mut plan, project, usages, &after.merged.vocabulary, renaming);
+        Ok(plan)
+    }
+
+    /// The plan of an edit that takes no tag away. Source is read only if a constant changes its name.
     fn finish(self) -> Result<Plan, Error> {
-        self.outcome().map(|(plan, _)| plan)
+        let project = self.project;
+        let (mut plan, after) = self.outcome()?;
+        let (before, after) = (&project.merged().vocabulary, &after.merged.vocabulary);
+        if before.tags != after.tags {
+            let (old, new) = (Idents::new(before), Idents::new(after));
+            let differs =
+                |index| after.find(before.name(index)).is_some_and(|now| new.constant(now) != old.constant(index));
+            if (0..before.tags.len()).any(differs) {
+                Rewrite::extend(&mut plan, project, &project.usages(), after, None);
+            }
+        }
+        Ok(plan)
     }
 }
 
@@ -141,13 +164,14 @@ impl Project {
     }
 
     /// Why a tag must not vanish as a side effect, if there is a reason.
-    fn anchor(&self, tag: &str) -> Option<&'static str> {
+    fn anchor(&self, tag: &str, usages: &Usages) -> Option<&'static str> {
         let node = self.hierarchy().get(tag)?;
         let comments = self.files().iter().flat_map(|file| &file.comments);
         let reasons = [
             (node.shipped, "it has shipped"),
             (comments.into_iter().any(|(key, _)| key.value == tag), "it has a comment"),
             (node.value_type.is_some(), "it has a type"),
+            (usages.is_used(tag), "source or data uses it"),
             (
                 self.merged().vocabulary.redirects.keys().any(|old| node.old_names.contains(old)),
                 "a redirect leads to it",

@@ -5,10 +5,12 @@ use super::file::{COMMENTS, REDIRECTS, TAGS, TYPES};
 use crate::error::Error;
 use crate::hierarchy::Node;
 use crate::plan::Plan;
+use crate::problem::{self, Problem, ProblemKind, Severity};
 use crate::project::Project;
+use crate::scan::{Form, Usages};
 use gptags_format::document::Document;
 use gptags_format::name;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How to remove tags.
 #[derive(Clone, Debug, Default)]
@@ -44,11 +46,12 @@ impl Project {
                 edit.file(file.path())?.edit(TAGS, |list| list.take(named));
             }
         }
+        let usages = self.usages();
         let mut life = self.life(|file, node| in_scope(file) && named(&node.name));
         for parent in tags.iter().flat_map(|tag| name::lineage(tag).skip(1)).filter(|parent| !named(parent)) {
             let Some((index, home)) = self.hierarchy().find(parent).zip(self.home(parent)) else { continue };
             let was = Life::in_file(home);
-            if let Some(reason) = (life[index] < was).then(|| self.anchor(parent)).flatten() {
+            if let Some(reason) = (life[index] < was).then(|| self.anchor(parent, &usages)).flatten() {
                 edit.keep_parent(parent, home.path(), reason)?;
                 for index in name::lineage(parent).filter_map(|name| self.hierarchy().find(name)) {
                     life[index] = life[index].max(was);
@@ -56,16 +59,19 @@ impl Project {
             }
         }
         edit.clean_up(&life, None, options.force)?;
-        edit.finish()
+        edit.still_used(&life, &usages);
+        edit.finish_with(&usages, None)
     }
 
     /// Deletes a tag file, and so the tags that no other has. What it says of tags that live on moves to their files.
     pub fn delete_file(&self, path: &str, force: bool) -> Result<Plan, Error> {
         let mut edit = Edit::new(self);
         edit.file(path)?;
-        edit.clean_up(&self.life(|file, _| file.path() == path), Some(path), force)?;
+        let (life, usages) = (self.life(|file, _| file.path() == path), self.usages());
+        edit.clean_up(&life, Some(path), force)?;
         edit.files.insert(path.to_owned(), None);
-        edit.finish()
+        edit.still_used(&life, &usages);
+        edit.finish_with(&usages, None)
     }
 
     /// What is left of each tag of the hierarchy without some listings.
@@ -91,6 +97,26 @@ impl Life {
 }
 
 impl Edit<'_> {
+    fn still_used(&mut self, life: &[Life], usages: &Usages) {
+        let hierarchy = self.project.hierarchy();
+        let mut notes = Vec::new();
+        for (file, hit, tag) in usages.all().filter(|(_, hit, _)| hit.form != Form::Mention) {
+            let Some(index) = tag.and_then(|tag| hierarchy.find(tag)) else { continue };
+            let node = &hierarchy.nodes()[index];
+            if life[index] < if node.registered { Life::Registered } else { Life::Draft } {
+                let message =
+                    format!("`{}` {} used here", node.name, if hit.certain { "is still" } else { "may still be" });
+                notes.push(usages.problem(
+                    file,
+                    hit,
+                    Problem::new(Severity::Warning, ProblemKind::StillUsed, message, ""),
+                ));
+            }
+        }
+        problem::sort(&mut notes);
+        self.notes.extend(notes);
+    }
+
     /// Takes comments, types and redirects out of the files where they can no longer be: those of a tag that is gone
     /// are dropped, and the others follow their tag.
     fn clean_up(&mut self, life: &[Life], deleted: Option<&str>, force: bool) -> Result<(), Error> {
@@ -110,12 +136,12 @@ impl Edit<'_> {
             ];
             for (field, keys) in keys {
                 let leaves = |tag: &str| index_of(tag).filter(|&index| doomed || life[index] < Life::in_file(file));
-                let leaving: std::collections::BTreeMap<&str, usize> =
+                let leaving: BTreeMap<&str, usize> =
                     keys.into_iter().filter_map(|(key, tag)| Some((key, leaves(tag)?))).collect();
                 if leaving.is_empty() {
                     continue;
                 }
-                let mut heirs = std::collections::BTreeMap::<&str, Vec<_>>::new();
+                let mut heirs = BTreeMap::<&str, Vec<_>>::new();
                 for entry in self.file(file.path())?.edit(field, |list| list.take(|key| leaving.contains_key(key))) {
                     let index = leaving[entry.key.as_str()];
                     // What a draft says must not reach the build by the way.

@@ -49,8 +49,15 @@ impl Project {
                 list.entries.retain(|entry| entry.key != entry.text());
             });
         }
+        // A library's file must do without the others, so it gets all that its own tags need.
+        let usages = self.usages();
+        for library in usages.code.libraries.iter().filter(|library| library.merged.vocabulary.find(old).is_some()) {
+            if let Ok(file) = self.file(&library.path) {
+                edit.rewire(&library.merged, &[file], old, new, given_up)?;
+            }
+        }
         for parent in name::lineage(old).skip(1).take_while(|parent| self.is_orphaned(parent, old, new)) {
-            if let Some((reason, home)) = self.anchor(parent).zip(self.home(old)) {
+            if let Some((reason, home)) = self.anchor(parent, &usages).zip(self.home(old)) {
                 edit.keep_parent(parent, home.path(), reason)?;
                 break;
             }
@@ -58,7 +65,7 @@ impl Project {
         edit.notes.extend(
             self.case_twin(new).filter(|twin| !twin.tag.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(old))),
         );
-        edit.finish()
+        edit.finish_with(&usages, Some((old, new)))
     }
 
     fn check_rename(&self, old: &str, new: &str, options: &RenameOptions) -> Result<(), Error> {
