@@ -1,0 +1,3 @@
+//! Games that the real cargo builds and runs.
+
+mod rebuilds;
