@@ -1,6 +1,7 @@
 //! The commands, one a file. Each has its `Args`, whose doc comment is its help, and `Args::run`.
 
 mod add;
+mod edit;
 mod fmt;
 mod lock;
 mod mv;
@@ -13,6 +14,7 @@ pub enum Command {
     Add(add::Args),
     Rm(rm::Args),
     Mv(mv::Args),
+    Edit(edit::Args),
     Lock(lock::Args),
     Fmt(fmt::Args),
 }
@@ -23,6 +25,7 @@ impl Command {
             Self::Add(args) => args.run(context),
             Self::Rm(args) => args.run(context),
             Self::Mv(args) => args.run(context),
+            Self::Edit(args) => args.run(context),
             Self::Lock(args) => args.run(context),
             Self::Fmt(args) => args.run(context),
         }

@@ -104,7 +104,7 @@ impl Project {
     }
 
     /// A warning if a new name, or one of its parents, differs only by case from a tag.
-    pub(super) fn case_twin(&self, name: &str) -> Option<Problem> {
+    pub fn case_twin(&self, name: &str) -> Option<Problem> {
         let hierarchy = self.hierarchy();
         let new = name::lineage(name).take_while(|part| hierarchy.find(part).is_none()).last()?;
         let siblings = hierarchy.children(name::parent(new).and_then(|parent| hierarchy.find(parent)));

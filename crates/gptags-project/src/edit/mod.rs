@@ -2,6 +2,7 @@
 
 mod add;
 mod describe;
+mod duplicate;
 pub(crate) mod file;
 mod files;
 pub(crate) mod list;

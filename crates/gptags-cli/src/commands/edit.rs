@@ -1,0 +1,38 @@
+use crate::context::{Context, Outcome};
+use crate::report;
+use gptags_editor::Editor;
+use std::io::Write;
+
+/// Open the visual editor in the browser
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only print the editor's address
+    #[arg(long)]
+    no_open: bool,
+    /// The port to listen on, at 127.0.0.1 [default: a free one]
+    #[arg(long)]
+    port: Option<u16>,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let root = context.root()?;
+        let editor = Editor::start(&root, self.port.unwrap_or(0))?;
+        report::status("Editing", &format!("{}; press Ctrl+C to stop", root.display()));
+        writeln!(context.out, "{}", editor.url())?;
+        context.out.flush()?;
+        if !self.no_open {
+            let url = editor.launch_url();
+            // Some launchers return only when the browser is closed.
+            std::thread::spawn(move || open_browser(&url));
+        }
+        Ok(editor.wait()?)
+    }
+}
+
+fn open_browser(url: &str) {
+    let chosen = std::env::var("BROWSER").is_ok_and(|browser| open::with_detached(url, browser).is_ok());
+    if !chosen && open::that(url).is_err() {
+        report::warning("no browser could be started; open the address above in one");
+    }
+}

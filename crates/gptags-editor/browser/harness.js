@@ -1,0 +1,200 @@
+// Starts the real `cargo gptags edit` on a temporary project, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const PATIENCE_MS = 20_000;
+
+export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** @param {"debug" | "release"} profile */
+export const binary = (profile) =>
+  path.resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", profile, "cargo-gptags");
+
+export function launchBrowser() {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => path.join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? candidates.find((candidate) => fs.existsSync(candidate));
+  assert(executablePath, "Chromium is not on PATH; install it, or set CHROMIUM to its path");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** A project in a temporary folder. A file's content is text, or an object to write as JSON. */
+export class Project {
+  constructor(files, name = "game") {
+    this.folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "gptags-editor-")));
+    this.root = path.join(this.folder, name);
+    this.write("Cargo.toml", `[package]\nname = "game"\nversion = "0.1.0"\nedition = "2024"\n`);
+    for (const [file, content] of Object.entries(files)) this.write(file, content);
+  }
+
+  path(file) {
+    return path.join(this.root, file);
+  }
+
+  write(file, content) {
+    fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
+    fs.writeFileSync(this.path(file), typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);
+  }
+
+  has(file) {
+    return fs.existsSync(this.path(file));
+  }
+
+  text(file) {
+    return fs.readFileSync(this.path(file), "utf8");
+  }
+
+  json(file) {
+    return JSON.parse(this.text(file));
+  }
+
+  /** Every file's text, by path. */
+  contents() {
+    const files = fs
+      .readdirSync(this.root, { recursive: true })
+      .filter((file) => fs.statSync(this.path(file)).isFile());
+    return Object.fromEntries(files.map((file) => [file, this.text(file)]));
+  }
+
+  remove() {
+    fs.rmSync(this.folder, { recursive: true });
+  }
+}
+
+export async function startServer(project, { profile = "debug", flags = ["--no-open"], env = {} } = {}) {
+  const child = spawn(binary(profile), ["gptags", "edit", ...flags], {
+    cwd: project.root,
+    env: { ...process.env, GPTAGS_ROOT: undefined, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let errors = "";
+  child.stderr.on("data", (text) => (errors += text));
+  const closed = once(child, "close");
+  const failed = closed.then(([status]) => Promise.reject(new Error(`exit status ${status}: ${errors}`)));
+  const [url] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
+  const stop = async () => {
+    child.kill();
+    await closed;
+  };
+  return { url, stop };
+}
+
+/** Retries assertions until they hold: the page and the disk change a moment after the user acts. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(20)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export const becomes = (read, expected) =>
+  eventually(async () => (expected instanceof RegExp ? assert.match : assert.deepEqual)(await read(), expected));
+
+/** One tab of the editor. */
+export class Tab {
+  /** Script errors and breaches of the content security policy go to `faults`. */
+  static async open(context, url, faults) {
+    const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+    page.on("console", (message) => {
+      const refusal = message.text().startsWith("Failed to load resource") && !message.text().includes("404");
+      if (message.type() === "error" && !refusal) faults.push(message.text());
+    });
+    await page.goto(url);
+    await page.locator('#connection[data-state="good"]').waitFor();
+    return new Tab(page);
+  }
+
+  constructor(page) {
+    this.page = page;
+    this.dialog = page.getByRole("dialog");
+  }
+
+  row(name) {
+    return this.page.locator(`.row[data-name="${name}"]`);
+  }
+
+  /** The names of the rows that are drawn. */
+  rows() {
+    return this.page.getByRole("treeitem").evaluateAll((rows) => rows.map((row) => row.dataset.name));
+  }
+
+  /** The tag that assistive technology is told is current. */
+  selected() {
+    return this.page.evaluate(() => {
+      const id = document.getElementById("tree").getAttribute("aria-activedescendant");
+      return document.getElementById(id)?.dataset.name;
+    });
+  }
+
+  select(name) {
+    return this.row(name).locator(".name").click();
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  type(text) {
+    return this.page.keyboard.type(text);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  shows(selector, expected) {
+    return becomes(() => this.page.locator(selector).innerText(), expected);
+  }
+
+  /** Uses one of the controls that a row shows under the pointer. */
+  async control(name, action) {
+    await this.row(name).hover();
+    await this.row(name).locator(`[data-action="${action}"]`).click();
+  }
+
+  async fileMenu(file, item) {
+    await this.button(`Actions for ${file}`).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  previewed() {
+    return this.dialog.locator('.primary[aria-disabled="false"]').waitFor();
+  }
+
+  async confirm() {
+    await this.previewed();
+    await this.dialog.locator(".primary").click();
+    await this.page.locator("dialog").waitFor({ state: "detached" });
+  }
+
+  /** Picks a tag up, and leaves the button pressed. */
+  async lift(name) {
+    const { x, y } = await this.row(name).locator(".name").boundingBox();
+    await this.page.mouse.move(x + 4, y + 8);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + 24, y + 8);
+  }
+
+  async drag(name, target) {
+    await this.lift(name);
+    await target.hover();
+    await this.page.mouse.up();
+  }
+}

@@ -1,0 +1,90 @@
+// The project's tags, numbered in pre-order: the descendants of tag `n` are `n + 1` up to `ends[n]`.
+
+/** @import { Columns, TagFile } from "./types.d.ts" */
+
+/** @param {string} name */
+export const parentOf = (name) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+
+/** @param {string} name */
+export const leafOf = (name) => name.slice(name.lastIndexOf(".") + 1);
+
+/**
+ * @param {string} parent Empty for the top level.
+ * @param {string} leaf
+ */
+export const joined = (parent, leaf) => (parent ? `${parent}.${leaf}` : leaf);
+
+export class Hierarchy {
+  /**
+   * @param {Columns} columns
+   * @param {TagFile[]} files
+   */
+  constructor(columns, files) {
+    const { leaves, parents } = columns;
+    this.size = leaves.length;
+    this.leaves = leaves;
+    this.parents = parents;
+    this.files = columns.files;
+    this.comments = columns.comments;
+    this.types = columns.types;
+    /** @type {string[]} */
+    this.names = [];
+    /** @type {Map<string, number>} */
+    this.numbers = new Map();
+    this.depths = new Uint8Array(this.size);
+    this.ends = new Int32Array(this.size);
+    /** 1 for a tag that a registered file lists or implies. */
+    this.built = new Uint8Array(this.size);
+    /** How many tags at or below each are listed more than once. */
+    this.duplicates = new Int32Array(this.size);
+    /** @type {string[] | undefined} */
+    this.lowered = undefined;
+
+    for (let tag = 0; tag < this.size; tag++) {
+      const parent = parents[tag];
+      this.names.push(parent < 0 ? leaves[tag] : `${this.names[parent]}.${leaves[tag]}`);
+      this.numbers.set(this.names[tag], tag);
+      if (parent >= 0) this.depths[tag] = this.depths[parent] + 1;
+    }
+    for (let tag = this.size - 1; tag >= 0; tag--) {
+      this.ends[tag] ||= tag + 1;
+      if (this.files[tag].some((file) => files[file].registered)) this.built[tag] = 1;
+      if (this.files[tag].length > 1) this.duplicates[tag] += 1;
+      const parent = parents[tag];
+      if (parent < 0) continue;
+      this.ends[parent] ||= this.ends[tag];
+      this.built[parent] |= this.built[tag];
+      this.duplicates[parent] += this.duplicates[tag];
+    }
+  }
+
+  /**
+   * A tag's number, or -1.
+   * @param {string | null} name
+   */
+  find(name) {
+    return this.numbers.get(name ?? "") ?? -1;
+  }
+
+  /** @param {number} tag */
+  descendants(tag) {
+    return this.ends[tag] - tag - 1;
+  }
+
+  /**
+   * Whether `tag` is `family` or below it.
+   * @param {number} tag
+   * @param {number} family
+   */
+  within(tag, family) {
+    return family >= 0 && tag >= family && tag < this.ends[family];
+  }
+
+  /** Each tag's name and comment in lower case, made on the first search. */
+  searchable() {
+    return (this.lowered ??= this.names.map((name, tag) => {
+      const comment = this.comments[tag];
+      return (comment ? `${name}\n${comment}` : name).toLowerCase();
+    }));
+  }
+}

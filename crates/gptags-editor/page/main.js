@@ -1,0 +1,52 @@
+// Starts the page.
+
+import { setUpAdder } from "./adder.js";
+import { setUpComment } from "./comment.js";
+import { follow } from "./connection.js";
+import { byId, counted } from "./dom.js";
+import { setUpDrag } from "./drag.js";
+import { setUpHistory } from "./edits.js";
+import { setUpFiles } from "./files.js";
+import { drawIcons } from "./icons.js";
+import { setUpInspector } from "./inspector.js";
+import { setUpProblems } from "./problems.js";
+import { setUpShortcuts } from "./shortcuts.js";
+import { state } from "./state.js";
+import { recall, remember } from "./storage.js";
+import { setUpTreeInput } from "./tree-input.js";
+import { setUpTree } from "./tree.js";
+
+/** The theme is the system's until the button says otherwise. */
+function setUpTheme() {
+  const { style } = document.documentElement;
+  style.colorScheme = recall("localStorage", "theme") ?? "";
+  byId("theme").addEventListener("click", () => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const other = system === "dark" ? "light" : "dark";
+    style.colorScheme = style.colorScheme === other ? "" : other;
+    remember("localStorage", "theme", style.colorScheme);
+  });
+}
+
+function showProject() {
+  const { name, root, files } = state.project;
+  document.title = `${name} · gptags`;
+  byId("project-name").textContent = name;
+  byId("project-root").textContent = root;
+  byId("totals").textContent = `${counted(state.tags.size, "tag")} in ${counted(files.length, "file")}`;
+}
+
+drawIcons();
+setUpTheme();
+setUpHistory();
+setUpFiles();
+setUpTree();
+setUpTreeInput();
+setUpDrag();
+setUpAdder();
+setUpProblems();
+setUpInspector();
+setUpComment();
+setUpShortcuts();
+state.on(["project"], showProject);
+follow();

@@ -1,0 +1,103 @@
+// What the server sends and takes. The Rust side of each is in src/.
+
+/** A tag file. `locked` says why it cannot be edited, if it cannot. */
+export interface TagFile {
+  path: string;
+  version: string;
+  registered: boolean;
+  broken: boolean;
+  locked: string | null;
+  tags: number;
+}
+
+/** `path` and `place` are empty for a problem of the whole project. */
+export interface Problem {
+  error: boolean;
+  text: string;
+  path: string;
+  place: string;
+  excerpt: string | null;
+  tag: string | null;
+}
+
+/** The counts take in those that are too many to list. */
+export interface Problems {
+  errors: number;
+  warnings: number;
+  listed: Problem[];
+}
+
+/** The hierarchy in pre-order, one array a property. `files` holds an index for each time that a tag is listed. */
+export interface Columns {
+  leaves: string[];
+  parents: number[];
+  files: number[][];
+  comments: Record<number, string | undefined>;
+  types: Record<number, string | undefined>;
+}
+
+export interface Project {
+  revision: number;
+  name: string;
+  root: string;
+  types: string[];
+  files: TagFile[];
+  tags: Columns;
+  problems: Problems;
+  fault: string | null;
+}
+
+export interface Details {
+  id: string;
+  shipped: boolean;
+  oldNames: string[];
+  listings: { path: string; line: number }[];
+}
+
+export interface Usages {
+  total: number;
+  usages: { path: string; line: number; text: string }[];
+}
+
+export interface Verdict {
+  fault: string | null;
+  warning: string | null;
+}
+
+export type Edit =
+  | { kind: "add"; name: string; file: string }
+  | { kind: "rename"; from: string; to: string; merge: boolean }
+  | { kind: "remove"; name: string; shipped: boolean }
+  | { kind: "keepOnly"; name: string; file: string }
+  | { kind: "moveToFile"; name: string; file: string }
+  | { kind: "comment"; name: string; text: string }
+  | { kind: "type"; name: string; type: string }
+  | { kind: "register"; file: string; registered: boolean }
+  | { kind: "createFile"; file: string }
+  | { kind: "moveFile"; from: string; to: string }
+  | { kind: "removeFile"; file: string; shipped: boolean };
+
+/** What the user saw when deciding on an edit: the files' versions, or a preview. */
+export type Basis = { files: Record<string, string> } | { preview: Record<string, string> };
+
+export interface FileChange {
+  path: string;
+  action: "changed" | "created" | "deleted";
+  lines: { added: boolean; line: number; text: string }[];
+  more: number;
+}
+
+export interface Preview {
+  basis: Basis;
+  redirects: [string, string][];
+  warnings: string[];
+  leftovers: Usages;
+  files: FileChange[];
+  moreFiles: number;
+}
+
+/** A change that was written. Reverting it gives another. */
+export interface Step {
+  step: number;
+  summary: string;
+}

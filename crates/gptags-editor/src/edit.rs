@@ -1,0 +1,143 @@
+//! The edits that the page asks for, and the check that each is based on the files as they are.
+
+use crate::refusal::Refusal;
+use gptags_format::name::quoted;
+use gptags_format::value::{self, ValueType};
+use gptags_project::{ErrorKind, NewTag, Plan, Project, RemoveOptions, RenameOptions};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum Edit {
+    Add { name: String, file: String },
+    Rename { from: String, to: String, merge: bool },
+    Remove { name: String, shipped: bool },
+    KeepOnly { name: String, file: String },
+    MoveToFile { name: String, file: String },
+    Comment { name: String, text: String },
+    Type { name: String, r#type: String },
+    Register { file: String, registered: bool },
+    CreateFile { file: String },
+    MoveFile { from: String, to: String },
+    RemoveFile { file: String, shipped: bool },
+}
+
+impl Edit {
+    /// A plan that changes something and could be written now.
+    pub fn plan(&self, project: &Project) -> Result<Plan, Refusal> {
+        let plan = match self {
+            Self::Add { name, file } => {
+                check_new(project, name)?;
+                project.add(&[NewTag::new(name)], Some(file))?
+            }
+            Self::Rename { from, to, merge } => {
+                let mut options = RenameOptions::default();
+                options.merge = *merge;
+                project.rename(from, to, &options).map_err(|error| match error.kind {
+                    ErrorKind::Exists => {
+                        Refusal::needs_consent(format!("{}; choose another name, or merge the two", error.message))
+                    }
+                    _ => error.into(),
+                })?
+            }
+            Self::Remove { name, shipped } => {
+                let mut options = RemoveOptions::default();
+                options.force = *shipped;
+                project.remove(&[name], &options)?
+            }
+            Self::KeepOnly { name, file } => project.keep_one_listing(name, file)?,
+            Self::MoveToFile { name, file } => project.move_listing(name, None, file)?,
+            Self::Comment { name, text } => project.set_comment(name, text)?,
+            Self::Type { name, r#type } => {
+                let unknown = || Refusal::new(format!("unknown type {}; {}", quoted(r#type), value::type_advice()));
+                let declared = ValueType::from_name(r#type).ok_or_else(unknown)?;
+                project.set_type(name, Some(declared).filter(|&declared| declared != ValueType::default()))?
+            }
+            Self::Register { file, registered } => project.set_registered(file, *registered)?,
+            Self::CreateFile { file } => project.create_file(file, true)?,
+            Self::MoveFile { from, to } => project.move_file(from, to)?,
+            Self::RemoveFile { file, shipped } => project.delete_file(file, *shipped)?,
+        };
+        if plan.changes().is_empty() {
+            return Err(Refusal::new("the files are like that already, so there is nothing to change"));
+        }
+        plan.rehearse()?;
+        Ok(plan)
+    }
+
+    /// What it did, for the notice and the undo button.
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Add { name, .. } => format!("Added `{name}`"),
+            Self::Rename { from, to, .. } => format!("Renamed `{from}` to `{to}`"),
+            Self::Remove { name, .. } => format!("Removed `{name}`"),
+            Self::KeepOnly { name, file } => format!("Kept `{name}` only in {file}"),
+            Self::MoveToFile { name, file } => format!("Moved `{name}` to {file}"),
+            Self::Comment { name, .. } => format!("Changed the comment of `{name}`"),
+            Self::Type { name, r#type } => format!("Set the type of `{name}` to `{type}`"),
+            Self::Register { file, registered: true } => format!("Registered {file}"),
+            Self::Register { file, registered: false } => format!("Made {file} a draft"),
+            Self::CreateFile { file } => format!("Created {file}"),
+            Self::MoveFile { from, to } => format!("Moved {from} to {to}"),
+            Self::RemoveFile { file, .. } => format!("Deleted {file}"),
+        }
+    }
+}
+
+/// Refuses a name that cannot be added. One that is only implied can: that lists it.
+pub(crate) fn check_new(project: &Project, name: &str) -> Result<(), Refusal> {
+    project.check_name(name)?;
+    match project.hierarchy().get(name).and_then(|node| node.listings.first()) {
+        Some(listing) => Err(Refusal::new(format!("`{name}` is in {} already", project.files()[listing.file].path()))),
+        None => Ok(()),
+    }
+}
+
+/// A short stand-in for contents, good within one run.
+pub(crate) fn version(contents: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// What the user saw when deciding on an edit, as a version for each path.
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Basis {
+    /// The tag files. Those that the edit does not touch may have changed.
+    Files(BTreeMap<String, String>),
+    /// The changes of a preview. Exactly these are written, or none.
+    Preview(BTreeMap<String, String>),
+}
+
+impl Basis {
+    pub fn of_preview(plan: &Plan) -> Self {
+        Self::Preview(previewed(plan))
+    }
+
+    pub fn check(&self, plan: &Plan) -> Result<(), Refusal> {
+        let (stale, since) = match self {
+            Self::Files(seen) => {
+                let mut changes = plan.changes().iter();
+                let stale =
+                    changes.find(|change| seen.get(&change.path) != change.before.as_deref().map(version).as_ref());
+                (stale.map(|change| change.path.clone()), "you began this edit")
+            }
+            Self::Preview(seen) => {
+                let now = previewed(plan);
+                (seen.keys().chain(now.keys()).find(|&path| seen.get(path) != now.get(path)).cloned(), "the preview")
+            }
+        };
+        let Some(path) = stale else { return Ok(()) };
+        Err(Refusal::stale(format!(
+            "nothing was written: {path} has changed since {since}, on disk or in another tab; \
+             look at what is shown now, and try again"
+        )))
+    }
+}
+
+fn previewed(plan: &Plan) -> BTreeMap<String, String> {
+    plan.changes().iter().map(|change| (change.path.clone(), version((&change.before, &change.after)))).collect()
+}

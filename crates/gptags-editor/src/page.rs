@@ -1,0 +1,29 @@
+//! The page's files, embedded in the binary.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+macro_rules! embed {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embed! {
+    "adder.js" "api.js" "base.css" "comment.js" "connection.js" "dialog.js" "dom.js" "drag.js" "edits.js"
+    "file-actions.js" "files.js" "hierarchy.js" "icons.js" "index.html" "inspector.js" "logo.svg" "main.js" "menu.js"
+    "outline.js" "overlays.css" "panels.css" "preview.js" "problems.js" "row.js" "shortcuts.js" "state.js"
+    "storage.js" "tag-actions.js" "toast.js" "tree-input.js" "tree.css" "tree.js"
+};
+
+/// The file of this name.
+pub(crate) fn file(name: &str) -> Response {
+    let Some(&(_, text)) = FILES.iter().find(|(known, _)| *known == name) else {
+        return (StatusCode::NOT_FOUND, "the editor has no such page").into_response();
+    };
+    let media_type = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, media_type)], text).into_response()
+}

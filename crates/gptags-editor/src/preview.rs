@@ -1,0 +1,103 @@
+//! What an edit would write, for the user to agree to.
+
+use crate::details::{Line, Usages, shortened};
+use crate::edit::{Basis, Edit};
+use crate::refusal::Refusal;
+use crate::snapshot::sentence;
+use gptags_build::find::is_tag_file;
+use gptags_format::document::Document;
+use gptags_format::text::Text;
+use gptags_project::{Change, Problem, ProblemKind, Project};
+use serde::Serialize;
+use similar::{ChangeTag, TextDiff};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+
+// What is past these is counted, not shown.
+const MOST_FILES: usize = 100;
+const MOST_LINES: usize = 60;
+const MOST_REMARKS: usize = 20;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Preview {
+    basis: Basis,
+    /// Old name and new name of each redirect that is written.
+    redirects: Vec<(String, String)>,
+    warnings: Vec<String>,
+    /// Uses that the edit leaves behind.
+    leftovers: Usages,
+    files: Vec<FileChange>,
+    more_files: usize,
+}
+
+impl Preview {
+    pub fn new(project: &Project, edit: &Edit) -> Result<Self, Refusal> {
+        let plan = edit.plan(project)?;
+        let is_use = |note: &&Problem| matches!(note.kind, ProblemKind::StillUsed | ProblemKind::NotRewritten);
+        let (uses, remarks): (Vec<_>, Vec<_>) =
+            plan.notes().iter().partition(|note| is_use(note) && note.place.is_some());
+        let mut warnings: Vec<String> = remarks.iter().take(MOST_REMARKS).map(|note| sentence(note)).collect();
+        if remarks.len() > MOST_REMARKS {
+            warnings.push(format!("and {} more remarks", remarks.len() - MOST_REMARKS));
+        }
+        // Source and data first: what happens to the tag files is what the user asked for, and holds no surprise.
+        let mut changes: Vec<&Change> = plan.changes().iter().collect();
+        changes.sort_by_key(|change| is_tag_file(Path::new(&change.path)));
+        let renamed = plan.changes().iter().filter(|_| matches!(edit, Edit::Rename { .. }));
+        Ok(Self {
+            basis: Basis::of_preview(&plan),
+            redirects: renamed.flat_map(|change| new_redirects(project, change)).take(MOST_REMARKS).collect(),
+            warnings,
+            leftovers: Usages::new(uses.into_iter().filter_map(Line::of_problem)),
+            files: changes.into_iter().take(MOST_FILES).map(FileChange::new).collect(),
+            more_files: plan.changes().len().saturating_sub(MOST_FILES),
+        })
+    }
+}
+
+fn new_redirects(project: &Project, change: &Change) -> Vec<(String, String)> {
+    let pairs = |file: &Document| -> BTreeSet<_> {
+        file.redirects.iter().map(|(old, new)| (old.value.clone(), new.value.clone())).collect()
+    };
+    let Some(after) = change.after.as_ref().filter(|_| is_tag_file(Path::new(&change.path))) else { return Vec::new() };
+    let before = project.file(&change.path).map(pairs).unwrap_or_default();
+    pairs(&Document::parse(&change.path, after)).difference(&before).cloned().collect()
+}
+
+#[derive(Serialize)]
+struct FileChange {
+    path: String,
+    action: &'static str,
+    lines: Vec<ChangedLine>,
+    more: usize,
+}
+
+#[derive(Serialize)]
+struct ChangedLine {
+    added: bool,
+    line: usize,
+    text: String,
+}
+
+impl FileChange {
+    fn new(change: &Change) -> Self {
+        let [before, after] = [&change.before, &change.after]
+            .map(|bytes| Text::decode("", bytes.as_deref().unwrap_or_default()).unwrap_or_default());
+        let diff =
+            TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(before.as_str(), after.as_str());
+        let mut changed = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
+        let lines = changed.by_ref().take(MOST_LINES).map(|line| ChangedLine {
+            added: line.tag() == ChangeTag::Insert,
+            line: line.new_index().or(line.old_index()).unwrap_or_default() + 1,
+            text: shortened(line.value().trim_end()),
+        });
+        let action = match (&change.before, &change.after) {
+            (None, _) => "created",
+            (_, None) => "deleted",
+            _ => "changed",
+        };
+        Self { path: change.path.clone(), action, lines: lines.collect(), more: changed.count() }
+    }
+}

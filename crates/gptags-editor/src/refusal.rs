@@ -1,0 +1,46 @@
+//! Why a request was not carried out, as the page shows it.
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use gptags_project::{Error, ErrorKind};
+
+/// A message, and the status by which the page knows what to offer.
+#[derive(Debug)]
+pub(crate) struct Refusal(StatusCode, String);
+
+impl Refusal {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(StatusCode::UNPROCESSABLE_ENTITY, message.into())
+    }
+
+    /// The request was based on files that have changed.
+    pub fn stale(message: String) -> Self {
+        Self(StatusCode::CONFLICT, message)
+    }
+
+    /// The edit goes ahead if the user agrees to more than was asked for.
+    pub fn needs_consent(message: String) -> Self {
+        Self(StatusCode::PRECONDITION_REQUIRED, message)
+    }
+
+    pub fn into_message(self) -> String {
+        self.1
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match (error.kind, error.problems.first()) {
+            (ErrorKind::Conflict, _) => Self::stale(error.to_string()),
+            (ErrorKind::Shipped, _) => Self::needs_consent(error.to_string()),
+            (ErrorKind::Broken, Some(fault)) => Self::new(format!("{error} ({fault})")),
+            _ => Self::new(error.to_string()),
+        }
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}

@@ -1,0 +1,120 @@
+//! The server's addresses. `page/api.js` is their other side.
+
+use crate::details::{Details, Usages, Verdict};
+use crate::edit::{Basis, Edit};
+use crate::guard::{self, Guard};
+use crate::page;
+use crate::preview::Preview;
+use crate::refusal::Refusal;
+use crate::session::Session;
+use crate::snapshot::{Problems, Snapshot};
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde::Deserialize;
+use std::sync::Arc;
+use std::time::Duration;
+
+const MOST_REQUEST_BYTES: usize = 1 << 20;
+/// A page that waits for a change is answered after this long anyway, so that it can tell a server that hangs.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+type Shared = State<Arc<Session>>;
+
+pub(crate) fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
+    let api = Router::new()
+        .route("/project", get(project))
+        .route("/wait", get(wait))
+        .route("/details", post(details))
+        .route("/usages", post(usages))
+        .route("/source-problems", post(source_problems))
+        .route("/check", post(check))
+        .route("/preview", post(preview))
+        .route("/apply", post(apply))
+        .route("/revert", post(revert));
+    // The guard alone compares the token, in constant time; here the first segment is only skipped.
+    Router::new()
+        .route("/{token}/", get(async || page::file("index.html")))
+        .route("/{token}/{file}", get(async |Path((_, file)): Path<(String, String)>| page::file(&file)))
+        .nest("/{token}/api", api)
+        .fallback(async || page::file(""))
+        .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
+        .layer(middleware::from_fn_with_state(guard, guard::protect))
+        .with_state(session)
+}
+
+/// Does work that reads files or takes time, off the thread that serves. It runs to its end even if the page leaves.
+async fn working<T: IntoResponse>(work: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Response {
+    tokio::task::spawn_blocking(|| work().into_response()).await.unwrap_or_else(|_| {
+        (StatusCode::INTERNAL_SERVER_ERROR, "the editor met a bug; its terminal has the details").into_response()
+    })
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct After {
+    after: u64,
+}
+
+#[derive(Deserialize)]
+struct Search {
+    afresh: bool,
+}
+
+#[derive(Deserialize)]
+struct Apply {
+    edit: Edit,
+    basis: Basis,
+}
+
+#[derive(Deserialize)]
+struct Revert {
+    step: u64,
+}
+
+async fn project(State(session): Shared) -> Response {
+    working(move || Ok(Json(Snapshot::new(&session.reading())).into_response())).await
+}
+
+async fn wait(State(session): Shared, Query(After { after }): Query<After>) -> Json<u64> {
+    let _ = tokio::time::timeout(LONGEST_WAIT, session.changed_after(after)).await;
+    Json(session.reading().revision)
+}
+
+async fn details(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
+    working(move || Details::new(&session.reading().project, &name).map(Json)).await
+}
+
+async fn usages(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
+    working(move || Ok(Json(Usages::of(session.usages(false).1.of(&name, false))))).await
+}
+
+async fn source_problems(State(session): Shared, Json(Search { afresh }): Json<Search>) -> Response {
+    working(move || {
+        let (project, usages) = session.usages(afresh);
+        Ok(Json(Problems::of_sources(&project, &usages)))
+    })
+    .await
+}
+
+async fn check(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
+    working(move || Ok(Json(Verdict::new(&session.reading().project, &name)))).await
+}
+
+async fn preview(State(session): Shared, Json(edit): Json<Edit>) -> Response {
+    working(move || Preview::new(&*session.reload()?, &edit).map(Json)).await
+}
+
+async fn apply(State(session): Shared, Json(Apply { edit, basis }): Json<Apply>) -> Response {
+    working(move || session.apply(&edit, &basis).map(Json)).await
+}
+
+async fn revert(State(session): Shared, Json(Revert { step }): Json<Revert>) -> Response {
+    working(move || session.revert(step).map(Json)).await
+}
