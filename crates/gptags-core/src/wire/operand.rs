@@ -36,13 +36,6 @@ enum Binary<C> {
     ValueOf(Id<C>),
 }
 
-#[derive(Deserialize)]
-#[serde(field_identifier, rename_all = "snake_case")]
-enum Field {
-    Tag,
-    ValueOf,
-}
-
 impl<C: Context> Serialize for Value<C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() {
@@ -127,9 +120,11 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let operand = match map.next_entry::<Field, Id<C>>()? {
-            Some((Field::Tag, id)) => Operand::Tag(id.0),
-            Some((Field::ValueOf, id)) => Operand::ValueOf(id.0),
+        // A string, because RON gives the key of a map only so, and the field of a struct so too.
+        let operand = match map.next_key::<String>()?.as_deref() {
+            Some("tag") => Operand::Tag(map.next_value::<Id<C>>()?.0),
+            Some("value_of") => Operand::ValueOf(map.next_value::<Id<C>>()?.0),
+            Some(other) => return Err(de::Error::unknown_field(other, &["tag", "value_of"])),
             None => return Err(de::Error::invalid_length(0, &self)),
         };
         match map.next_key::<IgnoredAny>()? {

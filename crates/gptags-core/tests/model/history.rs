@@ -1,0 +1,282 @@
+//! Changes a registry and a collection by turns, and after each step asks both everything.
+
+use crate::collection::{self as dull, Heard, Interest, Values};
+use crate::registry::{Model, Source};
+use crate::{bake, is_under, is_within, seeded};
+use gptags_core::collection::{self, Collection};
+use gptags_core::number::{Arithmetic, Number};
+use gptags_core::registry::World;
+use gptags_core::store::Store;
+use gptags_core::subscription::SubscriptionId;
+use gptags_core::vocabulary;
+use gptags_format::name::id;
+use proptest::collection::{btree_map, btree_set, vec};
+use proptest::prelude::*;
+use proptest::sample::select;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+/// Few enough to meet often, more than the middle size of a collection holds, and one chain deep enough to use up the
+/// numbers under its root.
+static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let mut names = Vec::from_iter(["A", "B", "Ab"].map(String::from));
+    for parent in 0..39 {
+        names.extend(["A", "B", "Ab"].map(|leaf| format!("{}.{leaf}", names[parent])));
+    }
+    names.extend((4..11).map(|depth| format!("A{}", ".A".repeat(depth))));
+    names
+});
+
+fn name() -> impl Strategy<Value = String> {
+    prop_oneof![1 => select(&NAMES[..12]), 2 => select(&NAMES[..])]
+}
+
+/// Each source redirects its own few names, so that no two disagree about one.
+fn source(nth: usize) -> impl Strategy<Value = Source> {
+    let old = select(Vec::from_iter(NAMES[..24].iter().skip(nth).step_by(4).cloned()));
+    let extras = (vec((0..8usize, select(vec!["u64", "f32"])), 0..2), btree_map(old, (0..12usize, name()), 0..2));
+    (btree_set(name(), 0..9), extras).prop_map(|(mut tags, (types, redirects))| {
+        tags.retain(|tag| !redirects.keys().any(|old| is_within(tag, old)));
+        let own = |nth: usize| tags.iter().nth(nth).cloned();
+        let types = types.into_iter().filter_map(|(nth, ty)| Some((own(nth)?, ty))).collect();
+        let redirects = redirects.into_iter().map(|(old, (nth, other))| (old, own(nth).unwrap_or(other)));
+        // A merge into an ancestor has rules of its own, and one into a descendant is no source at all.
+        let redirects = redirects.filter(|(old, new)| !is_within(old, new) && !is_within(new, old)).collect();
+        Source { tags, types, redirects }
+    })
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Register(Vec<String>, bool),
+    Unregister(String),
+    Reset,
+    Update(Vec<(usize, Option<Source>)>),
+    Add(String),
+    Remove(String),
+    Subtract(String),
+    Extend(Vec<(String, u64)>),
+    Replace(Values),
+    RemoveFamily(String),
+    Refresh,
+    Follow,
+    Subscribe(Interest),
+    Unsubscribe(usize),
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let change = (0..4usize).prop_flat_map(|nth| (Just(nth), prop::option::weighted(0.8, source(nth))));
+    let interest = prop_oneof![
+        Just(Interest::All),
+        name().prop_map(Interest::Exact),
+        name().prop_map(Interest::Family),
+        name().prop_map(Interest::Presence),
+    ];
+    prop_oneof![
+        3 => (vec(name(), 0..20), prop::bool::weighted(0.1)).prop_map(|(names, for_good)| Step::Register(names, for_good)),
+        2 => name().prop_map(Step::Unregister),
+        2 => Just(Step::Reset),
+        6 => vec(change, 1..3).prop_map(Step::Update),
+        6 => name().prop_map(Step::Add),
+        4 => name().prop_map(Step::Remove),
+        2 => name().prop_map(Step::Subtract),
+        2 => prop_oneof![vec((name(), 0..4u64), 0..9), vec((name(), 1..4u64), 100..200)].prop_map(Step::Extend),
+        2 => btree_map(name(), 1..4u64, 6..11).prop_map(Step::Replace),
+        3 => name().prop_map(Step::RemoveFamily),
+        1 => Just(Step::Refresh),
+        1 => Just(Step::Follow),
+        3 => interest.prop_map(Step::Subscribe),
+        1 => (0..4usize).prop_map(Step::Unsubscribe),
+    ]
+}
+
+struct Both {
+    world: World,
+    real: Collection,
+    subscriptions: Vec<SubscriptionId>,
+    heard: (Sender<Heard>, Receiver<Heard>),
+    registry: Model,
+    dull: dull::Model,
+}
+
+impl Both {
+    fn change_registry(&mut self, step: &Step) {
+        let (real, model) = (self.world.registry, &self.registry);
+        let (accepted, next) = match step {
+            Step::Register(names, for_good) => {
+                (real.register(&names.join("\n"), *for_good), model.register(names, *for_good))
+            }
+            Step::Unregister(name) => (real.unregister(name), Some(model.unregister(name))),
+            Step::Reset => {
+                real.reset();
+                (Ok(()), Some(model.reset()))
+            }
+            Step::Update(changes) => {
+                let changes =
+                    BTreeMap::from_iter(changes.iter().map(|(nth, source)| (nth.to_string(), source.clone())));
+                let read = |source: &Source| vocabulary::from_gptags(source.text().as_bytes()).unwrap().unwrap();
+                let read = Vec::from_iter(changes.values().map(|source| source.as_ref().map(read)));
+                let listed = Vec::from_iter(changes.keys().map(String::as_str).zip(read.iter().map(Option::as_ref)));
+                (real.update_sources(&listed), model.update(&changes))
+            }
+            _ => return,
+        };
+        assert_eq!(accepted.is_ok(), next.is_some(), "{accepted:?}");
+        self.registry = next.unwrap_or(model.clone());
+    }
+
+    fn change_collection(&mut self, step: &Step) {
+        let (world, real, live) = (&self.world, &mut self.real, self.registry.live());
+        let mut values = self.dull.values.clone();
+        let is_float = |name: &str| self.registry.value_type(name) == "f32";
+        match step {
+            Step::Add(name) => {
+                real.add(world, id(name));
+                values.insert(name.clone(), if is_float(name) { 1f32.to_bits().into() } else { 1 });
+            }
+            Step::Remove(name) => {
+                real.remove(world.registry, id(name));
+                values.remove(name);
+            }
+            Step::Subtract(name) => {
+                real.apply(world, id(name), Arithmetic::Sub, Number::Whole(1));
+                let value = values.entry(name.clone()).or_default();
+                let float = (f32::from_bits(*value as u32) - 1.0).to_bits().into();
+                *value = if is_float(name) { float } else { value.saturating_sub(1) };
+            }
+            Step::Extend(pairs) => {
+                real.batch(world.registry, |batch| {
+                    pairs.iter().for_each(|(name, value)| batch.set(world, id(name), *value))
+                });
+                values.extend(pairs.clone());
+            }
+            Step::Replace(new) => {
+                let mut other = Collection::new();
+                new.iter().for_each(|(name, value)| other.set(world, id(name), *value));
+                real.replace(world.registry, other.store);
+                values = new.clone();
+            }
+            Step::RemoveFamily(family) => {
+                let members = world.registry.read(|view| collection::matching(view, &real.store, id(family)));
+                real.remove_all(world.registry, &members);
+                values.retain(|held, _| !dull::matches(&live, held, family));
+            }
+            Step::Refresh => real.refresh(world.registry),
+            Step::Follow => {
+                real.follow_redirects(world.registry);
+                let mut held = Vec::from_iter(std::mem::take(&mut values));
+                held.sort_by_key(|(name, _)| (!live.contains(name), id(name)));
+                for (name, value) in held {
+                    values
+                        .entry(self.registry.follow(&name).filter(|new| live.contains(new)).unwrap_or(name))
+                        .or_insert(value);
+                }
+            }
+            Step::Subscribe(interest) => {
+                let (nth, sender) = (self.subscriptions.len(), self.heard.0.clone());
+                let (same, present) = match interest {
+                    Interest::All => (collection::Interest::All, false),
+                    Interest::Exact(name) => (collection::Interest::Exact(id(name)), false),
+                    Interest::Family(name) => (collection::Interest::Family(id(name)), false),
+                    Interest::Presence(name) => {
+                        (collection::Interest::Presence(id(name)), self.dull.contains(&live, name))
+                    }
+                };
+                let callback = Box::new(move |id, old, new| sender.send((nth, id, old, new)).unwrap());
+                self.subscriptions.push(real.subscribe(world.registry, same, callback));
+                self.dull.subscribers.insert(nth, (interest.clone(), present));
+            }
+            Step::Unsubscribe(nth) => {
+                self.subscriptions.get(*nth).into_iter().for_each(|&subscription| real.unsubscribe(subscription));
+                self.dull.subscribers.remove(nth);
+            }
+            _ => {}
+        }
+        let expected = self.dull.change(&live, values, matches!(step, Step::Refresh | Step::Follow));
+        assert_eq!(Vec::from_iter(self.heard.1.try_iter()), expected);
+    }
+
+    fn compare(&self, asked: &[String]) {
+        let (world, store, live) = (&self.world, &self.real.store, self.registry.live());
+        let values = |store: &Store| Vec::from_iter(store.iter().map(|entry| (entry.id, entry.value)));
+        let expected = |keep: &dyn Fn(&str) -> bool| {
+            let kept = self.dull.values.iter().filter(|(name, _)| keep(name));
+            Vec::from_iter(BTreeSet::from_iter(kept.map(|(name, value)| (id(name), *value))))
+        };
+        assert_eq!(values(store), expected(&|_| true));
+        world.registry.read(|view| {
+            assert_eq!(Vec::from_iter(view.all().map(|tag| view.name(tag).unwrap())), Vec::from_iter(&live));
+            for name in NAMES.iter() {
+                assert_eq!(collection::contains(world, store, id(name)), self.dull.contains(&live, name), "{name}");
+                assert_eq!(world.value_type(id(name)).name(), self.registry.value_type(name), "{name}");
+                let today = self.registry.follow(name).filter(|new| live.contains(new));
+                assert_eq!(view.find(name), today.as_deref().map(id), "{name}");
+            }
+            for name in asked {
+                let (tag, is_live) = (id(name), live.contains(name));
+                let below = Vec::from_iter(live.iter().filter(|other| is_under(other, name)));
+                assert!(view.descendants(tag).eq(below.iter().map(|name| id(name))), "{name}");
+                assert!(NAMES.iter().all(|other| world.is_under(id(other), tag) == below.contains(&other)), "{name}");
+                assert_eq!(view.parent(tag), name.rsplit_once('.').map(|(parent, _)| id(parent)).filter(|_| is_live));
+                let members = expected(&|held| dull::matches(&live, held, name));
+                assert_eq!(values(&collection::matching(view, store, tag)), members, "{name}");
+                assert_eq!(collection::count(view, store, tag), members.len());
+                let held_below = below.iter().filter(|name| self.dull.values.contains_key(**name)).count();
+                let answers = [
+                    collection::contains_descendant(view, store, tag),
+                    collection::contains_only_descendants(view, store, tag),
+                    collection::contains_all_descendants(view, store, tag),
+                    store.holds(tag),
+                ];
+                let right = [
+                    held_below > 0,
+                    is_live && held_below == store.len(),
+                    is_live && held_below == below.len(),
+                    self.dull.values.contains_key(name),
+                ];
+                assert_eq!(answers, right, "{name}");
+            }
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(60, |cases| cases.parse().unwrap())))]
+
+    #[test]
+    fn any_history_answers_as_the_models_do(
+        files in (source(0), source(1)),
+        steps in vec((step(), vec(name(), 3)), 0..50),
+    ) {
+        // The build refuses a file that lists what another redirects, so the second may have to stay out.
+        let choices = [vec![files.0.clone(), files.1], vec![files.0], vec![]];
+        let baked = |files: Vec<Source>| Some((bake(&Vec::from_iter(files.iter().map(Source::text)))?, files));
+        let (world, files) = choices.into_iter().find_map(baked).unwrap();
+        let files = files.into_iter().enumerate().map(|(nth, file)| (nth.to_string(), Some(file))).collect();
+        let registry = Model::default().update(&files).unwrap();
+        let (real, dull) = (Collection::new(), dull::Model::default());
+        let mut both = Both { world, real, subscriptions: Vec::new(), heard: channel(), registry, dull };
+        for (step, asked) in &steps {
+            both.change_registry(step);
+            both.change_collection(step);
+            both.compare(asked);
+        }
+    }
+
+    /// The names above are too few to split and empty the chunks of a large collection.
+    #[test]
+    fn a_large_collection_is_a_sorted_map(changes in vec((1..2_000u64, 0..700u64, 0..3u64), 1..8)) {
+        let world = bake(&[]).unwrap();
+        let (mut real, mut dull) = (Collection::new(), BTreeMap::new());
+        for (start, len, value) in changes {
+            for id in (0..len).map(|nth| start + nth * 701 % len) {
+                real.set(&world, id, value);
+                dull.insert(id, value);
+            }
+            dull.retain(|_, value| *value != 0);
+            prop_assert!(real.store.iter().map(|entry| (entry.id, entry.value)).eq(dull.clone()));
+            prop_assert!((0..2_700).all(|id| real.store.get(id) == dull.get(&id).copied()));
+        }
+    }
+}

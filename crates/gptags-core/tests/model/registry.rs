@@ -1,0 +1,112 @@
+//! The dull registry.
+
+use crate::{is_within, lineage};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub tags: BTreeSet<String>,
+    pub types: BTreeMap<String, &'static str>,
+    pub redirects: BTreeMap<String, String>,
+}
+
+impl Source {
+    pub fn text(&self) -> String {
+        let Self { tags, types, redirects } = self;
+        format!(
+            r#"{{"registered": true, "tags": {:?}, "types": {types:?}, "redirects": {redirects:?}}}"#,
+            Vec::from_iter(tags)
+        )
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    sources: BTreeMap<String, Source>,
+    for_good: BTreeSet<String>,
+    registered: BTreeSet<String>,
+    masked: BTreeSet<String>,
+}
+
+impl Model {
+    fn defaults(&self) -> impl Iterator<Item = &String> {
+        self.sources.values().flat_map(|source| &source.tags).chain(&self.for_good)
+    }
+
+    pub fn live(&self) -> BTreeSet<String> {
+        self.defaults().filter(|tag| !self.masked.contains(*tag)).chain(&self.registered).cloned().collect()
+    }
+
+    pub fn value_type(&self, name: &str) -> &'static str {
+        self.sources.values().find_map(|source| source.types.get(name)).copied().unwrap_or("u64")
+    }
+
+    pub fn redirects(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.sources.values().flat_map(|source| &source.redirects)
+    }
+
+    /// `None` for a loop.
+    pub fn follow(&self, name: &str) -> Option<String> {
+        let mut name = name.to_owned();
+        for _ in 0..40 {
+            let step = lineage(&name).find_map(|prefix| self.redirects().find(|(old, _)| *old == prefix));
+            let Some((old, new)) = step else { return Some(name) };
+            name = format!("{new}{}", &name[old.len()..]);
+        }
+        None
+    }
+
+    fn with_parents<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Option<BTreeSet<String>> {
+        let followed: Vec<String> = names.into_iter().map(|name| self.follow(name)).collect::<Option<_>>()?;
+        Some(followed.iter().flat_map(|name| lineage(name)).map(str::to_owned).collect())
+    }
+
+    /// Each change gives the next state, or `None` if it must be refused.
+    pub fn register(&self, names: &[String], for_good: bool) -> Option<Self> {
+        let (mut next, tags) = (self.clone(), self.with_parents(names)?);
+        if for_good {
+            next.masked.retain(|tag| !tags.contains(tag));
+        }
+        if for_good { &mut next.for_good } else { &mut next.registered }.extend(tags);
+        Some(next)
+    }
+
+    pub fn unregister(&self, name: &str) -> Self {
+        let (mut next, top) = (self.clone(), self.follow(name).unwrap_or_default());
+        next.masked.extend(self.live().into_iter().filter(|tag| is_within(tag, &top)));
+        next.registered.retain(|tag| !is_within(tag, &top));
+        next
+    }
+
+    pub fn reset(&self) -> Self {
+        Self { registered: BTreeSet::new(), masked: BTreeSet::new(), ..self.clone() }
+    }
+
+    pub fn update(&self, changes: &BTreeMap<String, Option<Source>>) -> Option<Self> {
+        let mut next = self.clone();
+        next.sources.retain(|name, _| !changes.contains_key(name));
+        let arriving = || changes.iter().filter_map(|(name, source)| Some((name, source.as_ref()?)));
+        next.sources.extend(arriving().map(|(name, source)| (name.clone(), source.clone())));
+        let mut types = Vec::from_iter(
+            next.sources.iter().filter(|(name, _)| !changes.contains_key(*name)).flat_map(|(_, it)| it.types.clone()),
+        );
+        for (name, source) in arriving() {
+            let listed = Vec::from_iter(source.tags.iter().flat_map(|tag| lineage(tag)).map(str::to_owned));
+            let tags = next.with_parents(&listed)?;
+            let typed =
+                source.types.iter().map(|(tag, ty)| Some((next.follow(tag)?, *ty))).collect::<Option<Vec<_>>>()?;
+            next.masked.retain(|tag| !tags.contains(tag));
+            types.extend(typed.clone());
+            next.sources.insert(name.clone(), Source { tags, types: typed.into_iter().collect(), ..source.clone() });
+        }
+        let present: BTreeSet<&String> = next.defaults().chain(&next.registered).collect();
+        let is_sound = |source: &Source| {
+            source.types.keys().all(|tag| present.contains(tag))
+                && source.redirects.keys().all(|old| next.follow(old).is_some_and(|new| present.contains(&new)))
+        };
+        let sound = arriving().all(|(name, _)| is_sound(&next.sources[name]))
+            && next.redirects().all(|(old, _)| !present.contains(old))
+            && types.iter().all(|(tag, ty)| next.value_type(tag) == *ty);
+        sound.then_some(next)
+    }
+}

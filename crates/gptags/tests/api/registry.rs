@@ -1,0 +1,150 @@
+//! What the registry refuses, and how it says so.
+
+use crate::{fresh, holding, t, vocabulary};
+use gptags::{RegistryError, Tag, TagCollection, ValueType, Vocabulary, registry, tag};
+use std::sync::mpsc;
+
+/// The message of a change that must be refused and leave no trace.
+fn refusal(change: impl FnOnce() -> Result<(), RegistryError>) -> String {
+    let state = || (registry::generation(), registry::snapshot(), Vec::from_iter(registry::sources()));
+    let before = state();
+    let message = change().unwrap_err().to_string();
+    assert_eq!(state(), before, "{message}");
+    message
+}
+
+fn nameless(entries: &[(u64, &[u64])]) -> Vec<u8> {
+    let mut bytes = [&b"TAGN"[..], &1u32.to_le_bytes(), &(entries.len() as u64).to_le_bytes()].concat();
+    for (id, descendants) in entries {
+        bytes.extend([&id.to_le_bytes()[..], &(descendants.len() as u32).to_le_bytes()].concat());
+        bytes.extend(descendants.iter().flat_map(|id| id.to_le_bytes()));
+    }
+    bytes
+}
+
+#[test]
+fn each_refusal_says_what_and_where() {
+    let _turn = fresh();
+    let source = |fields: &str| refusal(|| registry::set_source("mod", vocabulary(fields)));
+    let tagbin = |bytes: &[u8]| refusal(|| registry::merge_defaults(bytes));
+    let sound = nameless(&[(1, &[2]), (2, &[])]);
+    let patched = |at: usize, byte: u8| [&sound[..at], &[byte], &sound[at + 1..]].concat();
+    let mut renamed = vocabulary(r#""tags": ["Pet.Owl"]"#).to_tagbin().unwrap();
+    let owl = renamed.windows(3).position(|word| word == b"Owl").unwrap();
+    renamed[owl] = b'A';
+    let messages = [
+        refusal(|| registry::register("Fine.Name\r\n\r\nBad Name")),
+        refusal(|| registry::unregister("Effects\nEffects.")),
+        refusal(|| registry::register(&"A.".repeat(64).chars().chain(['A']).collect::<String>())),
+        source(r#""tags": ["New.One"], "types": {"Stat.Health": "i32"}"#),
+        source(r#""tags": ["New.One"], "types": {"Stat.Helth": "f32"}"#),
+        source(r#""tags": ["New.One"], "redirects": {"Quest.Done": "New.One"}"#),
+        source(r#""tags": ["New.One"], "redirects": {"Status.Burning": "New.One"}"#),
+        source(r#""redirects": {"Old.One": "Quest.Don"}"#),
+        refusal(|| Vocabulary::from_gptags(b"{\"registered\": true,\n \"tags\": [\"A b\", 7]}").map(drop)),
+        tagbin(b"{}"),
+        tagbin(&sound[..sound.len() - 1]),
+        tagbin(&patched(4, 2)),
+        tagbin(&patched(15, 0x7f)),
+        tagbin(&nameless(&[(1, &[2]), (2, &[1])])),
+        tagbin(&nameless(&[(1, &[3]), (2, &[3]), (3, &[])])),
+        tagbin(&nameless(&[(1, &[tag!("Quest").id()]), (tag!("Quest").id(), &[])])),
+        tagbin(&renamed),
+    ];
+    insta::assert_snapshot!(messages.join("\n\n"));
+}
+
+#[test]
+fn no_part_of_a_tagbin_and_no_changed_bit_loads_as_something_else() {
+    let whole = vocabulary(r#""tags": ["A.B", "C"], "types": {"C": "f32"}, "redirects": {"D": "C"}"#);
+    let bytes = whole.to_tagbin().unwrap();
+    assert_eq!(Vocabulary::from_tagbin(&bytes), Ok(whole));
+    let loading = Vec::from_iter((0..bytes.len()).filter(|&len| Vocabulary::from_tagbin(&bytes[..len]).is_ok()));
+    assert_eq!(loading, [16 + 3 * 12 + 8], "only where Heathen's own file would end");
+    for bit in 0..bytes.len() * 8 {
+        let mut damaged = bytes.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(Vocabulary::from_tagbin(&damaged).is_err(), "bit {bit}");
+    }
+}
+
+#[test]
+fn a_name_list_is_read_as_people_save_it() {
+    let clean = Vocabulary::from_names("A.B\nC").unwrap();
+    for saved in ["\u{feff}A.B\r\nC\r\n", "A.B\rC", "\n  A.B\t\n\n C \nA.B"] {
+        assert_eq!(Vocabulary::from_names(saved).unwrap(), clean, "{saved:?}");
+    }
+    let draft = Vocabulary::from_gptags(br#"{"tags": ["A"]}"#).unwrap();
+    assert!(draft.is_draft() && draft.is_empty() && !clean.is_draft());
+}
+
+#[test]
+fn a_baked_file_is_a_source_that_can_be_reloaded() {
+    let _turn = fresh();
+    let (before, held) = (registry::fingerprint(), holding("Quest.Done"));
+    let edited = r#""tags": ["Quest.Won", "World.Reputation"], "types": {"World.Reputation": "i64"},
+        "redirects": {"Quest.Done": "Quest.Won"}"#;
+    registry::set_source("tags/world.gptags", vocabulary(edited)).unwrap();
+    let seen = (
+        tag!("Quest.Started").is_registered(),
+        held.contains(tag!("Quest")),
+        tag!("Quest.Done").follow_redirects(),
+        tag!("World.Reputation").value_type(),
+    );
+    let original = Vocabulary::from_gptags(include_bytes!("../../../../tags/world.gptags")).unwrap();
+    registry::set_source("tags/world.gptags", original).unwrap();
+    assert_eq!(seen, (false, false, t("Quest.Won"), ValueType::I64));
+    assert!(held.contains(tag!("Quest")) && registry::fingerprint() == before);
+}
+
+#[test]
+fn an_old_mod_follows_the_games_redirects_with_or_without_names() {
+    let _turn = fresh();
+    let old = r#""tags": ["Status.Burning.Blue"], "types": {"Status.Burning.Blue": "f32"}"#;
+    registry::set_source("old", vocabulary(old)).unwrap();
+    assert_eq!(t("Status.OnFire.Blue").value_type(), ValueType::F32);
+    let save = format!("[[{}, 5]]", t("Status.Burning.Blue").id());
+    assert_eq!(serde_json::from_str::<TagCollection>(&save).unwrap(), [(t("Status.OnFire.Blue"), 5)].into());
+
+    let [status, burning, green] = ["Status", "Status.Burning", "Status.Burning.Green"].map(|name| t(name).id());
+    let older = nameless(&[(status, &[burning, green]), (burning, &[green]), (green, &[])]);
+    registry::set_source("older", Vocabulary::from_tagbin(&older).unwrap()).unwrap();
+    assert_eq!(Tag::from_id(green).parent(), Some(tag!("Status.OnFire")));
+    assert!(!Tag::from_id(burning).is_registered());
+}
+
+#[test]
+fn sources_that_lean_on_each_other_change_in_one_step() {
+    let _turn = fresh();
+    let (tags, types) = (vocabulary(r#""tags": ["Pet.Owl"]"#), vocabulary(r#""types": {"Pet.Owl": "bool"}"#));
+    assert!(matches!(registry::set_source("a", types.clone()), Err(RegistryError::Missing { .. })));
+    let generation = registry::generation();
+    registry::update_sources([("a", Some(&types)), ("b", Some(&tags)), ("absent", None)]).unwrap();
+    assert_eq!((t("Pet.Owl").value_type(), registry::generation()), (ValueType::Bool, generation + 1));
+    assert!(registry::remove_source("b") && !registry::remove_source("b") && !registry::is_registered("Pet"));
+}
+
+#[test]
+fn a_listener_hears_real_changes_and_may_make_its_own() {
+    let _turn = fresh();
+    let (sender, heard) = mpsc::channel();
+    let subscription = registry::subscribe(move || {
+        sender.send(registry::is_registered("Echo")).unwrap();
+        registry::register("Echo").unwrap();
+    });
+    registry::register("Effects.Buff").unwrap();
+    registry::register("Shout").unwrap();
+    registry::unsubscribe(subscription);
+    registry::reset();
+    assert_eq!(Vec::from_iter(heard.try_iter()), [false, true]);
+}
+
+#[test]
+fn redirects_that_multiply_are_refused() {
+    let _turn = fresh();
+    let tags = Vec::from_iter((0..2_000).map(|nth| format!("Many.T{nth}")));
+    registry::register(&tags.join("\n")).unwrap();
+    let redirects = Vec::from_iter((0..501).map(|nth| format!(r#""Was{nth}": "Many""#))).join(",");
+    let multiplying = vocabulary(&format!(r#""redirects": {{{redirects}}}"#));
+    assert!(refusal(|| registry::set_source("mod", multiplying)).contains("limit of 1000000 old ids"));
+}
