@@ -34,19 +34,24 @@ pub struct Writing {
     pub dry_run: bool,
 }
 
-/// Standard output, which drops what nobody reads any more: a closed pipe must not change a command's status.
-pub struct Output;
+/// Standard output, which drops what nobody reads any more: a closed pipe must not change a command's status. Only a
+/// flush tells of it, so that a filter can stop.
+#[derive(Default)]
+pub struct Output {
+    closed: bool,
+}
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
-            _ => Ok(bytes.len()),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.closed = true,
+            written => written?,
         }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        if self.closed { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
 }
 
@@ -58,7 +63,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, out: BufWriter::with_capacity(1 << 16, Output) }
+        Self { root, out: BufWriter::with_capacity(1 << 16, Output::default()) }
     }
 
     pub fn current_folder() -> Result<PathBuf, Error> {
@@ -79,11 +84,24 @@ impl Context {
         Project::open(&self.root()?)
     }
 
+    /// Sends on what was printed, before something goes to standard error.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().or_else(|cause| if cause.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+    }
+
+    /// Writes the file of an `--out` option, where `-` is standard output.
+    pub fn deliver(&mut self, path: &Path, bytes: Vec<u8>, overwrite: bool, writing: &Writing) -> Outcome {
+        if path.as_os_str() == "-" {
+            return Ok(self.out.write_all(&bytes)?);
+        }
+        self.carry_out(&Plan::write(path, bytes, overwrite)?, writing)
+    }
+
     /// Prints a plan's notes, then applies it or shows its diff.
     pub fn carry_out(&mut self, plan: &Plan, writing: &Writing) -> Outcome {
         if writing.dry_run {
             report::diff(&mut self.out, &plan.diff())?;
-            self.out.flush()?;
+            self.flush()?;
             report::problems(plan.notes());
             plan.rehearse()?;
             report::status("Dry run", "nothing was written");

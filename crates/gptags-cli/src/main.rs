@@ -2,11 +2,11 @@
 
 mod commands;
 mod context;
+mod listing;
 mod report;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use context::{Context, Failure};
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     }
     let mut context = Context::new(cli.root);
     let outcome = cli.command.run(&mut context);
-    let flushed = context.out.flush();
+    let flushed = context.flush();
     match outcome.and(flushed.map_err(Failure::from)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Refused(error)) => report::error(&error),

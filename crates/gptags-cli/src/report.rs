@@ -69,6 +69,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A JSON list with one item a line.
+pub fn json_list(out: &mut impl Write, items: impl Iterator<Item = serde_json::Value>) -> io::Result<()> {
+    let mut gap = "[\n";
+    for item in items {
+        write!(out, "{gap}{item}")?;
+        gap = ",\n";
+    }
+    writeln!(out, "{}]", if gap == ",\n" { "\n" } else { "[" })
+}
+
 /// A style for standard output, or none if that takes no colours.
 pub fn on_stdout(style: Style) -> Style {
     if anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never { Style::new() } else { style }

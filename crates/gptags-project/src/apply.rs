@@ -25,7 +25,7 @@ impl Plan {
             for folder in folders.iter().rev() {
                 let _ = fs::remove_dir(folder);
             }
-        } else if self.changes.iter().any(|change| change.before.is_none()) {
+        } else if self.changes.iter().any(is_news) {
             // A folder of tags for a mod has no manifest, and no build to tell.
             let _ = gptags_build::watch::touch_manifest(&self.root);
         }
@@ -77,6 +77,12 @@ impl Plan {
         }
         Ok(targets)
     }
+}
+
+/// Whether a change creates a file that the build must read but cannot be watching yet.
+fn is_news(change: &Change) -> bool {
+    change.before.is_none()
+        && (gptags_build::find::is_tag_file(Path::new(&change.path)) || change.path == gptags_format::lock::FILE_NAME)
 }
 
 /// The real path of `name`, if that is under the real path `root`.

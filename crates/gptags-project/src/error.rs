@@ -72,7 +72,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Refuses a text that is no tag name.
-pub(crate) fn legal(text: &str) -> Result<(), Error> {
+pub fn legal(text: &str) -> Result<(), Error> {
     name::validate(text).map_err(|error| {
         Error::new(ErrorKind::Invalid, format!("{} is not a legal tag name: {error}", quoted(text)), "")
     })

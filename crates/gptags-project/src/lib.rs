@@ -27,9 +27,12 @@
 
 mod apply;
 mod check;
+mod compile;
+mod decode;
 mod edit;
 mod error;
 mod hierarchy;
+mod init;
 mod lint;
 mod plan;
 mod problem;
@@ -38,10 +41,14 @@ mod rewrite;
 mod root;
 mod rust;
 mod scan;
+pub mod unreal;
 
+pub use compile::compile;
+pub use decode::Decoder;
 pub use edit::{NewTag, RemoveOptions, RenameOptions};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, legal};
 pub use hierarchy::{Hierarchy, Listing, Node};
+pub use init::init;
 pub use plan::{Change, Plan};
 pub use problem::{Excerpt, Problem, ProblemKind, Severity};
 pub use project::Project;

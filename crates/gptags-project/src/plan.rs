@@ -2,6 +2,7 @@
 
 use crate::error::{Error, ErrorKind};
 use crate::problem::Problem;
+use crate::root::Root;
 use gptags_format::text::Text;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -46,7 +47,12 @@ impl Plan {
             let message = format!("{} exists already", path.display());
             return Err(Error::new(ErrorKind::Exists, message, "name another file, or replace it with --force"));
         }
-        let root = real.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&real);
+        let folder = real.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&real);
+        // A new tag file in a project is a change to that project, whose build must hear of it.
+        let project =
+            Some(folder).filter(|_| gptags_build::find::is_tag_file(path)).and_then(|folder| Root::locate(folder).ok());
+        let project = project.and_then(|root| root.path.canonicalize().ok()).filter(|root| real.starts_with(root));
+        let root = project.as_deref().unwrap_or(folder);
         let change = Change { path: gptags_build::find::relative(root, &real), before, after: Some(bytes) };
         Ok(Self::new(root, vec![change], Vec::new()))
     }

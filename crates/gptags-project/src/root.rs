@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorKind};
 use gptags_build::root::{self, VARIABLE};
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use toml_edit::DocumentMut;
@@ -24,12 +24,11 @@ impl Root {
     pub fn locate(folder: &Path) -> Result<Self, Error> {
         let configured = configured(folder)?;
         let setting = match (env::var_os(VARIABLE), configured) {
-            (_, Some(Setting { value, force: true })) | (None, Some(Setting { value, .. })) => Some(value),
+            (_, Some(Setting { value, force: true, .. })) | (None, Some(Setting { value, .. })) => Some(value),
             (inherited, _) => inherited,
         };
         if let Some(setting) = setting {
-            let path = root::locate(Some(&setting), folder).map_err(|why| Error::new(ErrorKind::NoProject, why, ""))?;
-            return Ok(Self { path: path.unwrap_or_default(), warning: None });
+            return Ok(Self { path: checked(&setting)?, warning: None });
         }
         let (workspace, output) = workspace(folder)?;
         let found = root::locate(None, &output).ok().flatten();
@@ -72,8 +71,15 @@ pub(crate) fn workspace(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
     }))
 }
 
-struct Setting {
-    value: OsString,
+/// The folder that a value of the variable names.
+pub(crate) fn checked(setting: &OsStr) -> Result<PathBuf, Error> {
+    let path = root::locate(Some(setting), Path::new("")).map_err(|why| Error::new(ErrorKind::NoProject, why, ""))?;
+    Ok(path.unwrap_or_default())
+}
+
+pub(crate) struct Setting {
+    pub file: PathBuf,
+    pub value: OsString,
     force: bool,
 }
 
@@ -83,7 +89,7 @@ pub(crate) fn config_file(cargo_folder: &Path) -> PathBuf {
 }
 
 /// The variable's entry under `[env]`. Cargo gives that table to builds, but not to subcommands.
-fn configured(folder: &Path) -> Result<Option<Setting>, Error> {
+pub(crate) fn configured(folder: &Path) -> Result<Option<Setting>, Error> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
     for cargo_folder in folder.ancestors().map(|folder| folder.join(".cargo")).chain(home) {
         let file = config_file(&cargo_folder);
@@ -98,7 +104,7 @@ fn configured(folder: &Path) -> Result<Option<Setting>, Error> {
             return Err(Error::new(ErrorKind::NoProject, message, root::advice()));
         };
         let base = cargo_folder.parent().filter(|_| flag("relative")).unwrap_or(Path::new(""));
-        return Ok(Some(Setting { value: base.join(value).into(), force: flag("force") }));
+        return Ok(Some(Setting { value: base.join(value).into(), force: flag("force"), file }));
     }
     Ok(None)
 }

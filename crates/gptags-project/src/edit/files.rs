@@ -97,7 +97,7 @@ impl Project {
     }
 
     /// Refuses a path where a new tag file cannot be, or where the build would not read it.
-    pub(super) fn vacant(&self, path: &str) -> Result<(), Error> {
+    pub(crate) fn vacant(&self, path: &str) -> Result<(), Error> {
         let invalid =
             |what: &str, help| Err(Error::new(ErrorKind::Invalid, format!("{} {what}", name::quoted(path)), help));
         if path.contains(|c: char| c.is_control() || c == '\\') || path.contains("//") {

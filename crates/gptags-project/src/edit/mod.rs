@@ -11,6 +11,7 @@ mod remove;
 mod rename;
 mod rewire;
 
+pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;

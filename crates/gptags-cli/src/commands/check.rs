@@ -1,0 +1,54 @@
+use crate::context::{Context, Outcome};
+use crate::report::{self, count};
+use gptags_project::{Error, ErrorKind, Severity};
+
+/// Check the tag files, and the tags that source and data files name
+#[derive(clap::Args)]
+pub struct Args {
+    /// Fail on warnings too: duplicates, names that differ only by case, old names
+    #[arg(long, short = 'D')]
+    deny_warnings: bool,
+    /// Accept this name and all under it in text, as tags made at run time or as no tags at all
+    #[arg(long, value_name = "NAME")]
+    allow: Vec<String>,
+    /// Print the problems as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let project = context.open()?;
+        let problems = project.check(&project.usages(), &self.allow);
+        if self.json {
+            let objects = problems.iter().map(|problem| {
+                let place = problem.place.as_ref();
+                serde_json::json!({
+                    "severity": if problem.severity == Severity::Error { "error" } else { "warning" },
+                    "message": problem.message,
+                    "help": problem.help,
+                    "tag": problem.tag,
+                    "file": place.map(|place| &place.path),
+                    "line": place.map(|place| place.line),
+                    "column": place.map(|place| place.column),
+                })
+            });
+            report::json_list(&mut context.out, objects)?;
+            context.flush()?;
+        } else {
+            report::problems(&problems);
+        }
+        if project.files().is_empty() {
+            let message = format!("there is no .gptags file under {}", project.root().display());
+            return Err(Error::new(ErrorKind::NotFound, message, "run `cargo gptags init`, or check the root").into());
+        }
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        let found = format!("{}, {}", count(errors, "error"), count(problems.len() - errors, "warning"));
+        if errors > 0 || (self.deny_warnings && !problems.is_empty()) {
+            return Err(Error::new(ErrorKind::Broken, format!("the check failed: {found}"), "").into());
+        }
+        let (tags, files) = (count(project.hierarchy().nodes().len(), "tag"), count(project.files().len(), "file"));
+        report::status("Checked", &format!("{tags} in {files}: {found}"));
+        Ok(())
+    }
+}

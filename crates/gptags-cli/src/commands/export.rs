@@ -1,0 +1,41 @@
+use crate::context::{Context, Outcome, Writing};
+use crate::report;
+use gptags_project::unreal::Format;
+use gptags_project::{Error, ErrorKind};
+use std::path::PathBuf;
+
+/// Write the registered tags as an Unreal .ini list, or a CSV or JSON data table
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write, or - for standard output
+    #[arg(long, short, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    /// The format [default: by the file's extension, or ini]
+    #[arg(long, value_parser = ["ini", "csv", "json"])]
+    format: Option<String>,
+    /// Leave out the comments and columns that carry what Unreal has no place for
+    #[arg(long)]
+    plain: bool,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let format = match self.format.as_deref() {
+            Some("csv") => Format::Csv,
+            Some("json") => Format::Json,
+            None if self.out.as_os_str() != "-" => Format::of(&self.out).ok_or_else(|| {
+                let message = format!("the name {} does not tell the format", self.out.display());
+                Error::new(ErrorKind::Invalid, message, "end it in .ini, .csv or .json, or give --format")
+            })?,
+            _ => Format::Ini,
+        };
+        let exported = context.open()?.export(format, self.plain)?;
+        report::problems(&exported.problems);
+        context.deliver(&self.out, exported.bytes, self.force, &self.writing)
+    }
+}

@@ -1,0 +1,31 @@
+use crate::context::{Context, Outcome};
+use crate::report;
+use gptags_format::name;
+use std::io::Write;
+
+/// Print the id of each name
+#[derive(clap::Args)]
+pub struct Args {
+    /// Full names, which need not be tags
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    /// Print hexadecimal
+    #[arg(long)]
+    hex: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        self.names.iter().try_for_each(|name| gptags_project::legal(name))?;
+        // A slip has an id too, so say so where there is a project to ask.
+        if let Some(project) = context.open().ok().filter(|project| !project.files().is_empty()) {
+            for error in self.names.iter().filter_map(|name| project.tag(name).err()) {
+                report::warning(&error.to_string());
+            }
+        }
+        for id in self.names.iter().map(|name| name::id(name)) {
+            if self.hex { writeln!(context.out, "{id:#018x}") } else { writeln!(context.out, "{id}") }?;
+        }
+        Ok(())
+    }
+}

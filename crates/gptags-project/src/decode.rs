@@ -1,0 +1,103 @@
+//! Turns the ids in a log or a JSON save back into names.
+
+use crate::project::Project;
+use gptags_format::text::Text;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+/// Replaces ids by names. An id may be decimal, signed as Lua shows it, or hexadecimal after `0x`.
+#[derive(Debug)]
+pub struct Decoder<'a> {
+    /// Today's name, and the old name if the id is that one's.
+    names: HashMap<u64, (&'a str, Option<&'a str>)>,
+    renamed: BTreeMap<&'a str, &'a str>,
+}
+
+impl<'a> Decoder<'a> {
+    /// Knows all tags of a project, drafts too, and their old names.
+    pub fn new(project: &'a Project) -> Self {
+        let merged = project.merged();
+        let live = project.hierarchy().nodes().iter().map(|node| (node.id, (node.name.as_str(), None)));
+        let old =
+            merged.old_names.iter().map(|old| (old.id, (merged.vocabulary.name(old.target), Some(old.name.as_str()))));
+        Self { names: live.chain(old).collect(), renamed: BTreeMap::new() }
+    }
+
+    /// The id that a word spells, if it is a number.
+    pub fn id(word: &str) -> Option<u64> {
+        match word.strip_prefix("0x").or_else(|| word.strip_prefix("0X")) {
+            Some(hex) => u64::from_str_radix(hex, 16).ok(),
+            None => word.parse().ok().or_else(|| word.parse().ok().map(i64::cast_unsigned)),
+        }
+    }
+
+    /// Today's name for an id.
+    pub fn name(&mut self, id: u64) -> Option<&'a str> {
+        let &(name, old) = self.names.get(&id)?;
+        self.renamed.extend(old.map(|old| (old, name)));
+        Some(name)
+    }
+
+    /// The old names whose ids were met so far, each with today's name.
+    pub fn renamed(&self) -> &BTreeMap<&'a str, &'a str> {
+        &self.renamed
+    }
+
+    /// Copies text with names for ids, a line at a time. JSON stays JSON: there a number becomes a string.
+    pub fn copy(&mut self, input: impl Read, out: &mut impl Write) -> io::Result<()> {
+        let mut input = BufReader::new(input);
+        if matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..]) {
+            let mut bytes = Vec::new();
+            input.read_to_end(&mut bytes)?;
+            let text = Text::decode("", &bytes).map_err(|fault| io::Error::other(fault.text()))?;
+            return self.lines(BufReader::new(text.as_str().as_bytes()), out);
+        }
+        self.lines(input, out)
+    }
+
+    fn lines(&mut self, mut input: BufReader<impl Read>, out: &mut impl Write) -> io::Result<()> {
+        let (mut line, mut depth) = (Vec::new(), 0);
+        while input.read_until(b'\n', &mut line)? > 0 {
+            let is_json = depth > 0 || starts_json(&line);
+            let (mut at, mut done, mut in_string) = (0, 0, false);
+            while at < line.len() {
+                let mut end = at + 1;
+                match line[at] {
+                    b'\\' if is_json => end += 1,
+                    b'"' => in_string = !in_string,
+                    b'[' | b'{' if is_json && !in_string => depth += 1,
+                    b']' | b'}' if is_json && !in_string => depth -= 1,
+                    byte if byte.is_ascii_alphanumeric() => {
+                        end = at + line[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+                        let signed = (at > done && line[at - 1] == b'-').then(|| at - 1);
+                        let named = |start: usize| {
+                            Some((start, self.name(Self::id(std::str::from_utf8(&line[start..end]).ok()?)?)?))
+                        };
+                        if let Some((start, name)) = signed.into_iter().chain([at]).find_map(named) {
+                            let quote = if is_json && !in_string { "\"" } else { "" };
+                            out.write_all(&line[done..start])?;
+                            write!(out, "{quote}{name}{quote}")?;
+                            done = end;
+                        }
+                    }
+                    _ => {}
+                }
+                at = end;
+            }
+            out.write_all(&line[done..])?;
+            line.clear();
+            // A log that is still being written should show at once.
+            if input.buffer().is_empty() {
+                out.flush()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a line is a JSON list or object, or the start of one. `[INFO] ...` is neither.
+fn starts_json(line: &[u8]) -> bool {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    matches!(line, [b'[' | b'{', ..])
+        && serde_json::from_slice::<&serde_json::value::RawValue>(line).map_or_else(|error| error.is_eof(), |_| true)
+}

@@ -1,0 +1,80 @@
+//! Unreal's tag lists: `.ini` files, and data tables as CSV or JSON.
+
+mod export;
+mod import;
+mod ini;
+mod redirects;
+mod table;
+
+pub use export::Exported;
+pub use import::{ImportOptions, Imported, import};
+
+use crate::problem::{Problem, ProblemKind, Severity};
+use gptags_format::text::Text;
+use std::ops::Range;
+use std::path::Path;
+
+/// The formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `DefaultGameplayTags.ini` and the files in `Config/Tags`.
+    Ini,
+    /// A data table with the row type `GameplayTagTableRow`.
+    Csv,
+    /// The same table as JSON.
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ini" => Some(Self::Ini),
+            "csv" | "tsv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+/// A place in one of the inputs.
+#[derive(Clone, Debug)]
+struct Origin<'a> {
+    text: &'a Text,
+    span: Range<usize>,
+}
+
+impl Origin<'_> {
+    fn warning(&self, kind: ProblemKind, message: impl Into<String>, help: impl Into<String>) -> Problem {
+        Problem::new(Severity::Warning, kind, message, help).at(self.text, self.span.clone())
+    }
+}
+
+#[derive(Debug)]
+struct Tag<'a> {
+    name: String,
+    comment: String,
+    origin: Origin<'a>,
+}
+
+#[derive(Debug)]
+struct Redirect<'a> {
+    old: String,
+    new: String,
+    /// Our own export wrote it, so it covers its subtree.
+    ours: bool,
+    origin: Origin<'a>,
+}
+
+/// What the inputs say, as written.
+#[derive(Debug, Default)]
+struct Entries<'a> {
+    tags: Vec<Tag<'a>>,
+    redirects: Vec<Redirect<'a>>,
+    /// A tag and the name of its type, from our own export.
+    types: Vec<(String, String, Origin<'a>)>,
+    problems: Vec<Problem>,
+    /// How many entries of any kind were met.
+    seen: usize,
+}
