@@ -82,6 +82,23 @@ editorTest("a tag is dragged to a parent, to the top level and to a file", GAME,
   assert.doesNotMatch(project.text(CORE), /Stat\.Health/);
 });
 
+const LONG = {
+  [CORE]: { registered: true, tags: ["Aaa", ...Array.from({ length: 60 }, (_, at) => `M${at}`), "Zone.Deep"] },
+};
+
+editorTest("a drag scrolls at the edge and opens a parent that it rests on", LONG, async ({ tab, page, project }) => {
+  await tab.button("Collapse all").click();
+  await tab.lift("Aaa");
+  const { x, y, height } = await page.locator("#scroller").boundingBox();
+  await page.mouse.move(x + 200, y + height - 4);
+  // Zone is the last row, so it comes to rest under the pointer.
+  await tab.row("Zone.Deep").waitFor();
+  await tab.row("Zone.Deep").hover();
+  await page.mouse.up();
+  await tab.confirm();
+  assert(project.json(CORE).tags.includes("Zone.Deep.Aaa"));
+});
+
 editorTest("a rename onto an existing tag merges only when told to", GAME, async ({ tab, project }) => {
   await tab.control("Status.Burning", "rename");
   await tab.type("Wet");

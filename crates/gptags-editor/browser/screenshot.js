@@ -40,7 +40,7 @@ const EMBERFALL = {
     registered: true,
     tags: [...under("World.Biome", "Ashlands Glacier Marsh"), ...under("World.Faction", "Cinders Wardens")],
   },
-  "expansion/tags/tides.gptags": {
+  "dlc/tides.gptags": {
     registered: false,
     tags: ["Status.Soaked", "World.Biome.Reef"],
     comments: { "Status.Soaked": "For the expansion." },
@@ -63,9 +63,10 @@ const project = new Project(EMBERFALL, "emberfall");
 const server = await startServer(project);
 const browser = await launchBrowser();
 try {
-  const options = { viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5, colorScheme: "dark" };
+  const options = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5, colorScheme: "dark" };
   const tab = await Tab.open(await browser.newContext(options), server.url, []);
-  for (const name of ["Ability.Melee", "Ability.Spell", "World"]) await tab.control(name, "fold");
+  for (const name of ["Ability.Melee", "Ability.Spell", "World.Biome", "World.Faction"])
+    await tab.control(name, "fold");
   await tab.select("Status.OnFire");
   await tab.shows("#tag-usages", /combat\.rs/);
   await tab.row("Damage.Fire").hover();

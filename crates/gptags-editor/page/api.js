@@ -34,6 +34,7 @@ async function request(route, body, signal) {
     throw new Refusal("the editor's server does not answer; start `cargo gptags edit` again", "lost");
   }
   if (response.ok) return JSON.parse(text);
+  if (response.status === 413) text = "that is more text than the editor takes at once; shorten it";
   throw new Refusal(text, response.status === 428 ? "needs consent" : response.status === 403 ? "lost" : "refused");
 }
 

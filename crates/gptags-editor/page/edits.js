@@ -29,8 +29,11 @@ function inTurn(task) {
   return result;
 }
 
-/** A refresh that fails is told by the connection's banner, and does not make an edit that was written a failure. */
-const catchUp = () => refresh().catch(() => {});
+/**
+ * A refresh that fails is told by the connection's banner, and does not make an edit that was written a failure.
+ * @param {number} [revision]
+ */
+const catchUp = (revision) => refresh(revision).catch(() => {});
 
 function showStacks() {
   remember("sessionStorage", STORED, JSON.stringify(stacks));
@@ -51,15 +54,16 @@ export function commit(edit, { basis, select } = {}) {
   const before =
     "name" in edit && edit.kind !== "add" ? edit.name : edit.kind === "rename" ? edit.from : state.selected;
   return inTurn(async () => {
-    try {
-      const step = await api.apply(edit, basis ?? state.basis());
-      stacks.undo.push({ ...step, before, after: select ?? before });
-      stacks.redo = [];
-      showStacks();
-      toast(step.summary, { action: { label: "Undo", run: () => travel("undo") } });
-    } finally {
+    const step = await api.apply(edit, basis ?? state.basis()).catch(async (refusal) => {
+      // A refusal tells the user to look at the files as they are now.
       await catchUp();
-    }
+      throw refusal;
+    });
+    stacks.undo.push({ ...step, before, after: select ?? before });
+    stacks.redo = [];
+    showStacks();
+    toast(step.summary, { action: { label: "Undo", run: () => travel("undo") } });
+    await catchUp(step.revision);
     if (select) state.select(select);
   });
 }
@@ -86,10 +90,10 @@ export function travel(way) {
       showStacks();
     };
     try {
-      const { step } = await api.revert(entry.step);
+      const { step, revision } = await api.revert(entry.step);
       stacks[way === "undo" ? "redo" : "undo"].push({ ...entry, step });
       drop();
-      await catchUp();
+      await catchUp(revision);
       state.select(way === "undo" ? entry.before : entry.after);
       toast(`${way === "undo" ? "Undone" : "Redone"}: ${entry.summary}`);
     } catch (error) {

@@ -13,6 +13,13 @@ const CONTROLS = [
   ["menu", "more", "More"],
 ];
 
+function controls() {
+  const buttons = CONTROLS.map(([action, name, title]) =>
+    h("span", { class: "icon-button", "data-action": action, title }, icon(name)),
+  );
+  return h("span", { class: "controls", "aria-hidden": "true" }, ...buttons);
+}
+
 /**
  * Marks the first of the search's words that a text holds.
  * @param {string} text
@@ -63,9 +70,6 @@ export function buildRow(tag) {
     "aria-setsize": outline.siblings(tag),
     "aria-expanded": isParent && String(!folded),
   };
-  const controls = CONTROLS.map(([action, name, title]) =>
-    h("span", { class: "icon-button", "data-action": action, title }, icon(name)),
-  );
   const row = h(
     "div",
     attributes,
@@ -79,8 +83,9 @@ export function buildRow(tag) {
     hiddenDuplicates > 0 && h("span", { class: "chip duplicate" }, `${counted(hiddenDuplicates, "duplicate")} inside`),
     h("span", { class: "comment" }, ...marked(comment ?? "")),
     h("span", { class: "source" }, [...new Set(paths)].map(baseName).join(", ") || "implied"),
-    h("span", { class: "controls", "aria-hidden": "true" }, ...controls),
   );
+  // Made only when the pointer comes: they would be most of the cost of a row that scrolls by.
+  row.addEventListener("pointerover", () => row.append(controls()), { once: true });
   row.style.setProperty("--depth", String(tags.depths[tag]));
   return row;
 }

@@ -100,4 +100,6 @@ export interface Preview {
 export interface Step {
   step: number;
   summary: string;
+  /** The first that shows it. */
+  revision: number;
 }

@@ -2,17 +2,10 @@
 
 use crate::refusal::Refusal;
 use gptags_project::Plan;
-use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// A step holds whole files, so the oldest are forgotten past this many bytes.
 const MOST_BYTES: usize = 256 << 20;
-
-#[derive(Serialize)]
-pub(crate) struct Step {
-    step: u64,
-    summary: String,
-}
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -21,11 +14,12 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub fn record(&mut self, plan: Plan, summary: String) -> Step {
+    /// Returns the number of the new step.
+    pub fn record(&mut self, plan: Plan, summary: String) -> u64 {
         self.last += 1;
-        self.steps.insert(self.last, (plan, summary.clone()));
+        self.steps.insert(self.last, (plan, summary));
         self.trim(MOST_BYTES);
-        Step { step: self.last, summary }
+        self.last
     }
 
     /// The newest step stays, however large.

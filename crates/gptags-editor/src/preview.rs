@@ -9,7 +9,7 @@ use gptags_format::document::Document;
 use gptags_format::text::Text;
 use gptags_project::{Change, Problem, ProblemKind, Project};
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::{DiffOp, DiffTag, TextDiff};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
@@ -87,17 +87,35 @@ impl FileChange {
             .map(|bytes| Text::decode("", bytes.as_deref().unwrap_or_default()).unwrap_or_default());
         let diff =
             TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(before.as_str(), after.as_str());
-        let mut changed = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
-        let lines = changed.by_ref().take(MOST_LINES).map(|line| ChangedLine {
-            added: line.tag() == ChangeTag::Insert,
-            line: line.new_index().or(line.old_index()).unwrap_or_default() + 1,
-            text: shortened(line.value().trim_end()),
-        });
+        let (old, new) = (diff.old_slices(), diff.new_slices());
+        let (mut lines, mut total) = (Vec::new(), 0);
+        for (_, removed, added) in diff.ops().iter().map(DiffOp::as_tag_tuple).filter(|op| op.0 != DiffTag::Equal) {
+            let (gone, come) = (&old[removed.clone()], &new[added.clone()]);
+            for (added, start, own, other) in [(false, removed.start, gone, come), (true, added.start, come, gone)] {
+                total += own.len();
+                lines.extend(own.iter().enumerate().take(MOST_LINES - lines.len()).map(|(offset, text)| ChangedLine {
+                    added,
+                    line: start + offset + 1,
+                    text: where_it_differs(text.trim_end(), other.get(offset).unwrap_or(&"")),
+                }));
+            }
+        }
         let action = match (&change.before, &change.after) {
             (None, _) => "created",
             (_, None) => "deleted",
             _ => "changed",
         };
-        Self { path: change.path.clone(), action, lines: lines.collect(), more: changed.count() }
+        Self { path: change.path.clone(), action, more: total - lines.len(), lines }
+    }
+}
+
+/// A line, or of a very long one the part where it begins to differ from its counterpart.
+fn where_it_differs(line: &str, other: &str) -> String {
+    const FAR: usize = 200;
+    const LEAD: usize = 40;
+    let same = line.chars().zip(other.chars()).take_while(|(ours, theirs)| ours == theirs).count();
+    match line.char_indices().nth(same.saturating_sub(LEAD)) {
+        Some((start, _)) if same > FAR => format!("…{}", shortened(&line[start..])),
+        _ => shortened(line),
     }
 }

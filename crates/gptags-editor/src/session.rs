@@ -1,11 +1,12 @@
 //! The project as it was last read, and the edits made to it.
 
 use crate::edit::{Basis, Edit};
-use crate::history::{History, Step};
+use crate::history::History;
 use crate::refusal::Refusal;
 use crate::snapshot::{self, TagFile};
 use gptags_format::lock;
 use gptags_project::{Error, ErrorKind, Plan, Project, Usages};
+use serde::Serialize;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
@@ -31,6 +32,15 @@ impl Reading {
             && self.project.bytes(lock::FILE_NAME) == other.project.bytes(lock::FILE_NAME)
             && self.project.found().warnings == other.project.found().warnings
     }
+}
+
+/// A change that was written.
+#[derive(Serialize)]
+pub(crate) struct Step {
+    step: u64,
+    summary: String,
+    /// The first that shows it.
+    revision: u64,
 }
 
 pub(crate) struct Session {
@@ -81,7 +91,13 @@ impl Session {
             Ok(project) => (Reading::new(project, last.revision), Ok(())),
             Err(error) => (Reading { fault: Some(error.message.clone()), ..last.clone() }, Err(error)),
         };
-        next.revision += u64::from(!next.looks_like(&last));
+        let (now, then) = (next.project.found(), last.project.found());
+        if !next.looks_like(&last) {
+            next.revision += 1;
+        } else if (&now.others, &now.folders, &now.markers) == (&then.others, &then.folders, &then.markers) {
+            // The old one has its hierarchy worked out already.
+            next = last;
+        }
         let project = Arc::clone(&next.project);
         self.reading.send_replace(next);
         outcome.map(|()| project)
@@ -114,6 +130,6 @@ impl Session {
         plan.apply()?;
         // The edit is written whatever this finds, and a failure reaches the page as the reading's fault.
         let _ = self.reload_in(history);
-        Ok(history.record(plan.clone(), summary))
+        Ok(Step { step: history.record(plan.clone(), summary.clone()), summary, revision: self.reading().revision })
     }
 }

@@ -1,6 +1,6 @@
 //! What the server tells of a project, and how it follows the disk.
 
-use crate::game::{Game, ITEMS, tag_file, write};
+use crate::game::{Game, ITEMS, rename, tag_file, write};
 use gptags_editor::Editor;
 use serde_json::{Value, json};
 use std::fs;
@@ -69,4 +69,33 @@ fn a_port_that_is_taken_is_explained() {
     let port = game.host.rsplit(':').next().unwrap();
     let error = Editor::start(&game.path(""), port.parse().unwrap()).err().unwrap().to_string();
     assert!(error.contains(&format!("port {port}")) && error.contains("--port"), "{error}");
+}
+
+#[test]
+fn a_preview_shows_the_changed_part_of_a_file_that_is_one_long_line() {
+    let data = format!(r#"{{"story": "{}", "tag": "Item.Sword"}}"#, "é".repeat(5000));
+    let game = Game::prepared(|root| write(&root.join("assets/data.json"), &data));
+    let file = game.post("preview", &rename("Item.Sword", "Item.Blade")).json()["files"][0].take();
+    assert_eq!(file["path"], "assets/data.json");
+    for (line, end) in [(0, r#""Item.Sword"}"#), (1, r#""Item.Blade"}"#)] {
+        let text = file["lines"][line]["text"].as_str().unwrap();
+        assert!(text.starts_with('…') && text.ends_with(end) && text.len() < 200, "{text}");
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_is_previewed_as_text_and_keeps_its_form() {
+    let utf16 = |tag| -> Vec<u8> {
+        format!("\u{feff}{}", tag_file(&[tag]).replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
+    let game = Game::prepared(|root| fs::write(root.join(ITEMS), utf16("Item.Sword")).unwrap());
+    let edit = rename("Item.Sword", "Item.Blade");
+    let preview = game.post("preview", &edit).json();
+    assert_eq!(preview["files"][0]["lines"][0], json!({"added": false, "line": 4, "text": "    \"Item.Sword\""}));
+    assert_eq!(preview["redirects"], json!([["Item.Sword", "Item.Blade"]]));
+    game.apply(&edit, &preview["basis"]).json();
+    assert_eq!(fs::read(game.path(ITEMS)).unwrap()[..100], utf16("Item.Blade")[..100]);
 }
