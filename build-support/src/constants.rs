@@ -8,7 +8,8 @@ use std::fmt::Write;
 pub fn render(merged: &Merged) -> String {
     let vocabulary = &merged.vocabulary;
     let idents = Idents::new(vocabulary);
-    let mut out = String::new();
+    // No constant or module has a name in mixed case, so none can clash with this one.
+    let mut out = String::from("use crate::Tag;\n");
     let mut open: Vec<usize> = Vec::new();
     for (index, tag) in vocabulary.tags.iter().enumerate() {
         let name = vocabulary.name(index);
@@ -22,9 +23,9 @@ pub fn render(merged: &Merged) -> String {
                 let _ = write!(out, "\n///\n/// {line}");
             }
         }
-        let _ = writeln!(out, "\npub const {}: T = T({:#018x});", idents.constant(index), tag.id);
+        let _ = writeln!(out, "\npub const {}: Tag = Tag({:#018x});", idents.constant(index), tag.id);
         if tag.end > index + 1 {
-            let _ = writeln!(out, "/// The tags under `{name}`.\npub mod {} {{\nuse super::T;", idents.module(index));
+            let _ = writeln!(out, "/// The tags under `{name}`.\npub mod {} {{\nuse super::Tag;", idents.module(index));
             open.push(tag.end);
         }
         while open.last() == Some(&(index + 1)) {

@@ -11,7 +11,8 @@ pub const IGNORE_FILE: &str = ".gptagsignore";
 pub const TAGS_FOLDER: &str = "tags";
 
 /// A folder that holds one of these is build output, a vendored crate or a checkout of gptags itself.
-const FOREIGN: [&str; 4] = ["CACHEDIR.TAG", ".rustc_info.json", ".cargo-checksum.json", "crates/gptags-macros"];
+const FOREIGN: [&str; 5] =
+    ["CACHEDIR.TAG", ".rustc_info.json", ".cargo-lock", ".cargo-checksum.json", "crates/gptags-macros"];
 
 /// What a walk of a project found. All paths are absolute and sorted.
 #[derive(Clone, Debug, Default)]

@@ -43,21 +43,19 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let kinds = ["tag", "key", "query"].map(|kind| Ident::new(kind, Span::call_site()));
     let bodies = kinds.iter().map(body);
     // Inside a module of their own, the names cannot meet a module or a function that the crate calls `query`.
+    // There is no `allow`, which a crate's `forbid` would refuse: lints pass over what another crate's macro wrote.
     quote! {
         #error
         #[macro_use]
-        #[allow(unused_macros, unused_imports)]
         mod __gptags_vocabulary {
             #(
                 macro_rules! #kinds { ($($input:tt)*) => { #bodies }; }
                 pub(crate) use #kinds;
             )*
         }
-        #[allow(unused_imports)]
         pub(crate) use self::__gptags_vocabulary::{#(#kinds),*};
 
         /// This crate's tags, to hand to `gptags::registry::set_source`.
-        #[allow(dead_code)]
         pub fn vocabulary() -> #gptags::Vocabulary {
             #gptags::__private::vocabulary(#bytes)
         }

@@ -24,7 +24,8 @@ pub(crate) fn query(call: &Call) -> syn::Result<TokenStream> {
     let nodes = query::parse(&call.text).and_then(|nodes| query::resolve(&nodes, &mut lookup));
     let nodes = nodes.map_err(|error| call.error(format!("{}\n{}", error.message, error.excerpt(&call.text))))?;
     let gptags = &call.gptags;
-    let writer = Writer { private: quote!(#gptags::__private), tags: Ident::new("tags", Span::mixed_site()) };
+    // Hygiene does not keep a game's constant or static from capturing a variable, so the name must be unlikely too.
+    let writer = Writer { private: quote!(#gptags::__private), tags: Ident::new("__gptags_held", Span::mixed_site()) };
     let Writer { private, tags } = &writer;
     let code = match nodes.len() {
         1..=COMPILED_NODES => {

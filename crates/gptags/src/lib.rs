@@ -80,6 +80,5 @@ pub use vocabulary::Vocabulary;
 #[allow(unused_imports, nonstandard_style, clippy::all, clippy::pedantic)]
 #[rustfmt::skip]
 pub mod tags {
-    use crate::Tag as T;
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 }
