@@ -91,7 +91,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn fault(&mut self, at: Value<'_>, kind: Kind, message: String, help: impl Into<String>) {
-        self.document.faults.push(self.text.place(at.span()).fault(kind, message, help));
+        fault::add(&mut self.document.faults, || self.text.place(at.span()).fault(kind, message, help));
     }
 
     fn wrong_type(&mut self, value: Value<'_>, what: &str, wanted: &str, example: &str) {
@@ -107,7 +107,7 @@ impl Reader<'_> {
         match Value::parse(&blanked) {
             Ok(root) => self.root(root),
             Err(error) => {
-                self.document.faults.push(json::syntax_fault(self.text, &blanked, &error));
+                fault::add(&mut self.document.faults, || json::syntax_fault(self.text, &blanked, &error));
                 self.document.registered = !says_draft(&blanked);
             }
         }
@@ -228,8 +228,8 @@ impl Reader<'_> {
         if error.offset() > 0 && value.raw()[1..].starts_with(&text.value[..error.offset()]) {
             span.start += 1 + error.offset();
         }
-        let message = format!("{} is not a legal tag name: {error}", quoted(&text.value));
-        self.document.faults.push(self.text.place(span).fault(Kind::Name, message, ""));
+        let message = || format!("{} is not a legal tag name: {error}", quoted(&text.value));
+        fault::add(&mut self.document.faults, || self.text.place(span).fault(Kind::Name, message(), ""));
         None
     }
 

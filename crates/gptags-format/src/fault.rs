@@ -1,5 +1,7 @@
 //! A fault in a file that people write: what, where, and what to do.
 
+use crate::limits;
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
 
@@ -89,6 +91,18 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// Adds a fault to those of one file, up to the limit: a large file of the wrong kind could fill the memory with them.
+pub(crate) fn add(faults: &mut Vec<Fault>, make: impl FnOnce() -> Fault) {
+    match faults.len().cmp(&limits::FAULTS) {
+        Ordering::Less => faults.push(make()),
+        Ordering::Equal => {
+            let message = format!("the file has more faults than the {} that are shown", limits::FAULTS);
+            faults.push(make().place.fault(Kind::Limit, message, "mend those to see the rest"));
+        }
+        Ordering::Greater => {}
+    }
+}
 
 /// Puts faults in reading order: by file, then by position.
 pub fn sort(faults: &mut [Fault]) {

@@ -1,6 +1,6 @@
 //! JSON values with their positions, for faults that point and for edits that leave the rest of a file alone.
 
-use crate::fault::{Fault, Kind};
+use crate::fault::{self, Fault, Kind};
 use crate::text::{Text, span_in};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -115,12 +115,12 @@ pub(crate) fn blank_extensions(text: &Text, faults: &mut Vec<Fault>) -> String {
         if let Some(comment_end) = comment_end {
             end = comment_end;
             let help = "remove it, or describe a tag in the \"comments\" field";
-            faults.push(text.place(at..end).fault(Kind::Syntax, "JSON has no comments", help));
+            fault::add(faults, || text.place(at..end).fault(Kind::Syntax, "JSON has no comments", help));
             bytes[at..end].fill(b' ');
         } else if !bytes[at].is_ascii_whitespace() {
             if let (Some(comma), b']' | b'}') = (comma, bytes[at]) {
-                let place = text.place(comma..comma + 1);
-                faults.push(place.fault(Kind::Syntax, "JSON allows no trailing comma", "remove it"));
+                let place = || text.place(comma..comma + 1);
+                fault::add(faults, || place().fault(Kind::Syntax, "JSON allows no trailing comma", "remove it"));
                 bytes[comma] = b' ';
             }
             comma = (bytes[at] == b',').then_some(at);
@@ -151,6 +151,10 @@ pub fn syntax_fault(text: &Text, parsed: &str, error: &serde_json::Error) -> Fau
             "the file is empty; start it with {\"registered\": true, \"tags\": []}".into()
         }
         None => "the file is cut short, or a closing bracket or quote is missing".into(),
+        Some(_) if cause == "invalid escape" => "write a backslash in a string as \\\\".into(),
+        Some(_) if cause.starts_with("control character") => {
+            "close the string's quote; inside one, write a line break as \\n and a tab as \\t".into()
+        }
         Some(quote @ ('\'' | '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')) => {
             format!("write straight double quotes (\") instead of {quote}")
         }
@@ -158,6 +162,12 @@ pub fn syntax_fault(text: &Text, parsed: &str, error: &serde_json::Error) -> Fau
             "resolve this merge conflict".into()
         }
         Some('"') if cause.starts_with("expected `,`") => "add the comma that is missing before this".into(),
+        Some(other) if other.is_ascii_alphabetic() && at == 0 => {
+            "write the file like {\"registered\": true, \"tags\": [\"Effects.Buff\"]}".into()
+        }
+        Some(other) if other.is_ascii_alphabetic() => {
+            "put names in double quotes, and write true and false in lower case".into()
+        }
         Some(other) if other.is_ascii_graphic() || other.is_ascii_whitespace() => {
             "check the quotes, commas and brackets here".into()
         }

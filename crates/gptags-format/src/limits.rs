@@ -10,6 +10,8 @@ pub const TAGS: usize = 1_000_000;
 pub const OLD_IDS: usize = 1_000_000;
 /// Bytes in one input file.
 pub const FILE_BYTES: usize = 64 << 20;
+/// Faults that are reported for the text of one file.
+pub const FAULTS: usize = 1000;
 /// Bytes in the text of a query or an operation.
 pub const QUERY_BYTES: usize = 64 << 10;
 /// Parentheses and `not`s around any one term of a query.

@@ -1,7 +1,8 @@
 //! `gptags.lock`: the tags that have shipped, with their types.
 
 use crate::document::Spanned;
-use crate::fault::{Fault, Kind};
+use crate::fault::{self, Fault, Kind};
+use crate::limits;
 use crate::merge::Merged;
 use crate::name::{self, quoted};
 use crate::text::Text;
@@ -37,7 +38,10 @@ impl Lock {
         for line in text.as_str().split(['\r', '\n']) {
             match entry(&text, line.split_once('#').map_or(line, |(before, _)| before)) {
                 Ok(entry) => entries.extend(entry),
-                Err(fault) => faults.push(fault),
+                Err(fault) => fault::add(&mut faults, || fault),
+            }
+            if faults.len() > limits::FAULTS {
+                break;
             }
         }
         Self { text, entries, faults }
@@ -79,7 +83,7 @@ fn entry(text: &Text, line: &str) -> Result<Option<(Spanned, ValueType)>, Fault>
     let fault = |word, message: String, help: &str| text.place(text.span_of(word)).fault(Kind::Syntax, message, help);
     let mut words = line.split_whitespace();
     let Some(tag) = words.next() else { return Ok(None) };
-    if ["<<<<<<<", "=======", ">>>>>>>"].contains(&tag) {
+    if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].contains(&tag) {
         return Err(fault(tag, "this is a merge conflict".into(), "keep the lines of both sides"));
     }
     name::validate(tag).map_err(|error| fault(tag, format!("{} is not a legal tag name: {error}", quoted(tag)), ""))?;

@@ -202,9 +202,10 @@ impl<'a> Merger<'a> {
             document.place(old)
         };
         if !firsts.is_empty() && self.old_names(&redirects, place_of) {
+            let mut ends = BTreeMap::new();
             for (old, (document, _, new)) in &firsts {
                 if self.merged.resolve(old).is_none() {
-                    self.dead_end(old, redirects.dead_end(old), document.place(new));
+                    self.dead_end(old, redirects.dead_end_among(old, &mut ends), document.place(new));
                 }
             }
         }

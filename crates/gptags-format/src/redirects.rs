@@ -4,7 +4,7 @@
 //! old name is found ahead of time by walking those steps backwards from each live tag.
 
 use crate::{limits, name};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// More old names exist than the limit allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,19 +75,32 @@ impl Redirects {
         None
     }
 
-    /// Why a redirected name reaches no tag. Its work is bounded, since every step of a long chain may ask.
+    /// Why a redirected name reaches no tag.
     pub fn dead_end(&self, old: &str) -> DeadEnd {
-        const STEPS: usize = 32;
-        let mut seen = BTreeSet::new();
+        self.dead_end_among(old, &mut BTreeMap::new())
+    }
+
+    /// [`Redirects::dead_end`] for one name of many. With `known`, the steps of a long chain share one walk.
+    pub(crate) fn dead_end_among(&self, old: &str, known: &mut BTreeMap<String, DeadEnd>) -> DeadEnd {
+        // Redirects can be written to count, so the steps of all walks together are bounded.
+        let most = 4 * self.forward.len() + 10_000;
+        let mut walked = Vec::new();
         let mut name = old.to_owned();
-        while let Some((old, new)) = self.covering(&name).filter(|_| seen.len() < STEPS) {
-            let next = [new, &name[old.len()..]].concat();
-            let grows = name::is_under(new, old) && self.covering(&next).is_some_and(|(by, _)| by == old);
-            if grows || !seen.insert(std::mem::replace(&mut name, next)) {
-                return DeadEnd::Loop;
+        let end = loop {
+            if let Some(end) = known.get(&name) {
+                break end.clone();
             }
-        }
-        DeadEnd::At(name)
+            let Some((old, new)) = self.covering(&name).filter(|_| known.len() < most) else { break DeadEnd::At(name) };
+            let next = [new, &name[old.len()..]].concat();
+            // This stands if the walk comes back here.
+            known.insert(name.clone(), DeadEnd::Loop);
+            walked.push(std::mem::replace(&mut name, next));
+            if name::validate(&name).is_err() {
+                break DeadEnd::Loop;
+            }
+        };
+        known.extend(walked.into_iter().map(|name| (name, end.clone())));
+        end
     }
 
     /// Calls `found` with every old name of a live tag, taking one from `budget` for each.

@@ -1,0 +1,146 @@
+//! Every fault of a `.gptags` file and of the lock, as people read it.
+
+use crate::{file, lines, merged};
+use gptags_format::document::Document;
+use gptags_format::lock::Lock;
+use gptags_format::merge::{self, Scope};
+use insta::assert_snapshot;
+
+/// Each project's files, then its faults. Each must have some.
+fn report<T: AsRef<[u8]>>(projects: impl IntoIterator<Item = Vec<T>>) -> String {
+    let entry = |files: Vec<T>| {
+        let shown = |bytes: &T| String::from_utf8_lossy(bytes.as_ref()).replace(char::is_control, "~");
+        let shown = Vec::from_iter(files.iter().map(|bytes| format!("> {:.150}", shown(bytes)).trim_end().to_owned()));
+        let faults = merged(&files).faults;
+        assert!(!faults.is_empty(), "no fault in {shown:?}");
+        lines(&shown) + &lines(&faults)
+    };
+    Vec::from_iter(projects.into_iter().map(entry)).join("\n")
+}
+
+fn alone(fields: &[&str]) -> String {
+    report(fields.iter().map(|fields| vec![file(fields)]))
+}
+
+#[test]
+fn encodings() {
+    let files: [&[u8]; 5] = [
+        b"{\n \"tags\": [\"Caf\xe9\"]}",
+        b"\xff\xfe\0\0{\0\0\0",
+        b"\xff\xfe{\0}",
+        b"\xff\xfe{\0\0\xd8}\0",
+        b"\0\0\0\0",
+    ];
+    assert_snapshot!(report(files.map(|bytes| vec![bytes])));
+}
+
+#[test]
+fn broken_json() {
+    let files = [
+        "",
+        "Effects.Buff\nEffects.Debuff",
+        r#"["Effects.Buff"]"#,
+        r#"{"registered": true, "tags": ["A""#,
+        r#"{"registered": true "tags": []}"#,
+        r#"{"registered": True, "tags": []}"#,
+        r#"{registered: true}"#,
+        "{'registered': true}",
+        "{\"registered\": true, \"tags\": [“A”]}",
+        "{\"registered\":\u{a0}true}",
+        "{\"registered\": true, \"tags\": [\"A,\n\"B\"]}",
+        r#"{"registered": true, "tags": ["A"], "comments": {"A": "C:\Games"}}"#,
+        "{\"registered\": true, \"tags\": [\n<<<<<<< HEAD\n\"A\"\n=======\n\"B\"\n>>>>>>> other\n]}",
+        r#"{"registered": true, "tags": []} {"tags": ["A"]}"#,
+        "{\"registered\": true, // one\n/* two */ \"tags\": [\"A//B\", # three\n],}",
+    ];
+    assert_snapshot!(report(files.map(|text| vec![text])));
+}
+
+#[test]
+fn fields() {
+    let own =
+        [r#"{"registered": "true", "tags": []}"#, r#"{"Registered": true, "tags": []}"#, r#"{"registerd": true}"#];
+    let rest = alone(&[
+        r#""Tags": ["A"]"#,
+        r#""tags": ["A"], "TAGS": ["B"]"#,
+        r#""tag": ["A"], "comment": {}, "type": {}, "redirect": {}"#,
+        r#""GameplayTags": ["A"]"#,
+        r#""tags": ["A"], "tags": ["B"]"#,
+        r#""tags": "A", "comments": [], "types": null, "redirects": 3"#,
+        r#""tags": ["A", 1, null, ["B"], {"name": "C"}, "\ud800"]"#,
+        r#""tags": ["A"], "comments": {"A": 1}, "types": {"A": true}, "redirects": {"B": ["A"]}"#,
+    ]);
+    assert_snapshot!(report(own.map(|text| vec![text])) + "\n" + &rest);
+}
+
+#[test]
+fn names() {
+    let (long, deep) = ("A".repeat(1025), ["A"; 65].join("."));
+    assert_snapshot!(alone(&[
+        r#""tags": ["", ".A", "A.", "A..B", "A B", " A", "A-B", "A/B", "Café", "A\u200b", "\u0041 B"]"#,
+        &format!(r#""tags": ["{long}", "{deep}"]"#),
+        r#""tags": ["blcnpolnlbjooogi.Child", "ppaoaghpefcloljc"]"#,
+    ]));
+}
+
+#[test]
+fn types_and_comments() {
+    assert_snapshot!(report([
+        vec![file(r#""tags": ["A", "B"], "types": {"A": "float", "B": "F32"}"#)],
+        vec![file(r#""tags": ["A"], "types": {"A": "f32", "A": "i32"}"#)],
+        vec![file(r#""tags": ["A"], "types": {"A": "f32"}"#), file(r#""types": {"A": "u64"}"#)],
+        vec![file(r#""tags": ["Stat.Health"], "types": {"Stat.Helth": "f32"}, "comments": {"Weather": "Wet."}"#)],
+        // Nothing is said of a name that the broken file may well hold.
+        vec![file(r#""tags": ["A""#), file(r#""types": {"A": "f32"}, "redirects": {"B": "A"}"#)],
+    ]));
+}
+
+#[test]
+fn redirects() {
+    assert_snapshot!(alone(&[
+        r#""tags": ["A"], "redirects": {"B": "C", "C": "B"}"#,
+        r#""tags": ["A"], "redirects": {"B": "B"}"#,
+        r#""tags": ["A"], "redirects": {"B": "B.C"}"#,
+        r#""tags": ["A"], "redirects": {"B": "C.X", "C": "B.Y"}"#,
+        r#""tags": ["Status.OnFire"], "redirects": {"Burning": "Status.OnFir", "Lit": "Burning", "Wet": "Gone"}"#,
+        r#""tags": ["A", "B"], "redirects": {"B": "A"}"#,
+        r#""tags": ["A", "B.Child"], "redirects": {"B": "A"}"#,
+        r#""tags": ["A", "B"], "redirects": {"C": "A", "C": "B"}"#,
+        r#""tags": ["A"], "redirects": {"B C": "A", "D": ""}"#,
+        r#""tags": ["blcnpolnlbjooogi"], "redirects": {"ppaoaghpefcloljc": "blcnpolnlbjooogi"}"#,
+    ]));
+}
+
+#[test]
+fn the_lock() {
+    let project = merged(&[file(r#""tags": ["A", "B"], "types": {"B": "f32"}, "redirects": {"Old": "B"}"#)]);
+    let lock = Lock::parse(
+        b"A\nB f32 # fine\nOld f32\nGone u64\nA i32\nOld u64\nA-B u64\nA float\nA u64 B\n\
+          <<<<<<< HEAD\n||||||| base\n=======\n>>>>>>> other\n",
+    );
+    assert_snapshot!(lines(&lock.check(&project)) + &lines(&lock.faults) + &lines(&Lock::parse(b"A\n\xe9").faults));
+}
+
+#[test]
+fn a_draft_gives_no_tags_and_no_faults() {
+    let drafts: [&[u8]; 5] = [
+        br#"{"tags": ["A"]}"#,
+        br#"{"registered": false, "tags": ["A B"], "types": 1}"#,
+        br#"{"registered": false, "tags": ["A",]}"#,
+        br#"{"registered" : false, "tags": ["A"#,
+        b"{\"registered\": false, \"tags\": [\"\xe9\"]}",
+    ];
+    let project = merged(&drafts);
+    assert_eq!((project.faults, project.vocabulary.tags), (vec![], vec![]));
+}
+
+#[test]
+fn a_tag_a_type_or_a_redirect_may_stand_twice_and_lean_on_another_file() {
+    let rest = file(r#""types": {"A": "f32"}, "comments": {"A.B": "Two."}, "redirects": {"Old": "A"}"#);
+    let project =
+        merged(&[&file(r#""tags": ["A.B", "A.B"], "comments": {"A.B": "One."}, "version": 2"#), &rest, &rest]);
+    assert_eq!(project.faults, []);
+    assert!(project.vocabulary.names().eq(["A", "A.B"]));
+    assert_eq!(project.comments["A.B"], "One.\nTwo.");
+    assert_eq!(merge::merge([&Document::parse("", rest.as_bytes())], Scope::Part).faults, []);
+}
