@@ -1,0 +1,74 @@
+//! Which folder is the game, and which of its files are read.
+
+use gptags_build::load::Loaded;
+use gptags_build::{find, root};
+use std::fs;
+use std::path::Path;
+
+fn write(root: &Path, path: &str, text: &str) {
+    fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+    fs::write(root.join(path), text).unwrap();
+}
+
+fn found(root: &Path) -> Vec<String> {
+    find::find(root).files.iter().map(|path| find::relative(root, path)).collect()
+}
+
+#[test]
+fn only_the_games_own_files_are_read() {
+    let folder = tempfile::Builder::new().prefix(".hidden").tempdir().unwrap();
+    let root = folder.path();
+    let kept = ["UPPER.GPTAGS", "a.gptags", "deep/er/still/b.gptags", "submodule/c.gptags", "target/d.gptags"];
+    let passed = [".#a.gptags", ".git/a.gptags", "a.gptags.bak", "a.gptags~", "web/node_modules/x/a.gptags"];
+    kept.iter().chain(&passed).for_each(|path| write(root, path, ""));
+    write(root, "submodule/.git", "gitdir: ../.git/modules/submodule\n");
+    write(root, "folder.gptags/notes.txt", "");
+    let markers = [
+        ("CACHEDIR.TAG", ""),
+        (".rustc_info.json", ""),
+        (".cargo-lock", ""),
+        (".cargo-checksum.json", ""),
+        (".gptagsignore", ""),
+        ("crates/gptags-macros/Cargo.toml", ""),
+        (".git", "gitdir: /game/.git/worktrees/other\n"),
+        (".git", "gitdir: C:\\game\\.git\\worktrees\\other\r\n"),
+    ];
+    for (nth, (marker, text)) in markers.into_iter().enumerate() {
+        write(root, &format!("skipped{nth}/{marker}"), text);
+        write(root, &format!("skipped{nth}/tags/a.gptags"), "");
+        assert_eq!(found(&root.join(format!("skipped{nth}"))), ["tags/a.gptags"], "a root is never skipped");
+    }
+    assert_eq!(found(root), kept);
+    assert_eq!(find::find(root).markers, [root.join("skipped4/.gptagsignore")]);
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_a_loop_ends_and_what_cannot_be_read_is_a_fault() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let root = &folder.path().join("game");
+    write(folder.path(), "design/a.gptags", "{}");
+    write(root, "gptags.lock/file", "");
+    for (link, target) in [("tags", "../design"), ("loop", "."), ("lost.gptags", "nowhere"), (".#a.gptags", "me@host")]
+    {
+        symlink(target, root.join(link)).unwrap();
+    }
+    assert_eq!(found(root), ["lost.gptags", "tags/a.gptags"]);
+    let faults = Loaded::read(root, &find::find(root)).merged.faults;
+    insta::assert_snapshot!(faults.iter().map(|fault| format!("{fault}\n")).collect::<String>());
+}
+
+#[test]
+fn the_root_is_the_setting_or_else_the_nearest_manifest_above_the_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let (top, game) = (folder.path(), folder.path().join("game"));
+    let out = game.join("target/debug/build/gptags-1/out");
+    assert_eq!(root::locate(None, &out), Ok(None));
+    write(top, "Cargo.toml", "");
+    write(&game, "Cargo.toml", "");
+    assert_eq!(root::locate(None, &out), Ok(Some(game.clone())));
+    assert_eq!(root::locate(Some(top.join(".").as_ref()), &out).unwrap().unwrap().as_os_str(), top);
+    assert!(root::locate(Some(top.join("Cargo.toml").as_ref()), &out).unwrap_err().contains("not a folder"));
+    assert!(root::contains(&game.join(".."), &game) && !root::contains(&game, &top.join("game2")));
+}

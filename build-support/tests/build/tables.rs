@@ -1,0 +1,92 @@
+//! The baked tables and the macros' catalog, against plain strings.
+
+use crate::{listing, names, project, seeded, with_parents};
+use gptags_build::bake::Baked;
+use gptags_build::catalog::{Catalog, Meaning, Origin};
+use gptags_format::name::id;
+use gptags_format::value::ValueType;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_tables_answer_as_string_prefixes_do(listed in names(40), strangers in names(10)) {
+        let tables = Baked::new(&listing(&listed)).leak();
+        let all = with_parents(&listed);
+        prop_assert_eq!(tables.count(), all.len());
+        let spans = Vec::from_iter(all.iter().map(|name| tables.slot(id(name)).unwrap().span));
+        for (index, &name) in all.iter().enumerate() {
+            prop_assert_eq!((tables.index(id(name)), tables.id(index), tables.name(index)), (Some(index), id(name), name));
+            prop_assert_eq!(tables.parent(index).map(|parent| all[parent]), name.rsplit_once('.').map(|it| it.0));
+            let prefix = format!("{name}.");
+            for (other_index, other) in all.iter().enumerate() {
+                let within = *other == name || other.starts_with(&prefix);
+                prop_assert_eq!((index..tables.end(index)).contains(&other_index), within);
+                prop_assert_eq!(spans[index].holds(spans[other_index].start), within);
+            }
+        }
+        for stranger in &strangers {
+            prop_assert_eq!(tables.index(id(stranger)).is_some(), all.contains(&stranger.as_str()));
+        }
+        prop_assert_eq!(tables.index(0), None);
+    }
+
+    #[test]
+    fn types_and_old_names_reach_the_tables_and_the_catalog(listed in names(20), strangers in names(10)) {
+        let listed = Vec::from_iter(listed.iter().map(|name| format!("New.{name}")).chain(["New".to_owned()]));
+        let all = with_parents(&listed);
+        let type_of = |name: &str| ValueType::ALL[id(name) as usize % ValueType::ALL.len()];
+        let types = Value::from_iter(all.iter().map(|&name| (name, type_of(name).name())));
+        let redirects = json!({ "Ne": "New_", "New_": "New" });
+        let loaded = project(&[("a.gptags", json!({ "tags": listed, "types": types, "redirects": redirects }))]);
+        let (tables, catalog) = (Baked::new(&loaded).leak(), Catalog::new(&loaded.merged));
+        prop_assert_eq!(Vec::from_iter(catalog.names()), &all[..]);
+        prop_assert_eq!(tables.old_id_count(), 2 * all.len());
+        for &name in &all {
+            prop_assert_eq!(tables.slot(id(name)).unwrap().value_type(), type_of(name));
+            for written in ["New", "New_", "Ne"].map(|root| name.replacen("New", root, 1)) {
+                prop_assert_eq!(catalog.find(&written), Some(Meaning { name, value_type: type_of(name) }));
+                prop_assert_eq!(catalog.follow(id(&written)), id(name));
+                prop_assert_eq!(tables.redirect(id(&written)), (written != name).then(|| id(name)));
+            }
+        }
+        for stranger in strangers.iter().map(|name| format!("New.{name}")) {
+            prop_assert_eq!(catalog.find(&stranger).is_some(), all.contains(&stranger.as_str()));
+        }
+    }
+}
+
+#[test]
+fn every_id_has_its_slot_at_each_size_and_past_sixteen_bits() {
+    for count in (0..130).chain([70_000]) {
+        let names = Vec::from_iter((0..count).map(|nth| format!("T{nth:05}")));
+        let tables = Baked::new(&listing(&names)).leak();
+        assert!(names.iter().enumerate().all(|(index, name)| tables.index(id(name)) == Some(index)), "{count} tags");
+    }
+}
+
+#[test]
+fn each_file_is_a_source_with_its_own_members() {
+    let tables = Baked::new(&project(&[
+        ("b.gptags", json!({ "tags": ["Z", "A.B", "Z"], "redirects": { "Old": "Z", "Gone": "A" } })),
+        ("a.gptags", json!({ "tags": ["A.B", "C"], "types": { "Z": "f32" } })),
+    ]))
+    .leak();
+    let names = |part| Vec::from_iter(tables.members(part).map(|index| tables.name(index))).join(" ");
+    let sources = tables
+        .sources
+        .iter()
+        .map(|it| format!("{}: {}; {}; {}", it.path, names(it.listed.clone()), names(it.typed.clone()), it.redirects));
+    assert_eq!(Vec::from_iter(sources), ["a.gptags: A.B C; Z; ", "b.gptags: A.B Z; ; Gone A Old Z"]);
+}
+
+#[test]
+fn any_path_travels_in_a_string_literal() {
+    for root in [None, Some(r#"C:\"Jeux" d'été"#.into())] {
+        let origin = Origin { root, out_dir: "/out\n".into() };
+        assert!(origin.encode().bytes().all(|byte| byte.is_ascii_lowercase()));
+        assert_eq!(Origin::decode(&origin.encode()), Some(origin));
+    }
+}
