@@ -27,6 +27,7 @@ pub(crate) fn command(program: impl AsRef<OsStr>, folder: &Path) -> Command {
         ("CARGO_INCREMENTAL", "0"),
         ("CARGO_PROFILE_DEV_DEBUG", "false"),
         ("CARGO_TERM_COLOR", "never"),
+        ("RUST_BACKTRACE", "0"),
     ]);
     command
 }

@@ -53,7 +53,12 @@ impl Game {
 
     /// The project at another path, such as `../other`, in the same temporary folder. Nothing is created there.
     pub fn at(&self, path: &str) -> Self {
-        Self { root: self.path(path), top: self.top.clone(), folder: self.folder.clone() }
+        self.at_path(&self.path(path))
+    }
+
+    /// The project at an absolute path, such as the checkout's. It is never deleted.
+    pub fn at_path(&self, root: &Path) -> Self {
+        Self { root: root.to_owned(), top: self.top.clone(), folder: self.folder.clone() }
     }
 
     /// A second new game at `path`, with no target folder.

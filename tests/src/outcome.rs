@@ -104,7 +104,11 @@ impl fmt::Display for Outcome {
 impl Diagnostic {
     fn new(message: &Value) -> Self {
         let mut spans = message["spans"].as_array().into_iter().flatten();
-        let span = spans.find(|span| span["is_primary"] == true).unwrap_or(&Value::Null);
+        let mut span = spans.find(|span| span["is_primary"] == true).unwrap_or(&Value::Null);
+        // As the compiler does when it prints one, go from inside a macro of gptags to its use.
+        while text(&span["file_name"]).starts_with('[') && span["expansion"].is_object() {
+            span = &span["expansion"]["span"];
+        }
         let line = &span["text"][0];
         let [start, end] = ["highlight_start", "highlight_end"].map(|key| line[key].as_u64().unwrap_or(1) as usize - 1);
         Self {

@@ -1,0 +1,114 @@
+//! The ways in which gptags, and a library that uses it, reach a game.
+
+use crate::list_with;
+use gptags_tests::{Game, checkout, copy_folder, manifest};
+use std::fs;
+use std::path::PathBuf;
+
+/// The crates in a game's build.
+const CRATES: [&str; 5] = ["gptags", "gptags-build", "gptags-core", "gptags-format", "gptags-macros"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Deletes the clones that cargo keeps of a repository with this name.
+struct Clones(String);
+
+impl Drop for Clones {
+    fn drop(&mut self) {
+        let default = || std::env::home_dir().unwrap_or_default().join(".cargo");
+        let home = std::env::var_os("CARGO_HOME").map_or_else(default, PathBuf::from);
+        for entry in ["git/db", "git/checkouts"].iter().flat_map(|kind| fs::read_dir(home.join(kind))).flatten() {
+            if let Some(entry) = entry.ok().filter(|entry| entry.file_name().to_string_lossy().starts_with(&self.0)) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+}
+
+#[test]
+fn gptags_comes_from_git_and_from_a_checkout_inside_the_game() {
+    let game = Game::new();
+    let name = game.path("..").file_name().unwrap().to_string_lossy().to_lowercase();
+    let _clones = Clones(format!("{name}-"));
+    let repository = game.at(&format!("third-party/{name}"));
+    copy_folder(checkout(), repository.root(), |name| !["target", ".git", "node_modules"].contains(&name));
+    // Offline, cargo clones nothing. Fetching this crate, which needs no registry, makes it clone the repository.
+    repository.write("bait/Cargo.toml", manifest("bait", "[workspace]")).write("bait/src/lib.rs", "");
+    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
+    for arguments in [&["init"][..], &["add", "."], &["commit", "--no-verify", "-m", "All"]] {
+        repository.outcome(repository.command("git").args(identity).args(arguments)).success();
+    }
+    let source = format!("{{ git = {:?} }}", format!("file://{}", repository.root().display()));
+    let fetcher = game.at("../fetcher");
+    fetcher.main("").write("Cargo.toml", manifest("fetcher", &format!("bait = {source}")));
+    fetcher.outcome(fetcher.cargo_command(&["fetch"]).env("CARGO_NET_OFFLINE", "false")).success();
+
+    game.write("Cargo.toml", manifest("game", &format!("gptags = {source}")));
+    game.tags("tags/a.gptags", &["Pet"]).main(&list_with("Pet"));
+    assert_eq!(game.run(), "Pet\n");
+    assert!(game.build().clean().compiled.is_empty());
+
+    // Cargo hides the warnings of a git dependency's build script; the faults must show all the same.
+    game.tags("tags/b.gptags", &["Pet Owl"]);
+    assert_eq!(game.build().failure().build_errors().len(), 1);
+    game.set_root().tags("tags/b.gptags", &["Pet.Owl"]);
+    assert_eq!(game.run(), "Pet Pet.Owl\n");
+
+    game.tags("far/c.gptags", &["Far"]).main(&list_with("Far"));
+    assert!(game.build().failure().report().contains("far/c.gptags, which the build has not read yet"));
+    assert_eq!(game.run(), "Far Pet Pet.Owl\n");
+}
+
+/// Packages crates of the workspace in `from`, and unpacks the archives in `into`.
+fn unpack(from: &Game, packages: &[&str], into: &Game) {
+    let target = into.path("../archives");
+    let mut cargo = from.cargo_command(&["package", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
+    cargo.args(packages.iter().flat_map(|package| ["-p", package])).env("CARGO_TARGET_DIR", &target);
+    from.outcome(&mut cargo).success();
+    fs::create_dir_all(into.root()).unwrap();
+    for package in packages {
+        let archive = target.join(format!("package/{package}-{VERSION}.crate"));
+        into.outcome(into.command("tar").arg("-xzf").arg(archive)).success();
+    }
+}
+
+#[test]
+fn a_published_library_brings_its_own_tags_to_a_game_on_the_published_gptags() {
+    let game = Game::new();
+    // Inside the game, where the build must not take the files of gptags for the game's.
+    let unpacked = game.at("third-party");
+    unpack(&game.at_path(checkout()), &CRATES, &unpacked);
+    for name in CRATES {
+        assert!(unpacked.read(&format!("{name}-{VERSION}/LICENSE-MIT")).contains("Permission is hereby granted"));
+        assert!(unpacked.read(&format!("{name}-{VERSION}/LICENSE-APACHE")).contains("Apache License"));
+        assert!(unpacked.read(&format!("{name}-{VERSION}/README.md")).contains("gptags"));
+    }
+    let patch = |name| format!("{name} = {{ path = {:?} }}\n", unpacked.path(&format!("{name}-{VERSION}")));
+    game.write("../.cargo/config.toml", format!("[patch.crates-io]\n{}", CRATES.map(patch).concat()));
+
+    let gptags = format!("gptags = \"{VERSION}\"");
+    let source = game.at("../climb");
+    source.write(
+        "Cargo.toml",
+        manifest("climb", &gptags).replace("version = \"0.1.0\"", &format!("version = {VERSION:?}")),
+    );
+    source.write("src/lib.rs", include_str!("../games/climb.rs"));
+    source.write(
+        "climb.gptags",
+        r#"{"registered": true, "tags": ["Climb.Hanging", "Climb.Grip", "State.Tired"],
+            "types": {"Climb.Grip": "f32"}}"#,
+    );
+    unpack(&source, &["climb"], &game.at("../libraries"));
+    source.remove("src").remove("climb.gptags");
+
+    // On its own, the library is the project. It borrows the game's target folder only to save time.
+    let library = game.at(&format!("../libraries/climb-{VERSION}"));
+    library.set_root().write("Cargo.lock", game.read("Cargo.lock"));
+    let mut test = library.cargo_command(&["test", "--lib"]);
+    assert!(library.outcome(test.env("CARGO_TARGET_DIR", game.path("target"))).clean().stdout.contains("1 passed"));
+
+    game.write("Cargo.toml", manifest("game", &format!("{gptags}\nclimb = {{ path = {:?} }}", library.root())));
+    game.tags("tags/game.gptags", &["State.Tired", "State.Fed"]);
+    game.write("src/main.rs", include_str!("../games/climber.rs"));
+    let all = "Climb Climb.Grip Climb.Hanging State State.Fed State.Tired";
+    assert_eq!(game.run(), format!("State State.Fed State.Tired\n{all}\n{all}\n"));
+}
