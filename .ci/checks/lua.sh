@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# The Lua adapter beyond `cargo test`, which has Lua 5.4 without mlua's `send`: its tests and its example on LuaJIT with
+# `send`, luacheck, and the real Lua language server on the generated definitions.
+set -euo pipefail
+
+crate=crates/gptags-lua
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+if ! command -v luacheck >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends lua-check >/dev/null
+fi
+if ! command -v lua-language-server >/dev/null; then
+    if ! command -v micromamba >/dev/null; then
+        echo "Debian has no lua-language-server: install it, or micromamba to fetch it from conda-forge." >&2
+        exit 1
+    fi
+    micromamba create -q -y -p "$work/server" -c conda-forge lua-language-server >/dev/null
+    PATH=$PATH:$work/server/bin
+fi
+
+luajit=(--locked -p gptags-lua --no-default-features --features "luajit,vendored,send")
+cargo build "${luajit[@]}" --examples --test lua
+cargo test "${luajit[@]}" --test lua -- --quiet
+cargo run "${luajit[@]}" --quiet --example quest | diff - "$crate/tests/lua/quest.txt"
+
+scripts=$work/scripts
+mkdir "$scripts"
+cargo run "${luajit[@]}" --quiet --example definitions >"$scripts/gptags.d.lua"
+cp "$crate/examples/quest/quest.lua" "$crate/tests/editor/slips.lua" "$scripts"
+awk -v to="$scripts" '/^```/ { file = $0 == "```lua" ? to "/manual_" NR ".lua" : ""; next } file { print >file }' docs/lua.md
+
+(cd "$crate" && luacheck --quiet --no-color . "$scripts"/manual_*.lua)
+# Definitions are all empty bodies, so nothing in them is used.
+luacheck --quiet --no-color --no-config --no-unused --globals gptags -- "$scripts/gptags.d.lua"
+
+# The server must mark exactly the lines whose comment ends in a diagnostic's name. Having marked any, it exits with 1.
+lua-language-server --check="$scripts" --checklevel=Information --logpath="$work/log" --metapath="$work/meta" \
+    >"$work/report" || true
+(cd "$scripts" && grep -nE -- ' -- (.*: )?[a-z]+(-[a-z]+)+$' ./*.lua) |
+    sed -E 's|^\./([^:]+:[0-9]+):.* |\1 |' | sort >"$work/expected"
+sed -E 's/\x1b\[[0-9]*m//g' "$work/report" |
+    sed -nE 's|.*/([^/:]+\.lua:[0-9]+):[0-9]+ \[.* \(([a-z-]+)\)$|\1 \2|p' | sort >"$work/marked"
+if ! diff "$work/expected" "$work/marked"; then
+    cat "$work/report"
+    exit 1
+fi
+echo "The language server marked the $(wc -l <"$work/marked") deliberate slips, and nothing else."

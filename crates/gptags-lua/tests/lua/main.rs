@@ -1,0 +1,9 @@
+//! The tests of the Lua adapter. They run on whichever Lua the features choose.
+
+mod conformance;
+mod definitions;
+mod host;
+mod manual;
+mod quest;
+mod scripts;
+mod support;

@@ -1,0 +1,50 @@
+local tag = gptags.tag
+
+test("a tag is one value, however it was reached", function()
+    local damage = { [tag("Effects.Debuff")] = 3 }
+    collectgarbage()
+    same(damage[tag("Effects.Debuff.Poison"):parent()], 3)
+    same(damage[gptags.collection({ "Effects.Debuff" }):tags()[1]], 3)
+    same(damage[gptags.tag_from_id(tag("Effects.Debuff"):id())], 3)
+    same(damage[gptags.unchecked_tag("Effects.Debuff")], 3)
+    assert(rawequal(tag(tag("Quest")), require("gptags").registry.find("Quest")))
+    assert(tag("Quest") ~= tag("Quest.Done"))
+end)
+
+test("tags that nobody holds are collected", function()
+    local weak = setmetatable({ gptags.unchecked_tag("Ghost") }, { __mode = "v" })
+    collectgarbage()
+    collectgarbage()
+    same(weak[1], nil)
+    same(gptags.unchecked_tag("Ghost"):is_registered(), false)
+end)
+
+test("ids keep all 64 bits", function()
+    local last, before = gptags.tag_from_id("18446744073709551615"), gptags.tag_from_id("18446744073709551614")
+    assert(last ~= before)
+    same({ last:id(), tostring(before), last:name() }, { "18446744073709551615", "18446744073709551614" })
+end)
+
+test("the hierarchy", function()
+    local poison = tag("Effects.Debuff.Poison")
+    same({ poison:name(), poison:leaf_name(), poison:value_type() }, { "Effects.Debuff.Poison", "Poison", "u64" })
+    same(poison:ancestors(), { tag("Effects.Debuff"), tag("Effects") })
+    same(tag("Effects"):children(), { tag("Effects.Buff"), tag("Effects.Debuff") })
+    same(tag("Effects"):parent(), nil)
+    same({ poison:matches(poison), poison:matches("Effects"), poison:matches("Quest") }, { true, true, false })
+    same({ poison:is_descendant_of(poison), poison:is_descendant_of("Effects") }, { false, true })
+    same({ tag("Effects"):is_ancestor_of(poison), poison:is_ancestor_of("Effects") }, { true, false })
+end)
+
+test("an old name gives the renamed tag", function()
+    same(tag("Status.Burning"), tag("Status.OnFire"))
+    same(gptags.unchecked_tag("Status.Burning"), tag("Status.OnFire"))
+end)
+
+test("tags print, join and sort by name", function()
+    same("a " .. tag("Quest") .. 1 .. tag("Stat") .. "\255", "a Quest1Stat\255")
+    local ghost = gptags.unchecked_tag("Ghost")
+    local list = { tag("World"), ghost, tag("Quest.Done"), tag("Quest") }
+    table.sort(list)
+    same(list, { tag("Quest"), tag("Quest.Done"), tag("World"), ghost })
+end)
