@@ -20,6 +20,8 @@ if ! command -v lua-language-server >/dev/null; then
     PATH=$PATH:$work/server/bin
 fi
 
+# LuaJIT's makefile takes this from the environment. Optimising it would be most of the time of this check.
+export CCOPT=-O0
 luajit=(--locked -p gptags-lua --no-default-features --features "luajit,vendored,send")
 cargo build "${luajit[@]}" --examples --test lua
 cargo test "${luajit[@]}" --test lua -- --quiet
