@@ -70,14 +70,18 @@ impl Context {
         std::env::current_dir().map_err(|cause| Error::io("open", "the current folder", &cause))
     }
 
-    /// The folder of `--root`, or the one that the build uses.
-    pub fn root(&self) -> Result<PathBuf, Error> {
-        if let Some(root) = &self.root {
-            return Ok(root.clone());
+    /// The folder of `--root`, or the one that the build uses; and a warning if the build will not find it.
+    pub fn locate(&self) -> Result<(PathBuf, Option<String>), Error> {
+        match &self.root {
+            Some(root) => Ok((root.clone(), None)),
+            None => Root::locate(&Self::current_folder()?).map(|root| (root.path, root.warning)),
         }
-        let root = Root::locate(&Self::current_folder()?)?;
-        root.warning.iter().for_each(|warning| report::warning(warning));
-        Ok(root.path)
+    }
+
+    pub fn root(&self) -> Result<PathBuf, Error> {
+        let (root, warning) = self.locate()?;
+        warning.iter().for_each(|warning| report::warning(warning));
+        Ok(root)
     }
 
     pub fn open(&self) -> Result<Project, Error> {

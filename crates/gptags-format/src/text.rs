@@ -150,7 +150,7 @@ impl Text {
 }
 
 /// The byte offsets of `part`, which must be a slice of `whole`.
-pub(crate) fn span_in(whole: &str, part: &str) -> Range<usize> {
+pub fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
 }

@@ -1,15 +1,12 @@
 //! The check of a whole project: its tag files, and what its source and data files name.
 
-use crate::problem::{self, Excerpt, Problem, ProblemKind, Severity};
+use crate::problem::{self, Problem, ProblemKind, Severity};
 use crate::project::Project;
 use crate::scan::source::Syntax;
 use crate::scan::{Form, Hit, Usages};
 use gptags_format::fault::Kind;
 use gptags_format::{name, suggest};
 use std::collections::HashMap;
-
-/// On a line of a source or data file, this excuses the names in its strings.
-const EXCUSE: &str = "gptags:ignore";
 
 /// Suggestions scan every name, so only this many unknown names get them.
 const SUGGESTIONS: usize = 50;
@@ -92,8 +89,7 @@ impl<'a> Judge<'a> {
         let in_library = || self.usages.code.libraries.iter().any(|library| library.merged.resolve(tag).is_some());
         self.allowed.iter().any(|family| name::is_within(tag, family))
             || (!is_old && (in_library() || self.registered.iter().any(|made| name::is_within(made, tag))))
-            || Excerpt::of(&self.usages.sources[file].text, &hit.span)
-                .is_some_and(|excerpt| excerpt.line.contains(EXCUSE))
+            || self.usages.is_excused(file, hit)
     }
 
     fn advice(&mut self, hit: &'a Hit) -> String {

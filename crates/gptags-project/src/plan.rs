@@ -52,7 +52,8 @@ impl Plan {
         let project =
             Some(folder).filter(|_| gptags_build::find::is_tag_file(path)).and_then(|folder| Root::locate(folder).ok());
         let project = project.and_then(|root| root.path.canonicalize().ok()).filter(|root| real.starts_with(root));
-        let root = project.as_deref().unwrap_or(folder);
+        let here = || Path::new(".").canonicalize().ok().filter(|here| real.starts_with(here));
+        let root = &project.or_else(here).unwrap_or_else(|| folder.to_owned());
         let change = Change { path: gptags_build::find::relative(root, &real), before, after: Some(bytes) };
         Ok(Self::new(root, vec![change], Vec::new()))
     }

@@ -1,6 +1,6 @@
 use crate::context::{Context, Outcome};
 use crate::report::{self, count};
-use gptags_project::{Error, ErrorKind, Severity};
+use gptags_project::{Error, ErrorKind, Project, Severity};
 
 /// Check the tag files, and the tags that source and data files name
 #[derive(clap::Args)]
@@ -18,7 +18,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
+        let (root, unseen) = context.locate()?;
+        let project = Project::open(&root)?;
         let problems = project.check(&project.usages(), &self.allow);
         if self.json {
             let objects = problems.iter().map(|problem| {
@@ -37,6 +38,9 @@ impl Args {
             context.flush()?;
         } else {
             report::problems(&problems);
+        }
+        if let Some(unseen) = unseen {
+            return Err(Error::new(ErrorKind::NoProject, unseen, "").into());
         }
         if project.files().is_empty() {
             let message = format!("there is no .gptags file under {}", project.root().display());

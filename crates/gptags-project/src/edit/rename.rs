@@ -7,6 +7,7 @@ use super::rewire::{self, GivenUp};
 use crate::error::{Error, ErrorKind, legal};
 use crate::plan::Plan;
 use crate::project::Project;
+use crate::scan::Usages;
 use gptags_format::document::Document;
 use gptags_format::merge::Merged;
 use gptags_format::name;
@@ -28,8 +29,9 @@ impl Project {
     pub fn rename(&self, old: &str, new: &str, options: &RenameOptions) -> Result<Plan, Error> {
         self.check_rename(old, new, options)?;
         let mut edit = Edit::new(self);
-        let shipped =
-            self.lock().is_some_and(|lock| lock.entries.iter().any(|(tag, _)| name::is_within(&tag.value, old)));
+        let shipped = self.lock().is_some_and(|lock| {
+            !lock.faults.is_empty() || lock.entries.iter().any(|(tag, _)| name::is_within(&tag.value, old))
+        });
         let undo = rewire::is_undo(self.merged(), old, new) && !shipped;
         let given_up = if options.redirect.unwrap_or(!undo) { GivenUp::Redirect } else { GivenUp::Forget };
         if undo && options.redirect.is_none() {
@@ -51,16 +53,15 @@ impl Project {
         }
         // A library's file must do without the others, so it gets all that its own tags need.
         let usages = self.usages();
+        let mut kept = Vec::new();
         for library in usages.code.libraries.iter().filter(|library| library.merged.vocabulary.find(old).is_some()) {
             if let Ok(file) = self.file(&library.path) {
                 edit.rewire(&library.merged, &[file], old, new, given_up)?;
+                kept.extend(edit.keep_orphan(old, new, &usages, file, |other| other.path() == file.path())?);
             }
         }
-        for parent in name::lineage(old).skip(1).take_while(|parent| self.is_orphaned(parent, old, new)) {
-            if let Some((reason, home)) = self.anchor(parent, &usages).zip(self.home(old)) {
-                edit.keep_parent(parent, home.path(), reason)?;
-                break;
-            }
+        if let Some(home) = self.home(old).filter(|_| kept.is_empty()) {
+            edit.keep_orphan(old, new, &usages, home, |other| other.registered || !home.registered)?;
         }
         edit.notes.extend(
             self.case_twin(new).filter(|twin| !twin.tag.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(old))),
@@ -74,6 +75,8 @@ impl Project {
         if old == new {
             return Err(Error::new(ErrorKind::Invalid, format!("`{old}` has that name already"), ""));
         }
+        // It cannot be told whether a broken file has the new name as a tag or as an old name.
+        self.files_naming(new).try_for_each(|file| self.whole(file))?;
         if name::is_under(new, old) {
             let message =
                 format!("`{old}` cannot move under itself: it would stay a tag, and so could not be redirected");
@@ -105,19 +108,14 @@ impl Project {
                     format!("`{}` is {ours} but `{renamed}` is {theirs}, so saved values would be misread", node.name);
                 return Err(Error::new(ErrorKind::Invalid, message, "give them one type first"));
             }
-            if !node.registered {
-                self.check_name(&renamed)?;
+            // Redirects are rewired for registered tags only. A draft's must not become an old name either.
+            if !node.registered && node.name == old {
+                self.check_name(new)?;
+            } else if !node.registered && self.merged().vocabulary.redirects.contains_key(&renamed) {
+                return Err(self.old_name(&renamed));
             }
         }
         Ok(())
-    }
-
-    /// Whether a parent of `old` exists only through it.
-    fn is_orphaned(&self, parent: &str, old: &str, new: &str) -> bool {
-        let baked = self.merged().vocabulary.find(old).is_some();
-        let others = self.hierarchy().family(parent).iter().filter(|node| !name::is_within(&node.name, old));
-        let mut listings = others.flat_map(|node| &node.listings);
-        !name::is_within(new, parent) && !listings.any(|listing| self.files()[listing.file].registered || !baked)
     }
 }
 
@@ -128,6 +126,28 @@ fn holds(file: &Document, family: &str) -> bool {
 }
 
 impl Edit<'_> {
+    /// Lists in `home` the nearest parent of `old` that would vanish from the files that `count`, and must not.
+    fn keep_orphan<'n>(
+        &mut self,
+        old: &'n str,
+        new: &str,
+        usages: &Usages,
+        home: &Document,
+        counts: impl Fn(&Document) -> bool,
+    ) -> Result<Option<&'n str>, Error> {
+        let project = self.project;
+        let is_orphaned = |parent: &&str| {
+            let others = project.hierarchy().family(parent).iter().filter(|node| !name::is_within(&node.name, old));
+            let mut listings = others.flat_map(|node| &node.listings);
+            !name::is_within(new, parent) && !listings.any(|listing| counts(&project.files()[listing.file]))
+        };
+        let mut orphans = name::lineage(old).skip(1).take_while(is_orphaned);
+        let Some((parent, reason)) = orphans.find_map(|parent| Some((parent, project.anchor(parent, usages)?))) else {
+            return Ok(None);
+        };
+        self.keep_parent(parent, home.path(), reason).map(|()| Some(parent))
+    }
+
     fn rename_keys(&mut self, file: &Document, old: &str, new: &str) -> Result<(), Error> {
         let file = self.file(file.path())?;
         file.edit(TAGS, |list| list.rename(old, new, |_, _| {}));

@@ -88,11 +88,21 @@ impl<'a> Rewrite<'a> {
                         severity,
                         ProblemKind::NotRewritten,
                         message,
-                        format!("if it means the tag, write `{renamed}`"),
+                        format!("if it means the tag, change it to `{renamed}`"),
                     );
                     self.notes.push(usages.problem(file, hit, left));
                 }
             }
+        }
+        let has_both = |(file, hit, tag): &(usize, &Hit, Option<&str>)| {
+            hit.certain && *tag == Some(new) && self.patches.contains_key(file) && hit.name == new
+        };
+        let mut both: Vec<_> = usages.all().filter(has_both).collect();
+        both.dedup_by_key(|(file, ..)| *file);
+        for (file, hit, _) in both {
+            let help = "check that no map or `match` in it has the name twice now";
+            let twice = Problem::new(Severity::Warning, ProblemKind::SideEffect, "this file used both tags", help);
+            self.notes.push(usages.problem(file, hit, twice));
         }
         for library in usages.code.libraries.iter().filter(|library| library.merged.vocabulary.find(old).is_some()) {
             if self.project.file(&library.path).is_err() {
@@ -115,6 +125,7 @@ impl<'a> Rewrite<'a> {
             _ if library.is_some_and(|library| hit.local || library.merged.resolve(&hit.name).is_some()) => {
                 Err("it belongs to a library's own vocabulary")
             }
+            _ if self.usages.is_excused(file, hit) => Err("its line says to ignore it"),
             _ if tag.is_none() => Err("no tag file has it"),
             Form::Mention if !hit.certain => Err("it is only mentioned here"),
             Form::Constant => Err("this path cannot be traced to gptags"),

@@ -2,7 +2,7 @@
 
 use crate::edit::file::newline;
 use crate::rust::lex::{self, Kind};
-use crate::rust::outline::{Path, UseItem};
+use crate::rust::outline::{Path, UseItem, is_constant};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -90,7 +90,9 @@ impl Layout {
     fn group(&self, leaves: &[&Leaf], depth: usize, indent: &str, column: usize) -> String {
         let mut branches: Vec<Vec<&Leaf>> = Vec::new();
         for &leaf in leaves {
-            let key = |leaf: &Leaf| leaf.segments.get(depth).cloned().zip(Some(leaf.absolute));
+            // Only a module can stand before braces, also when one constant is imported under two names.
+            let is_module = |segment: &&String| !is_constant(segment);
+            let key = |leaf: &Leaf| leaf.segments.get(depth).filter(is_module).cloned().zip(Some(leaf.absolute));
             match branches.iter_mut().find(|branch| key(leaf).is_some() && key(branch[0]) == key(leaf)) {
                 Some(branch) => branch.push(leaf),
                 None => branches.push(vec![leaf]),

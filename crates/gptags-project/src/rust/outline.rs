@@ -164,7 +164,7 @@ struct Reader<'a> {
 }
 
 /// Only in capitals can a name be a tag's constant.
-fn is_constant(name: &str) -> bool {
+pub(crate) fn is_constant(name: &str) -> bool {
     name != "_" && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
 }
 

@@ -17,6 +17,7 @@ use gptags_format::merge::{self, Merged, Scope};
 use gptags_format::name;
 use gptags_format::query::{self, Known, Spelling};
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// A crate that has its own tags, through `vocabulary!`.
 #[derive(Debug)]
@@ -39,16 +40,23 @@ pub(crate) struct Code {
     /// What each of the outline's paths means.
     pub resolved: Vec<Resolved>,
     pub libraries: Vec<Library>,
-    /// Paths that end like a tag's constant, though it is unknown where they start: the path and the tag.
-    doubts: Vec<(usize, usize)>,
+    /// What ends like a tag's constant, though it is unknown where it starts: the file, the span, the tag and the form.
+    doubts: Vec<(usize, Range<usize>, usize, Form)>,
 }
 
 impl Code {
     pub fn read(project: &Project, sources: &[Source]) -> Self {
         let packages = manifest::packages(project.root(), project.found());
         let (mut outline, mut tokens, mut owners) = (Outline::default(), Vec::new(), Vec::new());
-        for Source { text, .. } in sources {
+        let mut in_comments = Vec::new();
+        for (file, Source { text, .. }) in sources.iter().enumerate() {
             let mut code = lex::tokens(text.as_str());
+            for comment in code.iter().filter(|token| token.kind == Kind::Comment) {
+                let words = text.as_str()[comment.span.clone()]
+                    .split(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c));
+                in_comments
+                    .extend(words.filter(|word| word.contains("tags::")).map(|path| (file, text.span_of(path), path)));
+            }
             code.retain(|token| token.kind != Kind::Comment);
             outline.add(text.path(), text.as_str(), &code);
             tokens.push(code);
@@ -59,9 +67,16 @@ impl Code {
         let resolved: Vec<Resolved> = (0..outline.paths.len()).map(|index| resolver.path(index)).collect();
         let unknown =
             (0..resolved.len()).filter(|&index| matches!(resolved[index].target, Target::Foreign | Target::Unbound));
-        let doubts = unknown
-            .filter_map(|index| Some((index, ends_like_constant(&mut resolver, &outline.paths[index])?)))
-            .collect();
+        let mut doubts = Vec::new();
+        for path in unknown.map(|index| &outline.paths[index]) {
+            let tag = ends_like_constant(&mut resolver, path.segments.iter().map(|segment| segment.name.as_str()));
+            doubts.extend(tag.map(|tag| (path.file, path.span(), tag, Form::Constant)));
+        }
+        for (file, span, path) in in_comments {
+            doubts.extend(
+                ends_like_constant(&mut resolver, path.split("::")).map(|tag| (file, span, tag, Form::Mention)),
+            );
+        }
         let mut code = Self { outline, packages, owners, tokens, resolved, libraries: Vec::new(), doubts };
         let calls = code.calls().filter(|(_, _, kind, _)| *kind == Macro::Vocabulary);
         let libraries = calls.map(|(path, argument, ..)| {
@@ -146,7 +161,12 @@ impl Code {
         for (file, tokens) in self.tokens.iter().enumerate() {
             let strings = tokens.iter().filter(|token| !arguments.contains(&(file, token.span.start)));
             for (span, quoting) in strings.filter_map(data::of_token) {
-                names.in_value(&Literal::new(sources[file].text.as_str(), span, quoting), &|| false, &mut hits[file]);
+                let (text, first) = (sources[file].text.as_str(), hits[file].len());
+                // Here the code itself says that even a single word is a tag.
+                let declared =
+                    text[..span.start].ends_with("Tag::from_name(\"") || text[span.end..].starts_with("\".parse::<Tag");
+                names.in_value(&Literal::new(text, span, quoting), &|| declared, &mut hits[file]);
+                hits[file][first..].iter_mut().for_each(|hit| hit.certain |= declared);
             }
         }
         self.constants(project, sources, hits, &mut problems);
@@ -155,25 +175,16 @@ impl Code {
 
     fn constants(&self, project: &Project, sources: &[Source], hits: &mut [Vec<Hit>], problems: &mut Vec<Problem>) {
         let vocabulary = &project.merged().vocabulary;
-        let mut add = |path: &Path, tag: usize, certain: bool| {
-            let name = vocabulary.name(tag).to_owned();
-            let (form, quoting) = (Form::Constant, Quoting::Tight);
-            hits[path.file].push(Hit {
-                span: path.span(),
-                name,
-                form,
-                certain,
-                quoting,
-                in_query: false,
-                local: false,
-            });
+        let mut add = |file: usize, span, tag: usize, form, certain| {
+            let (name, quoting) = (vocabulary.name(tag).to_owned(), Quoting::Tight);
+            hits[file].push(Hit { span, name, form, certain, quoting, in_query: false, local: false });
         };
-        for &(path, tag) in &self.doubts {
-            add(&self.outline.paths[path], tag, false);
+        for (file, span, tag, form) in self.doubts.iter().cloned() {
+            add(file, span, tag, form, false);
         }
         for (path, resolved) in self.outline.paths.iter().zip(&self.resolved) {
             match resolved.target {
-                Target::Constant(tag) => add(path, tag, true),
+                Target::Constant(tag) => add(path.file, path.span(), tag, Form::Constant, true),
                 Target::Missing(parent, at) => {
                     let segment = &path.segments[at];
                     let under =
@@ -216,10 +227,10 @@ fn known(merged: &Merged, spelling: Spelling<'_>) -> Known {
     Known { id: 0, value_type: index.map(|index| merged.vocabulary.value_type(merged.vocabulary.name(index))) }
 }
 
-fn ends_like_constant(resolver: &mut Resolver<'_>, path: &Path) -> Option<usize> {
-    let mut segments = path.segments.iter().skip_while(|segment| segment.name != "tags").skip(1);
+fn ends_like_constant<'a>(resolver: &mut Resolver<'_>, segments: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let mut segments = segments.skip_while(|segment| *segment != "tags").skip(1);
     let end = segments.try_fold(Target::Tags(None), |target, segment| match target {
-        Target::Tags(parent) => resolver.member(parent, &segment.name),
+        Target::Tags(parent) => resolver.member(parent, segment),
         _ => None,
     });
     if let Some(Target::Constant(tag)) = end { Some(tag) } else { None }

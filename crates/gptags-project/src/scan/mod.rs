@@ -190,6 +190,12 @@ impl Usages {
         self.all().any(|(_, hit, meant)| meant == Some(tag) && hit.form != Form::Mention)
     }
 
+    /// Whether text is on a line that says `gptags:ignore`.
+    pub(crate) fn is_excused(&self, file: usize, hit: &Hit) -> bool {
+        let line = Excerpt::of(&self.sources[file].text, &hit.span);
+        matches!(hit.form, Form::Text | Form::Query) && line.is_some_and(|line| line.line.contains("gptags:ignore"))
+    }
+
     pub(crate) fn problem(&self, file: usize, hit: &Hit, problem: Problem) -> Problem {
         problem.at(&self.sources[file].text, hit.span.clone()).about(&hit.name)
     }

@@ -85,7 +85,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// `None` if the file is not text.
+    /// `None` if the file is not text, or only declares tags for Unreal.
     pub fn read(name: &str, path: &Path) -> io::Result<Option<Self>> {
         let Some(syntax) = Syntax::of(path) else { return Ok(None) };
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
@@ -103,7 +103,8 @@ impl Source {
             Ok(text) => (text, false),
             Err(_) => (Text::new(name, bytes.iter().copied().map(char::from).collect()), true),
         };
-        Ok((!text.as_str().contains('\0')).then_some(Self { text, syntax, bytes, bytewise }))
+        let skipped = text.as_str().contains('\0') || crate::unreal::is_tag_list(path, text.as_str());
+        Ok((!skipped).then_some(Self { text, syntax, bytes, bytewise }))
     }
 
     /// A changed text, in the file's encoding.

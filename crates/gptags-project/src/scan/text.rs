@@ -6,6 +6,7 @@ use super::source::Syntax;
 use super::{Form, Hit, data};
 use gptags_format::name;
 use gptags_format::query::{self, Mention, Spelling};
+use gptags_format::text::span_in;
 use std::ops::Range;
 
 /// The names in a query or an operation, each with its span inside any quotes, and whether it has none.
@@ -16,11 +17,6 @@ pub(crate) fn mentioned<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> 
         Some((mention.span.start + quote..mention.span.end - quote, quote == 0))
     };
     mentions.filter_map(span).collect()
-}
-
-fn span_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
-    start..start + part.len()
 }
 
 impl Literal<'_> {

@@ -1,0 +1,11 @@
+//! Each command, run as the real binary in a temporary project.
+
+mod check;
+mod edit;
+mod game;
+mod import;
+mod output;
+mod rename;
+mod sandbox;
+mod setup;
+mod show;

@@ -1,0 +1,68 @@
+//! Help, completions, colours and pipes.
+
+use crate::sandbox::Sandbox;
+use std::process::Stdio;
+
+#[test]
+fn the_manual_has_every_command_and_option() {
+    let manual = include_str!("../../../../docs/cli.md");
+    let mut folder = Sandbox::bare();
+    let help = folder.looks("--help").stdout;
+    let commands =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    for command in commands.filter(|command| !["help", "edit"].contains(command)) {
+        assert!(manual.contains(&format!("cargo gptags {command}")), "{command}");
+        let help = folder.output(&mut folder.command(&format!("{command} --help"))).stdout;
+        for option in help.split([' ', '\n']).filter(|word| word.starts_with("--") && *word != "--help") {
+            assert!(manual.contains(option), "{command} {option}");
+        }
+    }
+    insta::assert_snapshot!(folder.transcript);
+}
+
+#[test]
+fn completions() {
+    let mut folder = Sandbox::bare();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = folder.looks(&format!("completions {shell}")).stdout;
+        assert!(script.contains("cargo-gptags") && script.contains("skip-invalid"), "{shell}");
+    }
+    assert_eq!(folder.output(&mut folder.command("completions dos")).code, 2);
+}
+
+#[test]
+fn colours() {
+    let game = Sandbox::game();
+    let coloured = |line: &str, variables: &[&str]| {
+        let ran = game.output(game.command(line).envs(variables.iter().map(|name| (name, "1"))));
+        (ran.stdout + &ran.stderr).contains('\x1b')
+    };
+    for line in ["tree", "rm Nope", "add A -n"] {
+        assert!(!coloured(line, &[]));
+        assert!(coloured(line, &["CLICOLOR_FORCE"]));
+        assert!(coloured(&format!("{line} --color always"), &[]));
+        assert!(!coloured(line, &["CLICOLOR_FORCE", "NO_COLOR"]));
+    }
+}
+
+#[test]
+fn a_closed_pipe_changes_no_status() {
+    let game = Sandbox::game();
+    game.write("a.json", "[\"Hex.Nope\"]");
+    for (line, code) in [
+        ("tree", 0),
+        ("export", 0),
+        ("decode a.json", 0),
+        ("completions bash", 0),
+        ("check --json", 1),
+        ("check", 1),
+        ("add A", 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status =
+            game.command(line).stdout(Stdio::from(writer.try_clone().unwrap())).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{line}");
+    }
+    assert!(game.read("tags/game.gptags").contains("\"A\""));
+}

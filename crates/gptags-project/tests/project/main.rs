@@ -1,0 +1,42 @@
+//! Plans and edits, through the library. The commands' own tests are in `gptags-cli`.
+
+mod files;
+mod plans;
+mod properties;
+
+use gptags_project::Project;
+use std::fs;
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+/// A project in a temporary folder, with room beside it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(path, text)| folder.write(path, text));
+        folder
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join("game").join(path)
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    fn json(&self, path: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    fn open(&self) -> Project {
+        Project::open(&self.path("")).unwrap()
+    }
+}

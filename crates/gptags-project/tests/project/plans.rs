@@ -1,0 +1,78 @@
+use crate::Folder;
+use gptags_project::{ErrorKind, NewTag, ProblemKind, RenameOptions};
+
+const TAGS: &str = r#"{"registered": true, "tags": ["Hex.Sleep"]}"#;
+const DATA: &str = r#"["Hex.Sleep"]"#;
+
+#[test]
+fn a_file_that_changed_since_stops_the_plan_and_its_undo() {
+    let folder = Folder::new(&[("a.gptags", TAGS), ("a.json", DATA)]);
+    let plan = folder.open().rename("Hex", "Charm", &RenameOptions::default()).unwrap();
+    folder.write("a.json", "[]");
+    assert_eq!(plan.apply().unwrap_err().kind, ErrorKind::Conflict);
+    assert_eq!(folder.read("a.gptags"), TAGS);
+
+    folder.write("a.json", DATA);
+    plan.apply().unwrap();
+    let renamed = folder.read("a.gptags");
+    folder.write("a.gptags", "{}");
+    assert_eq!(plan.inverse().apply().unwrap_err().kind, ErrorKind::Conflict);
+    folder.write("a.gptags", &renamed);
+    plan.inverse().apply().unwrap();
+    assert_eq!([folder.read("a.gptags"), folder.read("a.json")], [TAGS, DATA]);
+}
+
+#[test]
+fn a_new_file_is_not_written_over_one_that_appeared() {
+    let folder = Folder::new(&[("a.gptags", TAGS)]);
+    let plan = folder.open().create_file("new/b.gptags", false).unwrap();
+    folder.write("new/b.gptags", "mine");
+    assert_eq!(plan.apply().unwrap_err().kind, ErrorKind::Conflict);
+    assert_eq!(folder.read("new/b.gptags"), "mine");
+}
+
+#[test]
+fn a_new_file_must_be_where_the_build_looks() {
+    let folder = Folder::new(&[("a.gptags", TAGS), ("off/.gptagsignore", "")]);
+    let absolute = folder.path("b.gptags").display().to_string();
+    for path in [
+        "",
+        "../b.gptags",
+        "./b.gptags",
+        "x/./b.gptags",
+        "x//b.gptags",
+        &absolute,
+        ".b.gptags",
+        "off/b.gptags",
+        "node_modules/b.gptags",
+        "a.gptags",
+        "a.gptags/b.gptags",
+        "b.json",
+    ] {
+        assert!(folder.open().create_file(path, true).is_err(), "{path}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_only_inside_the_root() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let shared = r#"{"registered": true, "tags": ["Far"]}"#;
+    let folder = Folder::new(&[(".real/a", TAGS), ("../shared/b.gptags", shared), ("../shared/b.json", DATA)]);
+    std::fs::set_permissions(folder.path(".real/a"), PermissionsExt::from_mode(0o750)).unwrap();
+    symlink(".real/a", folder.path("a.gptags")).unwrap();
+    symlink("../shared", folder.path("linked")).unwrap();
+    symlink("../nowhere", folder.path("dangling")).unwrap();
+    let project = folder.open();
+
+    assert_eq!(project.add(&[NewTag::new("Far.Off")], None).unwrap().apply().unwrap_err().kind, ErrorKind::Outside);
+    assert_eq!(project.create_file("linked/c.gptags", true).unwrap_err().kind, ErrorKind::Outside);
+    assert!(project.create_file("dangling/c.gptags", true).is_err());
+
+    let plan = project.rename("Hex", "Charm", &RenameOptions::default()).unwrap();
+    assert_eq!(plan.notes().iter().map(|note| note.kind).collect::<Vec<_>>(), [ProblemKind::NotRewritten]);
+    plan.apply().unwrap();
+    assert_eq!([folder.read("../shared/b.gptags"), folder.read("../shared/b.json")], [shared, DATA]);
+    assert!(folder.path("a.gptags").is_symlink() && folder.read(".real/a").contains("Charm.Sleep"));
+    assert_eq!(folder.path(".real/a").metadata().unwrap().permissions().mode() & 0o777, 0o750);
+}

@@ -1,0 +1,125 @@
+use crate::Folder;
+use gptags_format::name;
+use gptags_project::unreal::{self, ImportOptions};
+use gptags_project::{ErrorKind, NewTag, RenameOptions};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeMap;
+
+fn config(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+const PIECES: &[&str] = &[
+    "Hex.Sleep",
+    "Hex",
+    "\"Hex.Sleep\"",
+    "gptags::tags::",
+    "hex::",
+    "SLEEP",
+    "{SLEEP}",
+    "sleep",
+    "use ",
+    "pub ",
+    "mod ",
+    "self",
+    "super::",
+    "as ",
+    "*",
+    "tag!(",
+    "query!(",
+    " and ",
+    "r#",
+    "#",
+    "\"",
+    "'",
+    "\\",
+    "\\u{",
+    "\\u00",
+    "\\\n",
+    "é",
+    "{",
+    "}",
+    "[",
+    "]",
+    "(",
+    ")",
+    "<",
+    ">",
+    "&gt;",
+    ",",
+    ";",
+    ":",
+    "::",
+    "=",
+    "|",
+    "-",
+    "--",
+    "//",
+    "/*",
+    "\n",
+    "\r",
+    " ",
+    ".",
+    "use gptags::tags::{",
+    "use gptags::tags::hex::*;",
+    "Tag,DevComment\n",
+    "+GameplayTagList=(Tag=",
+];
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// The model is a map from every name that ever was a tag to the tag that it became.
+    #[test]
+    fn every_name_keeps_its_meaning_through_any_history(
+        steps in prop::collection::vec((any::<Index>(), "[ABCD](\\.[xyz]){0,2}", 0..8u8), 1..12),
+    ) {
+        let folder = Folder::new(&[
+            ("a.gptags", r#"{"registered": true, "tags": ["A.x.y", "A.y"]}"#),
+            ("b.gptags", r#"{"registered": true, "tags": ["A.x.z", "B.z"]}"#),
+        ]);
+        let mut meanings = BTreeMap::<String, String>::new();
+        for (pick, new, mode) in steps {
+            folder.open().update_lock().unwrap().apply().unwrap();
+            let project = folder.open();
+            let names: Vec<&str> = project.hierarchy().names().collect();
+            meanings.extend(names.iter().map(|&name| (name.to_owned(), name.to_owned())));
+            let old = *pick.get(&names);
+            let earlier = meanings.iter().find(|(name, now)| *now == old && *name != old).map(|(name, _)| name.clone());
+            let new = earlier.filter(|_| mode > 5).unwrap_or(new);
+            let mut options = RenameOptions::default();
+            options.merge = mode % 2 == 1;
+            match if mode == 0 { project.add(&[NewTag::new(&new)], None) } else { project.rename(old, &new, &options) } {
+                Ok(plan) => plan.apply().unwrap(),
+                Err(error) => {
+                    prop_assert!(matches!(error.kind, ErrorKind::Invalid | ErrorKind::Exists | ErrorKind::OldName), "{old} {new}: {error}");
+                    continue;
+                }
+            }
+            let project = folder.open();
+            let merged = project.sound().unwrap();
+            for (name, now) in &mut meanings {
+                *now = name::renamed(now, old, &new).filter(|_| mode > 0).unwrap_or_else(|| now.clone());
+                prop_assert_eq!(merged.resolve(name).map(|index| merged.vocabulary.name(index)), Some(now.as_str()), "{}", name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_text_makes_a_reader_panic(pieces in prop::collection::vec(select(PIECES), 0..40)) {
+        let folder = Folder::new(&[("a.gptags", r#"{"registered": true, "tags": ["Hex.Sleep"]}"#)]);
+        for extension in ["rs", "ron", "json", "toml", "lua", "yaml", "csv", "ini", "xml", "md", "own"] {
+            folder.write(&format!("a.{extension}"), &pieces.concat());
+            let _ = unreal::import(&[folder.path(&format!("a.{extension}"))], &ImportOptions::default());
+        }
+        let project = folder.open();
+        project.check(&project.usages(), &[]);
+        for new in ["Charm.Slumber", "not"] {
+            let plan = project.rename("Hex.Sleep", new, &RenameOptions::default()).unwrap();
+            prop_assert_eq!(&plan.changes()[0].path, "a.gptags");
+        }
+    }
+}
