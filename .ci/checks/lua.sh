@@ -42,8 +42,9 @@ lua-language-server --check="$scripts" --checklevel=Information --logpath="$work
     >"$work/report" || true
 (cd "$scripts" && grep -nE -- ' -- (.*: )?[a-z]+(-[a-z]+)+$' ./*.lua) |
     sed -E 's|^\./([^:]+:[0-9]+):.* |\1 |' | sort >"$work/expected"
-sed -E 's/\x1b\[[0-9]*m//g' "$work/report" |
-    sed -nE 's|.*/([^/:]+\.lua:[0-9]+):[0-9]+ \[.* \(([a-z-]+)\)$|\1 \2|p' | sort >"$work/marked"
+# Each of its messages starts with a place, and ends, perhaps lines later, with a name in brackets.
+sed -E 's/\x1b\[[0-9]*m//g' "$work/report" | grep -oE '[^/]+\.lua:[0-9]+| \([a-z-]+\)$' |
+    paste -d '' - - | tr -d '()' | sort >"$work/marked" || true
 if ! diff "$work/expected" "$work/marked"; then
     cat "$work/report"
     exit 1

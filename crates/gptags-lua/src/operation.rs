@@ -37,7 +37,10 @@ impl Param for TagOperation {
 
     fn read(lua: &Lua, value: Value) -> Outcome<Self> {
         match value {
-            Value::String(text) => Ok(text.to_string_lossy().parse()?),
+            Value::String(text) => {
+                let operation = text.to_string_lossy().parse()?;
+                value::check_parsed(&operation).map(|()| operation)
+            }
             Value::Table(table) => from_fields(lua, &table),
             other => {
                 let wanted = "an operation, its text or a table of its fields";

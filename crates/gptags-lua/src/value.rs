@@ -4,7 +4,7 @@ use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
 use crate::param::{Fields, Param};
 use crate::tag::LuaTag;
-use gptags::{Arithmetic, Comparison, Operand, Tag, TagValue, ValueType};
+use gptags::{Arithmetic, Comparison, Operand, Tag, TagOperation, TagValue, ValueType};
 use mlua::{IntoLua, Lua, Value};
 
 pub(crate) const VALUE_OF_FIELDS: &[(&str, &str)] = &[("value_of", <Tag as Param>::TYPE)];
@@ -49,6 +49,16 @@ enum Purpose {
     Compare,
 }
 
+impl From<Arithmetic> for Purpose {
+    fn from(arithmetic: Arithmetic) -> Self {
+        match arithmetic {
+            Arithmetic::Set | Arithmetic::Min | Arithmetic::Max => Self::Store,
+            Arithmetic::Add | Arithmetic::Sub => Self::Shift,
+            Arithmetic::Mul | Arithmetic::Div => Self::Scale,
+        }
+    }
+}
+
 /// A value for `tag` to hold.
 pub(crate) fn stored(lua: &Lua, tag: Tag, value: Value) -> Outcome<Operand> {
     about(tag, constant(lua, tag.value_type(), Purpose::Store, value))
@@ -56,14 +66,22 @@ pub(crate) fn stored(lua: &Lua, tag: Tag, value: Value) -> Outcome<Operand> {
 
 /// The operand of some arithmetic on `tag`.
 pub(crate) fn operand(lua: &Lua, tag: Tag, arithmetic: Arithmetic, value: Value) -> Outcome<Operand> {
-    let purpose = match arithmetic {
-        Arithmetic::Set => Purpose::Store,
-        _ if tag.value_type() == ValueType::Tag => return about(tag, Err("it has no arithmetic; use Set".into())),
-        Arithmetic::Add | Arithmetic::Sub => Purpose::Shift,
-        Arithmetic::Mul | Arithmetic::Div => Purpose::Scale,
-        Arithmetic::Min | Arithmetic::Max => Purpose::Store,
+    if tag.value_type() == ValueType::Tag && arithmetic != Arithmetic::Set {
+        return about(tag, Err("it has no arithmetic; use Set".into()));
+    }
+    about(tag, constant_or_value_of(lua, tag.value_type(), arithmetic.into(), value))
+}
+
+/// Holds the number in an operation's text to the same range as an [`operand`]. The parser has checked the rest.
+pub(crate) fn check_parsed(operation: &TagOperation) -> Outcome<()> {
+    let number = match operation.value {
+        Operand::Unsigned(whole) => Number::Whole(whole.into()),
+        Operand::Signed(whole) => Number::Whole(whole.into()),
+        Operand::Decimal(whole) if whole.fract() == 0.0 && whole.abs() < 1e30 => Number::Whole(whole as i128),
+        Operand::Decimal(decimal) => Number::Decimal(decimal),
+        _ => return Ok(()),
     };
-    about(tag, constant_or_value_of(lua, tag.value_type(), purpose, value))
+    about(operation.tag, fitting(operation.tag.value_type(), operation.arithmetic.into(), number)).map(drop)
 }
 
 /// What the value of `tag` is compared with.
@@ -105,10 +123,16 @@ fn constant(lua: &Lua, ty: ValueType, purpose: Purpose, value: Value) -> Outcome
         ValueType::Tag if value.is_nil() => Ok(Operand::Unsigned(0)),
         ValueType::Tag => Tag::read(lua, value).map(Operand::Tag),
         ValueType::Bool => bool::read(lua, value).map(Operand::from),
-        ValueType::F32 | ValueType::F64 => float(ty, Number::read(lua, value)?),
-        ValueType::I32 => integer(i32::MIN.into(), i32::MAX.into(), purpose, Number::read(lua, value)?),
-        ValueType::I64 => integer(i64::MIN.into(), i64::MAX.into(), purpose, Number::read(lua, value)?),
-        _ => integer(0, u64::MAX.into(), purpose, Number::read(lua, value)?),
+        _ => fitting(ty, purpose, Number::read(lua, value)?),
+    }
+}
+
+fn fitting(ty: ValueType, purpose: Purpose, number: Number) -> Outcome<Operand> {
+    match ty {
+        ValueType::F32 | ValueType::F64 => float(ty, number),
+        ValueType::I32 => integer(i32::MIN.into(), i32::MAX.into(), purpose, number),
+        ValueType::I64 => integer(i64::MIN.into(), i64::MAX.into(), purpose, number),
+        _ => integer(0, u64::MAX.into(), purpose, number),
     }
 }
 
