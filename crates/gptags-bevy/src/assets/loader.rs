@@ -1,0 +1,57 @@
+//! The asset, and reading it.
+
+use bevy_asset::io::Reader;
+use bevy_asset::{Asset, AssetLoader, LoadContext};
+use bevy_ecs::error::BevyError;
+use bevy_reflect::TypePath;
+use gptags::Vocabulary;
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// A `.gptags` or `.tagbin` file. Its tags are registered while it is loaded.
+#[derive(Asset, TypePath, Clone, Debug)]
+#[type_path = "gptags_bevy"]
+pub struct VocabularyAsset(pub(super) Arc<Vocabulary>);
+
+/// For `Assets::add`: tags that are made at run time, or that come from a server.
+impl From<Vocabulary> for VocabularyAsset {
+    fn from(vocabulary: Vocabulary) -> Self {
+        Self(Arc::new(vocabulary))
+    }
+}
+
+impl Deref for VocabularyAsset {
+    type Target = Vocabulary;
+
+    fn deref(&self) -> &Vocabulary {
+        &self.0
+    }
+}
+
+// `.meta` files store this path.
+#[derive(TypePath)]
+#[type_path = "gptags_bevy"]
+pub(super) struct VocabularyLoader;
+
+impl AssetLoader for VocabularyLoader {
+    type Asset = VocabularyAsset;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        file: &mut LoadContext<'_>,
+    ) -> Result<Self::Asset, BevyError> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        let is_tagbin = file.path().path().extension().is_some_and(|it| it.eq_ignore_ascii_case("tagbin"));
+        let vocabulary = if is_tagbin { Vocabulary::from_tagbin(&bytes) } else { Vocabulary::from_gptags(&bytes) };
+        Ok(vocabulary?.into())
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["gptags", "tagbin"]
+    }
+}

@@ -1,0 +1,98 @@
+//! What observers hear, and the queue that keeps it in order.
+
+use crate::reflect;
+use bevy_ecs::prelude::*;
+use bevy_reflect::Reflect;
+use gptags::{Key, Tag, TagValue};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// One tag of an entity came, left or changed its value.
+#[derive(EntityEvent, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Event, Clone, Debug, PartialEq, no_auto_register)]
+#[type_path = "gptags_bevy"]
+#[non_exhaustive]
+pub struct TagChanged {
+    /// Whose tag it is.
+    pub entity: Entity,
+    /// The tag.
+    #[reflect(remote = reflect::Tag)]
+    pub tag: Tag,
+    /// The raw bits of its value before; 0 if it came.
+    pub old: u64,
+    /// The raw bits of its value now; 0 if it left.
+    pub new: u64,
+}
+
+impl TagChanged {
+    /// The old and the new value in their type, if the event is about this key.
+    pub fn values<T: TagValue>(&self, key: Key<T>) -> Option<(T, T)> {
+        (self.tag == key.tag()).then(|| (T::from_raw(self.old), T::from_raw(self.new)))
+    }
+}
+
+/// An entity now [`contains`](gptags::TagCollection::contains) a tag that it did not.
+///
+/// A first `Effects.Debuff.Poison` sends one for `Effects`, one for `Effects.Debuff` and one for itself.
+#[derive(EntityEvent, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Event, Clone, Debug, PartialEq, no_auto_register)]
+#[type_path = "gptags_bevy"]
+#[non_exhaustive]
+pub struct FamilyGained {
+    /// Who gained it.
+    pub entity: Entity,
+    /// A tag that it holds, or an ancestor of one.
+    #[reflect(remote = reflect::Tag)]
+    pub family: Tag,
+}
+
+/// The last of a family has left an entity. For one entity and family, this and [`FamilyGained`] come by turns.
+#[derive(EntityEvent, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Event, Clone, Debug, PartialEq, no_auto_register)]
+#[type_path = "gptags_bevy"]
+#[non_exhaustive]
+pub struct FamilyLost {
+    /// Who lost it.
+    pub entity: Entity,
+    /// A tag that it held, or an ancestor of one.
+    #[reflect(remote = reflect::Tag)]
+    pub family: Tag,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum News {
+    Changed(TagChanged),
+    Lost(FamilyLost),
+    Gained(FamilyGained),
+}
+
+/// Events that wait their turn.
+///
+/// Bevy applies an observer's commands before it goes on. Without a queue, the events of a change that an observer
+/// makes would overtake the rest of those of the change that it heard of.
+#[derive(Resource, Default)]
+pub(crate) struct Outbox {
+    pub(crate) news: VecDeque<News>,
+    /// Shared while [`deliver`] runs. Unlike a flag, it is let go if an observer panics.
+    busy: Arc<()>,
+}
+
+/// Triggers all that waits, unless a call further up the stack is doing so.
+pub(crate) fn deliver(world: &mut World) {
+    let idle = world.get_resource::<Outbox>().filter(|outbox| Arc::strong_count(&outbox.busy) == 1);
+    let Some(_busy) = idle.map(|outbox| outbox.busy.clone()) else { return };
+    while let Some(news) = world.get_resource_mut::<Outbox>().and_then(|mut outbox| outbox.news.pop_front()) {
+        match news {
+            News::Changed(event) => trigger(world, event),
+            News::Lost(event) => trigger(world, event),
+            News::Gained(event) => trigger(world, event),
+        }
+    }
+}
+
+fn trigger<'a>(world: &mut World, event: impl EntityEvent<Trigger<'a>: Default>) {
+    if world.get_entity(event.event_target()).is_ok() {
+        world.trigger(event);
+        world.flush();
+    }
+}

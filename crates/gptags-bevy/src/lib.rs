@@ -1,0 +1,62 @@
+//! [gptags] for Bevy: a component, an index of entities, events, reflection and hot reload.
+//!
+//! ```
+//! use bevy_app::prelude::*;
+//! use gptags_bevy::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins(TagsPlugin);
+//! let rat = app.world_mut().spawn(Tags::from([tag!("Effects.Debuff.Poison")])).id();
+//!
+//! let index = app.world().resource::<TagIndex>();
+//! assert!(index.with(tag!("Effects.Debuff")).eq([rat]));
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | read an entity's tags | [`Tags`] |
+//! | change them | [`TagsMut`] in a query, or [`TagCommands`] |
+//! | find entities | [`TagIndex`], and run conditions such as [`any_with_tag`] |
+//! | hear of changes | [`TagChanged`], [`FamilyGained`], [`FamilyLost`] |
+//! | know when those catch up | [`sync_tags`] |
+//! | put tags in scenes and tools | [`reflect`] |
+//!
+//! # Features
+//!
+//! - `assets` (default): `TagAssetsPlugin`, which loads and reloads `.gptags` and `.tagbin` files.
+//! - `functions` (default): the API in Bevy's function registry.
+
+#[cfg(feature = "assets")]
+mod assets;
+mod commands;
+mod component;
+mod conditions;
+mod events;
+mod index;
+mod plugin;
+pub mod reflect;
+mod sync;
+
+#[cfg(feature = "assets")]
+pub use assets::{TagAssets, TagAssetsPlugin, VocabularyAsset};
+pub use commands::TagCommands;
+pub use component::{Tags, TagsMut};
+pub use conditions::{any_matching, any_matching_among, any_with_exact_tag, any_with_tag};
+pub use events::{FamilyGained, FamilyLost, TagChanged};
+pub use index::TagIndex;
+pub use plugin::{TagSystems, TagsPlugin};
+pub use sync::sync_tags;
+
+/// All that a game's systems need, with the most used types and the macros of gptags.
+pub mod prelude {
+    pub use crate::{FamilyGained, FamilyLost, TagChanged, TagCommands, TagIndex, Tags, TagsMut};
+    #[cfg(feature = "assets")]
+    pub use crate::{TagAssets, TagAssetsPlugin, VocabularyAsset};
+    pub use crate::{TagSystems, TagsPlugin, sync_tags};
+    pub use crate::{any_matching, any_matching_among, any_with_exact_tag, any_with_tag};
+    pub use gptags::{Arithmetic, Tag, TagCollection, TagOperation, TagQuery, key, query, tag};
+}
+
+#[cfg(all(doctest, feature = "assets", feature = "functions"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,10 @@
+//! The crate as a game uses it.
+
+mod assets;
+mod changes;
+mod events;
+mod functions;
+mod game;
+mod index;
+mod model;
+mod scenes;
