@@ -280,3 +280,12 @@ fn a_file_finds_its_source_in_a_workspace_and_in_a_shipped_game() {
         assert_eq!(["First", "Second"].map(|name| !registry::is_registered(name)), replaced, "{sources:?}");
     }
 }
+
+#[test]
+fn a_folder_of_mods_loads_as_one() {
+    let (mut game, files) = game_in("assets");
+    files.write("pets/owl.gptags", file(r#""tags": ["Pet.Owl"]"#));
+    files.write("pets/cat.tagbin", Vocabulary::from_names("Pet.Cat").unwrap().to_tagbin().unwrap());
+    let _kept = game.world().resource::<AssetServer>().load_folder("pets");
+    game.update_until(|_| registry::is_registered("Pet.Owl") && registry::is_registered("Pet.Cat"));
+}
