@@ -14,7 +14,8 @@ fn changed(game: &mut Game) -> usize {
 
 #[test]
 fn each_method_marks_a_real_change_and_no_other() {
-    let changes: [(fn(&mut Mut<Tags>), &str); 15] = [
+    type Change = fn(&mut Mut<Tags>);
+    let changes: [(Change, &str); 15] = [
         (|tags| tags.add(SPEED), "Effects.Buff.Speed == 1"),
         (|tags| tags.remove(POISON), "not Effects.Debuff"),
         (|tags| tags.set_raw(POISON, 7), "Effects.Debuff.Poison == 7"),
