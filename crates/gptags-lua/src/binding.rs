@@ -1,6 +1,7 @@
 //! The lists of functions that scripts can call. Both the bindings and the definitions are made from them.
 
 use crate::fault::{Fault, Outcome};
+use crate::param::Param;
 use mlua::{Lua, MultiValue, Table, UserDataFields, UserDataMethods, UserDataRegistry, Value};
 
 pub(crate) struct Function {
@@ -116,7 +117,9 @@ impl Class {
     fn refuse(&self, lua: &Lua, kind: &str, key: &Value, fields: &[&str]) -> mlua::Result<()> {
         let functions = self.functions().filter(|function| !function.is_meta()).map(|function| function.name);
         let known: Vec<&str> = functions.chain(fields.iter().copied()).collect();
+        let is_tag = gptags::Tag::read(lua, key.clone()).is_ok();
         let fault = match key {
+            _ if is_tag => "a tag is not a field; pass it to a collection's `get`, or to gptags.tag".into(),
             Value::String(key) => Fault::unknown(kind, &key.to_string_lossy(), &known),
             other => Fault::expected(&format!("a {kind}"), other),
         };

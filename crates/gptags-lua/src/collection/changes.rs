@@ -61,4 +61,6 @@ pub(super) const METHODS: &[Function] = functions! { lua;
     fn refresh(this: This) { this.edit(lua, TagCollection::refresh)? }
     /// Moves the values of renamed tags to their new names, and refreshes.
     fn follow_redirects(this: This) { this.edit(lua, TagCollection::follow_redirects)? }
+
+    fn __newindex() { Err::<(), _>("a collection has no fields; to change a tag's value, use `set`")? }
 };
