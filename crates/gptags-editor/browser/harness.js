@@ -170,6 +170,7 @@ export class Tab {
   }
 
   async fileMenu(file, item) {
+    await this.page.locator(`[data-file="${file}"]`).hover();
     await this.button(`Actions for ${file}`).click();
     await this.page.getByRole("menuitem", { name: item }).click();
   }
