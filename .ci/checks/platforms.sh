@@ -40,7 +40,6 @@ cp Cargo.lock "$game"
 cp tests/conformance/vocabulary.gptags "$game/tags"
 cp tests/conformance/runner.rs "$game/src"
 cp tests/games/portable.rs "$game/src/main.rs"
-cp .cargo/config.toml "$game/.cargo"
 touch "$game/library/.gptagsignore"
 cat >"$game/library/library.gptags" <<EOF
 {"registered": true, "tags": ["Climb.Grip"], "types": {"Climb.Grip": "f32"}, "redirects": {"Scale": "Climb"}}
@@ -59,6 +58,9 @@ cargo test --quiet --locked -p gptags-core --features serde --lib --target "$arm
 grep -q 'test result: ok. [1-9]' "$game/log"
 
 cd "$game"
+# The target folder is outside the game, so the root is wrong until it is set, which this cargo must notice.
+cargo build --quiet -p gptags
+cp "$checkout/.cargo/config.toml" .cargo
 cargo run --quiet -- "$checkout/tests/conformance"
 cargo run --quiet --target "$arm" -- "$checkout/tests/conformance"
 cargo check --quiet "${compiled[@]/#/--target=}"

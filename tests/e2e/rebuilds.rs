@@ -35,6 +35,14 @@ fn editing_adding_and_deleting_files_regenerates_and_nothing_else_does() {
     game.remove("tags").main(LIST);
     assert_eq!(game.run(), "\n");
     assert_settled(&game);
+
+    // The target folder now links to where `tags` will be, and cleaning it must not follow that link.
+    game.tags("tags/pets.gptags", &["Pet"]);
+    for clean in [&["clean", "-p", "gptags"][..], &["clean"]] {
+        let copy = game.copy_to(&format!("../copy{}", clean.len()));
+        copy.cargo(clean).success();
+        assert!(game.read("tags/pets.gptags").contains("Pet"));
+    }
 }
 
 #[test]

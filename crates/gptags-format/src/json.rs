@@ -161,6 +161,7 @@ pub fn syntax_fault(text: &Text, parsed: &str, error: &serde_json::Error) -> Fau
         Some('<' | '=' | '>') if ["<<<<", "====", ">>>>"].iter().any(|mark| text.as_str()[at..].starts_with(mark)) => {
             "resolve this merge conflict".into()
         }
+        Some('`') if text.as_str()[at..].starts_with("```") => "remove the Markdown fences around the JSON".into(),
         Some('"') if cause.starts_with("expected `,`") => "add the comma that is missing before this".into(),
         Some(other) if other.is_ascii_alphabetic() && at == 0 => {
             "write the file like {\"registered\": true, \"tags\": [\"Effects.Buff\"]}".into()

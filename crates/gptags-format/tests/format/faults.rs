@@ -39,6 +39,7 @@ fn broken_json() {
     let files = [
         "",
         "Effects.Buff\nEffects.Debuff",
+        "```json\n{}\n```",
         r#"["Effects.Buff"]"#,
         r#"{"registered": true, "tags": ["A""#,
         r#"{"registered": true "tags": []}"#,
