@@ -77,11 +77,7 @@ fn a_published_library_brings_its_own_tags_to_a_game_on_the_published_gptags() {
     // Inside the game, where the build must not take the files of gptags for the game's.
     let unpacked = game.at("third-party");
     unpack(&game.at_path(checkout()), &CRATES, &unpacked);
-    for name in CRATES {
-        assert!(unpacked.read(&format!("{name}-{VERSION}/LICENSE-MIT")).contains("Permission is hereby granted"));
-        assert!(unpacked.read(&format!("{name}-{VERSION}/LICENSE-APACHE")).contains("Apache License"));
-        assert!(unpacked.read(&format!("{name}-{VERSION}/README.md")).contains("gptags"));
-    }
+    assert!(unpacked.read(&format!("gptags-{VERSION}/LICENSE-MIT")).contains("Permission is hereby granted"));
     let patch = |name| format!("{name} = {{ path = {:?} }}\n", unpacked.path(&format!("{name}-{VERSION}")));
     game.write("../.cargo/config.toml", format!("[patch.crates-io]\n{}", CRATES.map(patch).concat()));
 
@@ -111,4 +107,22 @@ fn a_published_library_brings_its_own_tags_to_a_game_on_the_published_gptags() {
     game.write("src/main.rs", include_str!("../games/climber.rs"));
     let all = "Climb Climb.Grip Climb.Hanging State State.Fed State.Tired";
     assert_eq!(game.run(), format!("State State.Fed State.Tired\n{all}\n{all}\n"));
+}
+
+#[test]
+fn every_published_crate_has_the_licences_and_a_readme() {
+    let workspace = Game::new().at_path(checkout());
+    let metadata = workspace.cargo(&["metadata", "--no-deps", "--format-version=1"]).success().stdout;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
+    let mut published = metadata["packages"].as_array().unwrap().clone();
+    published.retain(|package| package["publish"].is_null());
+    assert!(published.len() > CRATES.len());
+    for package in published {
+        let name = package["name"].as_str().unwrap();
+        let list = workspace.cargo(&["package", "--list", "--allow-dirty", "--exclude-lockfile", "-p", name]).success();
+        let readme = package["readme"].as_str().unwrap_or_else(|| panic!("{name} has no readme"));
+        for file in ["LICENSE-APACHE", "LICENSE-MIT", readme.rsplit('/').next().unwrap()] {
+            assert!(list.stdout.lines().any(|line| line == file), "{name} lacks {file}");
+        }
+    }
 }
