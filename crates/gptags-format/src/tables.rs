@@ -112,8 +112,9 @@ pub const fn position(id: u64, pilot: u32, bits: u32) -> usize {
 
 #[inline(always)]
 fn word(bytes: &[u8], at: usize) -> u32 {
-    let bytes = &bytes[at..at + 4];
-    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+    let mut word = [0; 4];
+    word.copy_from_slice(&bytes[at..at + 4]);
+    u32::from_le_bytes(word)
 }
 
 #[inline(always)]

@@ -10,8 +10,18 @@ use gptags_format::value::ValueType;
 /// Whether the store holds a tag or a descendant of it: one lookup and one range test, as a rule.
 #[inline(always)]
 pub fn contains(world: &World, store: &Store, id: u64) -> bool {
-    let quick = world.slot(id).and_then(|slot| store.any_in(slot.span, world.registry.flags()));
-    quick.unwrap_or_else(|| contains_now(world.registry, store, id))
+    let registry = world.registry;
+    match world.slot(id) {
+        Some(slot) => store.any_in(slot.span, registry.flags()).unwrap_or_else(|| contains_now(registry, store, id)),
+        None => contains_added(registry, store, id),
+    }
+}
+
+#[inline(never)]
+fn contains_added(registry: &Registry, store: &Store, id: u64) -> bool {
+    let flags = registry.flags();
+    let quick = registry.added_span(id, flags).and_then(|span| store.any_in(span, flags));
+    quick.unwrap_or_else(|| contains_now(registry, store, id))
 }
 
 #[inline(never)]
@@ -22,10 +32,18 @@ pub(super) fn contains_now(registry: &Registry, store: &Store, id: u64) -> bool 
 /// [`contains`] in one state of the registry.
 #[inline]
 pub fn contains_under(view: View<'_>, store: &Store, id: u64) -> bool {
-    match view.slot(id).and_then(|slot| store.any_in(slot.span, view.flags())) {
-        Some(answer) => answer,
+    match view.exact_span(id).filter(|_| !has_unnumbered(view, store)) {
+        Some(span) => store
+            .any_in(span, view.flags())
+            .unwrap_or_else(|| store.find_in(span, |held| held == id || view.is_live(held))),
         None => store.holds(id) || find_descendant(view, store, id, |_| true),
     }
+}
+
+/// Whether the store may hold a tag that was registered only after it was added.
+#[inline]
+fn has_unnumbered(view: View<'_>, store: &Store) -> bool {
+    store.doubts() & view.flags() & flag::ADDED != 0
 }
 
 /// Offers `found` each held descendant of a tag, in no order, until it returns true.
@@ -33,9 +51,8 @@ pub fn contains_under(view: View<'_>, store: &Store, id: u64) -> bool {
 fn find_descendant(view: View<'_>, store: &Store, id: u64, mut found: impl FnMut(u64) -> bool) -> bool {
     let Some(family) = view.family(id).filter(|family| !family.is_alone) else { return false };
     let mut confirm = |held| view.is_below(held, family) && found(held);
-    let may_be_known_by_now = store.doubts() & view.flags() & flag::ADDED != 0;
     store.find_in(family.span, &mut confirm)
-        || may_be_known_by_now && store.find_in(Span { start: UNKNOWN, len: 1 }, confirm)
+        || has_unnumbered(view, store) && store.find_in(Span { start: UNKNOWN, len: 1 }, confirm)
 }
 
 /// Whether the store holds a descendant of a tag.

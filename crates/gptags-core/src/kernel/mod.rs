@@ -43,7 +43,9 @@ mod tests {
             len in word(),
         ) {
             let (span, id) = (Span { start, len }, u64::from(len) << 32 | u64::from(start));
-            prop_assert_eq!(super::any_in_span(&low, span), portable::any_in_span(&low, span));
+            for numbers in [&[][..], &[low], &[high, low]] {
+                prop_assert_eq!(super::any_in_span(numbers, span), portable::any_in_span(numbers, span));
+            }
             prop_assert_eq!(super::equal_ids(&low, &high, id), portable::equal_ids(&low, &high, id));
             let prints = std::array::from_fn(|lane| [low, high][lane / 8][lane % 8] as u16);
             prop_assert_eq!(super::equal_prints(&prints, start as u16), portable::equal_prints(&prints, start as u16));

@@ -20,12 +20,15 @@ fn bits(lanes: uint16x8_t) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[u32; 8], span: Span) -> bool {
-    let [a, b] = halves(numbers);
+pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
     // SAFETY: the target has NEON.
     unsafe {
-        let start = vdupq_n_u32(span.start);
-        vminvq_u32(vminq_u32(vsubq_u32(a, start), vsubq_u32(b, start))) < span.len
+        let (start, mut least) = (vdupq_n_u32(span.start), vdupq_n_u32(u32::MAX));
+        for eight in numbers {
+            let [a, b] = halves(eight);
+            least = vminq_u32(least, vminq_u32(vsubq_u32(a, start), vsubq_u32(b, start)));
+        }
+        vminvq_u32(least) < span.len
     }
 }
 

@@ -4,8 +4,8 @@ use gptags_format::tables::Span;
 
 /// Whether any of the numbers is in the span.
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[u32; 8], span: Span) -> bool {
-    numbers.iter().fold(false, |found, &number| found | span.holds(number))
+pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
+    numbers.as_flattened().iter().fold(false, |found, &number| found | span.holds(number))
 }
 
 /// A bit for each lane whose two halves make `id`.

@@ -17,15 +17,19 @@ fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
 }
 
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[u32; 8], span: Span) -> bool {
-    let [a, b] = halves(numbers);
+pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
     // SAFETY: the target has SSE2.
     unsafe {
         // SSE2 compares only signed lanes, so both sides have their top bit flipped.
         let start = _mm_set1_epi32(span.start as i32 ^ i32::MIN);
         let len = _mm_set1_epi32(span.len as i32 ^ i32::MIN);
-        let (a, b) = (_mm_cmpgt_epi32(len, _mm_sub_epi32(a, start)), _mm_cmpgt_epi32(len, _mm_sub_epi32(b, start)));
-        _mm_movemask_epi8(_mm_or_si128(a, b)) != 0
+        let mut found = _mm_setzero_si128();
+        for eight in numbers {
+            let [a, b] = halves(eight);
+            found = _mm_or_si128(found, _mm_cmpgt_epi32(len, _mm_sub_epi32(a, start)));
+            found = _mm_or_si128(found, _mm_cmpgt_epi32(len, _mm_sub_epi32(b, start)));
+        }
+        _mm_movemask_epi8(found) != 0
     }
 }
 

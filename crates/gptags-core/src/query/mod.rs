@@ -98,16 +98,18 @@ pub const BLOCK: usize = 64;
 pub fn evaluate_block<T>(view: View<'_>, block: &[T], store: impl Fn(&T) -> &Store + Copy, nodes: &[Node<u64>]) -> u64 {
     #[inline(always)]
     fn each<T>(block: &[T], test: impl Fn(&T) -> bool) -> u64 {
-        block.iter().rev().fold(0, |mask, item| mask * 2 + u64::from(test(item)))
+        // Forwards, for the sake of the prefetcher.
+        let reversed = block.iter().fold(0, |mask: u64, item| mask * 2 + u64::from(test(item)));
+        reversed.reverse_bits().checked_shr((BLOCK - block.len()) as u32).unwrap_or(0)
     }
     let all = u64::MAX.checked_shr((BLOCK - block.len()) as u32).unwrap_or(0);
     let part = |part| evaluate_block(view, block, store, part);
     match nodes {
         [] => all,
         [Node::Term(Term::Exact(id)), ..] => each(block, |item| store(item).holds(*id)),
-        [Node::Term(term), ..] => match if let Term::Has(id) = term { view.slot(*id) } else { None } {
-            Some(slot) => each(block, |item| {
-                store(item).any_in(slot.span, view.flags()).unwrap_or_else(|| evaluate(view, store(item), nodes))
+        [Node::Term(term), ..] => match if let Term::Has(id) = term { view.exact_span(*id) } else { None } {
+            Some(span) => each(block, |item| {
+                store(item).any_in(span, view.flags()).unwrap_or_else(|| evaluate(view, store(item), nodes))
             }),
             None => each(block, |item| answer(view, store(item), term)),
         },

@@ -1,6 +1,7 @@
 //! The writer's record of who declares what. It holds only what differs from the baked tables, so its size and the
 //! cost of a change do not grow with them.
 
+use super::numbering::Room;
 use super::overlay::Node;
 use super::table::{IdMap, IdSet};
 use gptags_format::name;
@@ -67,8 +68,8 @@ pub(super) struct Ledger {
     pub(super) present: usize,
     pub(super) old_ids: usize,
     pub(super) counts: Counts,
-    /// The end of each list of run-time children, by the parent's id or 0.
-    pub(super) last_children: IdMap<&'static Node>,
+    /// For each parent of run-time tags, or 0 for the roots: the last in its list, and the numbers that are left.
+    pub(super) broods: IdMap<(&'static Node, Room)>,
     /// How many baked files declare each baked tag. It is counted only when one of them goes.
     holders: OnceCell<Vec<u32>>,
 }

@@ -19,7 +19,7 @@ use crate::error::RegistryError;
 use crate::subscription::SubscriptionId;
 use crate::vocabulary::{self, Vocabulary};
 use draft::Draft;
-use gptags_format::tables::{self, Slot, Tables};
+use gptags_format::tables::{self, Slot, Span, Tables};
 use gptags_format::value::ValueType;
 use ledger::Ledger;
 use overlay::Overlay;
@@ -121,6 +121,15 @@ impl Registry {
     #[inline(always)]
     pub(crate) fn flags(&self) -> u8 {
         self.state.load(Ordering::Relaxed) as u8
+    }
+
+    /// The span that holds just the family of a tag that is not baked, in a store that `flags` put in no doubt.
+    ///
+    /// The tag need not be registered: such a store then has no number in its span, and no entry without a number.
+    #[inline(always)]
+    pub(crate) fn added_span(&self, id: u64, flags: u8) -> Option<Span> {
+        let (span, _) = self.overlay.nodes.get(id)?;
+        (flags & flag::ADDED != 0 && span.len > 0).then_some(span)
     }
 
     /// How many changes there have been.

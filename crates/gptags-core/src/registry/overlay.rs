@@ -8,15 +8,28 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 pub(super) struct Overlay {
     /// Every tag that was ever registered at run time, and each baked one that has changed or has such a child.
-    pub(super) nodes: Table<Node>,
+    /// The span stands beside the node too, which saves a query one wait for memory.
+    pub(super) nodes: Table<(Span, &'static Node)>,
     /// Where an old id leads, on each side, when the baked tables do not say so. 0 is nowhere.
-    pub(super) old_ids: Table<[AtomicU64; 2]>,
+    pub(super) old_ids: Table<&'static [AtomicU64; 2]>,
     pub(super) first_root: Link,
 }
 
 impl Overlay {
     pub(super) const fn new() -> Self {
         Self { nodes: Table::new(), old_ids: Table::new(), first_root: OnceLock::new() }
+    }
+
+    pub(super) fn add_node(&self, node: Node) -> &'static Node {
+        let node = Box::leak(Box::new(node));
+        self.nodes.insert(node.id, (node.span, node));
+        node
+    }
+
+    pub(super) fn add_old_id(&self, old: u64, target: u64) -> &'static [AtomicU64; 2] {
+        let sides = Box::leak(Box::new([target; 2].map(AtomicU64::new)));
+        self.old_ids.insert(old, sides);
+        sides
     }
 }
 
@@ -26,7 +39,7 @@ pub(super) type Link = OnceLock<&'static Node>;
 #[repr(C)]
 pub(super) struct Node {
     pub(super) id: u64,
-    /// For a baked tag, only the numbers before its first baked child.
+    /// Empty if it shares the number at the start. For a baked tag, only the numbers before its first baked child.
     pub(super) span: Span,
     /// `None` for a baked tag, too.
     pub(super) parent: Option<&'static Node>,

@@ -2,6 +2,7 @@
 
 use super::draft::{Edits, Newcomer};
 use super::ledger::{Account, Ledger};
+use super::numbering::Room;
 use super::overlay::{Node, Status};
 use super::table::{IdMap, IdSet};
 use super::{GENERATION_SHIFT, View, flag, numbering};
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering, fence};
 pub(super) fn commit(view: View<'_>, ledger: &mut Ledger, edits: Edits) -> bool {
     let mut changed = edits.redirects.is_some() || edits.types.as_ref().is_some_and(|types| *types != ledger.types);
     let mut touched: IdSet = edits.accounts.keys().copied().collect();
-    edits.newcomers.into_iter().for_each(|newcomer| add_node(view, ledger, newcomer));
+    add_nodes(view, ledger, edits.newcomers);
     for (id, account) in edits.accounts {
         match account == Account::default() {
             true => ledger.accounts.remove(&id),
@@ -72,28 +73,49 @@ fn flags(ledger: &Ledger) -> u8 {
 fn node(view: View<'_>, id: u64) -> Option<&'static Node> {
     view.node(id).or_else(|| {
         let span = Span { start: view.slot(id)?.span.start, len: 1 << tables::shift(view.tables().count()) };
-        Some(view.registry.overlay.nodes.insert(id, Node::new(id, span, None, view.status(id))))
+        Some(view.registry.overlay.add_node(Node::new(id, span, None, view.status(id))))
     })
 }
 
-/// Adds a tag as not yet registered, so that readers pass over it.
-fn add_node(view: View<'_>, ledger: &mut Ledger, Newcomer { id, parent: parent_id, name }: Newcomer) {
-    let overlay = &view.registry.overlay;
-    let added = view.node(id).unwrap_or_else(|| {
-        let parent = node(view, parent_id);
-        let span = numbering::span_within(parent.map_or(numbering::ROOTS, |parent| parent.span), id);
-        let added = overlay.nodes.insert(id, Node::new(id, span, parent, Status::default()));
-        let link = match ledger.last_children.insert(parent_id, added) {
-            Some(last) => &last.next_sibling,
-            None => parent.map_or(&overlay.first_root, |parent| &parent.first_child),
-        };
-        link.get_or_init(|| added);
-        ledger.counts.retired += 1;
-        added
-    });
-    if let Some(name) = name {
-        added.name.get_or_init(|| name);
+/// Adds tags as not yet registered, so that readers pass over them.
+fn add_nodes(view: View<'_>, ledger: &mut Ledger, newcomers: Vec<Newcomer>) {
+    // How many of them are still to come below each tag.
+    let mut waiting = IdMap::<u64>::default();
+    for newcomer in newcomers.iter().rev().filter(|newcomer| view.node(newcomer.id).is_none()) {
+        *waiting.entry(newcomer.parent).or_default() += 1 + waiting.get(&newcomer.id).copied().unwrap_or(0);
     }
+    for Newcomer { id, parent, name } in newcomers {
+        let added = view.node(id).unwrap_or_else(|| {
+            let size = 1 + waiting.get(&id).copied().unwrap_or(0);
+            let siblings = waiting.entry(parent).or_default();
+            *siblings -= size;
+            add_node(view, ledger, id, parent, |room| room.take(size, *siblings + size))
+        });
+        if let Some(name) = name {
+            added.name.get_or_init(|| name);
+        }
+    }
+}
+
+fn add_node(
+    view: View<'_>,
+    ledger: &mut Ledger,
+    id: u64,
+    parent_id: u64,
+    take: impl FnOnce(&mut Room) -> Option<Span>,
+) -> &'static Node {
+    let (overlay, parent) = (&view.registry.overlay, node(view, parent_id));
+    let (link, mut room) = match (ledger.broods.get(&parent_id), parent) {
+        (Some(&(last, room)), _) => (&last.next_sibling, room),
+        (None, Some(parent)) => (&parent.first_child, Room::under(parent.span)),
+        (None, None) => (&overlay.first_root, Room::FOR_ROOTS),
+    };
+    let shared = Span { start: parent.map_or(numbering::CROWDED_ROOT, |parent| parent.span.start), len: 0 };
+    let added = overlay.add_node(Node::new(id, take(&mut room).unwrap_or(shared), parent, Status::default()));
+    link.get_or_init(|| added);
+    ledger.broods.insert(parent_id, (added, room));
+    ledger.counts.retired += 1;
+    added
 }
 
 fn changed_status(view: View<'_>, ledger: &mut Ledger, id: u64) -> Option<(&'static Node, Status)> {
@@ -134,7 +156,7 @@ fn changed_old_ids(
     }
     let changed = targets.into_iter().filter_map(|(old, target)| {
         let before = view.target(old).unwrap_or(0);
-        let sides = || table.get(old).unwrap_or_else(|| table.insert(old, [before; 2].map(AtomicU64::new)));
+        let sides = || table.get(old).unwrap_or_else(|| view.registry.overlay.add_old_id(old, before));
         (before != target).then(|| (sides(), target))
     });
     changed.collect()

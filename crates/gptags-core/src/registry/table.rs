@@ -32,17 +32,17 @@ impl Hasher for IdHasher {
     }
 }
 
-type Slots<T> = [OnceLock<(u64, &'static T)>];
+type Slots<T> = [OnceLock<(u64, T)>];
 
 /// A map that only grows. One thread at a time may add, while any number read.
-pub(super) struct Table<T: 'static> {
+pub(super) struct Table<T> {
     /// Each has twice the slots of the one before. A reader may still be in an outgrown one, so it stays.
     levels: [OnceLock<Box<Slots<T>>>; 32],
     level: AtomicUsize,
     len: AtomicUsize,
 }
 
-impl<T> Table<T> {
+impl<T: Copy> Table<T> {
     pub(super) const fn new() -> Self {
         Self { levels: [const { OnceLock::new() }; 32], level: AtomicUsize::new(0), len: AtomicUsize::new(0) }
     }
@@ -53,7 +53,7 @@ impl<T> Table<T> {
     }
 
     #[inline]
-    pub(super) fn get(&self, id: u64) -> Option<&'static T> {
+    pub(super) fn get(&self, id: u64) -> Option<T> {
         let slots = self.slots()?;
         let mut at = spread(id) as usize;
         loop {
@@ -64,17 +64,15 @@ impl<T> Table<T> {
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, &'static T)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, T)> {
         self.slots().into_iter().flatten().filter_map(|slot| slot.get().copied())
     }
 
     /// Adds an id that the table does not have.
-    pub(super) fn insert(&self, id: u64, item: T) -> &'static T {
+    pub(super) fn insert(&self, id: u64, item: T) {
         let len = self.len.fetch_add(1, Ordering::Relaxed) + 1;
         let slots = self.slots().filter(|slots| len <= slots.len() / 2).unwrap_or_else(|| self.grow());
-        let item = Box::leak(Box::new(item));
         place(slots, id, item);
-        item
     }
 
     fn grow(&self) -> &Slots<T> {
@@ -86,7 +84,7 @@ impl<T> Table<T> {
     }
 }
 
-fn place<T>(slots: &Slots<T>, id: u64, item: &'static T) {
+fn place<T: Copy>(slots: &Slots<T>, id: u64, item: T) {
     let mut at = spread(id) as usize;
     while slots[at & (slots.len() - 1)].set((id, item)).is_err() {
         at = at.wrapping_add(1);

@@ -43,11 +43,17 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(super) fn node(self, id: u64) -> Option<&'static Node> {
-        self.registry.overlay.nodes.get(id)
+        self.registry.overlay.nodes.get(id).map(|(_, node)| node)
+    }
+
+    /// The span that holds just the family of a tag, in a store whose numbers are not in doubt.
+    #[inline]
+    pub(crate) fn exact_span(self, id: u64) -> Option<Span> {
+        self.slot(id).map(|slot| slot.span).or_else(|| self.registry.added_span(id, self.flags()))
     }
 
     #[inline]
-    pub(crate) fn slot(self, id: u64) -> Option<Slot> {
+    pub(super) fn slot(self, id: u64) -> Option<Slot> {
         self.tables().slot(id).filter(|_| id != 0)
     }
 
@@ -97,7 +103,8 @@ impl<'a> View<'a> {
             return self.baked_status(id, slot).live.then_some(family);
         }
         let node = self.live_node(id)?;
-        Some(Family { id, span: node.span, is_baked: false, is_alone: node.first_child.get().is_none() })
+        let span = Span { len: node.span.len.max(2), ..node.span };
+        Some(Family { id, span, is_baked: false, is_alone: node.first_child.get().is_none() })
     }
 
     /// Whether `id` is a registered descendant of the family's head.

@@ -15,8 +15,9 @@ const LAST: usize = CAPACITY - 1;
 pub(super) struct Inline {
     pub(super) doubts: u8,
     len: u8,
-    /// Its spare values tell the sizes of a store apart, which saves the eight bytes of a separate discriminant.
-    _niche: bool,
+    /// The last lane is in use. The spare values of this byte tell the sizes of a store apart, so one test of it
+    /// finds the common case.
+    pub(super) is_full: bool,
     numbers: [u32; CAPACITY],
     low: [u32; CAPACITY],
     high: [u32; CAPACITY],
@@ -32,7 +33,7 @@ fn lanes(all: &[u32; CAPACITY]) -> &[u32; 8] {
 impl Inline {
     pub(super) const fn new(doubts: u8) -> Self {
         let (numbers, zeros) = ([VACANT; CAPACITY], [0; CAPACITY]);
-        Self { doubts, len: 0, _niche: false, numbers, low: zeros, high: zeros, values: [0; CAPACITY] }
+        Self { doubts, len: 0, is_full: false, numbers, low: zeros, high: zeros, values: [0; CAPACITY] }
     }
 
     #[inline(always)]
@@ -67,9 +68,15 @@ impl Inline {
         }
     }
 
+    /// The whole answer, unless it is full.
+    #[inline(always)]
+    pub(super) fn vector_holds(&self, id: u64) -> bool {
+        id != 0 && kernel::equal_ids(lanes(&self.low), lanes(&self.high), id) != 0
+    }
+
     #[inline(always)]
     pub(super) fn holds(&self, id: u64) -> bool {
-        id != 0 && (kernel::equal_ids(lanes(&self.low), lanes(&self.high), id) != 0) | (self.id(LAST) == id)
+        self.vector_holds(id) | (self.is_full & (self.id(LAST) == id))
     }
 
     #[inline(always)]
@@ -77,9 +84,15 @@ impl Inline {
         self.position(id).map(|at| self.values[at])
     }
 
+    /// The whole answer, unless it is full.
+    #[inline(always)]
+    pub(super) fn vector_any_in(&self, span: Span) -> bool {
+        kernel::any_in_span(std::slice::from_ref(lanes(&self.numbers)), span)
+    }
+
     #[inline(always)]
     pub(super) fn any_in(&self, span: Span) -> bool {
-        kernel::any_in_span(lanes(&self.numbers), span) | span.holds(self.numbers[LAST])
+        self.vector_any_in(span) | span.holds(self.numbers[LAST])
     }
 
     #[inline]
@@ -95,6 +108,7 @@ impl Inline {
         }
         self.put(self.len(), entry);
         self.len += 1;
+        self.is_full = self.len() == CAPACITY;
         None
     }
 
@@ -106,7 +120,7 @@ impl Inline {
             self.put(at, self.at(last));
         }
         (self.low[last], self.high[last], self.numbers[last]) = (0, 0, VACANT);
-        self.len -= 1;
+        (self.len, self.is_full) = (self.len - 1, false);
         Some(old)
     }
 }

@@ -7,13 +7,20 @@ use gptags_format::tables::Span;
 
 pub(super) const CAPACITY: usize = 64;
 
+const BLOCK: usize = 32;
+
+/// Two whole cache lines of numbers.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Block([[u32; 8]; BLOCK / 8]);
+
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Medium {
     pub(super) doubts: u8,
     /// Id and value.
     entries: Vec<(u64, u64)>,
-    numbers: Box<[[u32; 8]]>,
+    numbers: Box<[Block]>,
     /// 0 where vacant.
     prints: [[u16; 16]; CAPACITY / 16],
 }
@@ -36,7 +43,13 @@ impl Medium {
     #[inline]
     pub(super) fn at(&self, at: usize) -> Entry {
         let (id, value) = self.entries[at];
-        Entry { id, value, number: self.numbers.as_flattened()[at] }
+        Entry { id, value, number: self.numbers[at / BLOCK].0.as_flattened()[at % BLOCK] }
+    }
+
+    #[inline]
+    fn mark(&mut self, at: usize, number: u32, print: u16) {
+        self.numbers[at / BLOCK].0.as_flattened_mut()[at % BLOCK] = number;
+        self.prints.as_flattened_mut()[at] = print;
     }
 
     #[inline(always)]
@@ -66,17 +79,19 @@ impl Medium {
         self.position(id).map(|at| self.entries[at].1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn any_in(&self, span: Span) -> bool {
-        self.numbers.iter().fold(false, |found, block| found | kernel::any_in_span(block, span))
+        match &*self.numbers {
+            [only] => kernel::any_in_span(&only.0, span),
+            [first, second] => kernel::any_in_span(&first.0, span) | kernel::any_in_span(&second.0, span),
+            _ => false,
+        }
     }
 
     #[inline]
     pub(super) fn find_in(&self, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        self.numbers.iter().zip(self.entries.chunks(8)).any(|(numbers, entries)| {
-            kernel::any_in_span(numbers, span)
-                && numbers.iter().zip(entries).any(|(&number, &(id, _))| span.holds(number) && found(id))
-        })
+        let numbers = self.numbers.iter().flat_map(|block| block.0.as_flattened());
+        self.any_in(span) && numbers.zip(&self.entries).any(|(&number, &(id, _))| span.holds(number) && found(id))
     }
 
     /// There must be room, unless the id is held.
@@ -86,29 +101,32 @@ impl Medium {
             return Some(std::mem::replace(&mut self.entries[at].1, entry.value));
         }
         let at = self.len();
-        if at == self.numbers.len() * 8 {
-            self.grow();
+        if at == self.entries.capacity() {
+            self.entries.reserve_exact(16);
+        }
+        if at == self.numbers.len() * BLOCK {
+            self.add_block();
         }
         self.entries.push((entry.id, entry.value));
-        self.numbers.as_flattened_mut()[at] = entry.number;
-        self.prints.as_flattened_mut()[at] = print(entry.id);
+        self.mark(at, entry.number, print(entry.id));
         None
     }
 
     #[cold]
-    fn grow(&mut self) {
-        self.entries.reserve_exact(16);
-        self.numbers = [&self.numbers[..], &[[VACANT; 8]; 2]].concat().into();
+    fn add_block(&mut self) {
+        self.numbers = [&self.numbers[..], &[Block([[VACANT; 8]; BLOCK / 8])]].concat().into();
     }
 
     #[inline]
     pub(super) fn remove(&mut self, id: u64) -> Option<u64> {
         let at = self.position(id)?;
+        let last = self.len() - 1;
+        if at != last {
+            let moved = self.at(last);
+            self.mark(at, moved.number, print(moved.id));
+        }
+        self.mark(last, VACANT, 0);
         let (_, old) = self.entries.swap_remove(at);
-        let last = self.len();
-        let (numbers, prints) = (self.numbers.as_flattened_mut(), self.prints.as_flattened_mut());
-        (numbers[at], prints[at]) = (numbers[last], prints[last]);
-        (numbers[last], prints[last]) = (VACANT, 0);
         Some(old)
     }
 }

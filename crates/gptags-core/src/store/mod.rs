@@ -76,6 +76,14 @@ impl Store {
     /// Whether an id is held.
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {
+        match &self.0 {
+            Size::Inline(inline) if !inline.is_full => inline.vector_holds(id),
+            _ => self.holds_spilled(id),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_spilled(&self, id: u64) -> bool {
         each_size!(&self.0, store => store.holds(id))
     }
 
@@ -89,7 +97,7 @@ impl Store {
     #[inline(always)]
     pub(crate) fn any_in(&self, span: Span, flags: u8) -> Option<bool> {
         match &self.0 {
-            Size::Inline(inline) if inline.doubts & flags == 0 => Some(inline.any_in(span)),
+            Size::Inline(inline) if !inline.is_full && inline.doubts & flags == 0 => Some(inline.vector_any_in(span)),
             _ => self.any_in_spilled(span, flags),
         }
     }
@@ -109,7 +117,7 @@ impl Store {
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry) -> Option<u64> {
         match &mut self.0 {
-            Size::Inline(inline) if inline.len() < inline::CAPACITY => {
+            Size::Inline(inline) if !inline.is_full => {
                 inline.doubts |= numbering::doubts(entry.number);
                 inline.insert(entry)
             }
@@ -120,7 +128,7 @@ impl Store {
     #[inline(never)]
     fn insert_spilled(&mut self, id: u64, value: u64, number: u32) -> Option<u64> {
         let is_full = match &self.0 {
-            Size::Inline(inline) => inline.len() == inline::CAPACITY,
+            Size::Inline(inline) => inline.is_full,
             Size::Medium(medium) => medium.len() == medium::CAPACITY,
             Size::Large(_) => false,
         };

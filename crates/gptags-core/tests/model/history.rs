@@ -18,13 +18,13 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// Few enough to meet often, more than the middle size of a collection holds, and one chain deep enough to use up the
-/// numbers under its root.
+/// numbers under its root when it is registered link by link.
 static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut names = Vec::from_iter(["A", "B", "Ab"].map(String::from));
     for parent in 0..39 {
         names.extend(["A", "B", "Ab"].map(|leaf| format!("{}.{leaf}", names[parent])));
     }
-    names.extend((4..11).map(|depth| format!("A{}", ".A".repeat(depth))));
+    names.extend((4..14).map(|depth| format!("A{}", ".A".repeat(depth))));
     names
 });
 
@@ -50,6 +50,7 @@ fn source(nth: usize) -> impl Strategy<Value = Source> {
 #[derive(Clone, Debug)]
 enum Step {
     Register(Vec<String>, bool),
+    RegisterChain,
     Unregister(String),
     Reset,
     Update(Vec<(usize, Option<Source>)>),
@@ -76,6 +77,7 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         3 => (vec(name(), 0..20), prop::bool::weighted(0.1)).prop_map(|(names, for_good)| Step::Register(names, for_good)),
         2 => name().prop_map(Step::Unregister),
+        1 => Just(Step::RegisterChain),
         2 => Just(Step::Reset),
         6 => vec(change, 1..3).prop_map(Step::Update),
         6 => name().prop_map(Step::Add),
@@ -106,6 +108,10 @@ impl Both {
         let (accepted, next) = match step {
             Step::Register(names, for_good) => {
                 (real.register(&names.join("\n"), *for_good), model.register(names, *for_good))
+            }
+            Step::RegisterChain => {
+                let chain = NAMES.iter().filter(|name| !name.contains(['B', 'b']));
+                return chain.for_each(|link| self.change_registry(&Step::Register(vec![link.clone()], false)));
             }
             Step::Unregister(name) => (real.unregister(name), Some(model.unregister(name))),
             Step::Reset => {

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The benchmark and the fuzz targets are workspaces of their own: lint both, and see that the contenders agree.
+set -euo pipefail
+
+for folder in benches fuzz; do
+    cargo fmt --manifest-path "$folder/Cargo.toml" --check
+done
+cargo fmt --manifest-path benches/game/Cargo.toml --check
+cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
+cargo run --locked --quiet --manifest-path benches/Cargo.toml -- --generator "$GPTAGS_SHARED/make-vocabulary" --check
+GPTAGS_ROOT=$PWD/benches/game cargo clippy --locked --manifest-path benches/Cargo.toml --workspace -- -D warnings
