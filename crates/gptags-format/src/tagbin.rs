@@ -1,13 +1,5 @@
 //! `.tagbin`: Heathen's version 1, followed by a trailer of our own that its reader never reaches.
-//!
-//! All numbers are little-endian, and a text is a `u16` length and that many bytes.
-//!
-//! ```text
-//! "TAGN", u32 version, u64 count, count x (u64 id, u32 n, n x u64 descendant)
-//! "GPTG", u32 version, count x text name (empty if unknown)
-//! u64 count, count x (text name, u8 type), u64 count, count x (text old, text new)
-//! u64 XXH3 of all that comes before
-//! ```
+//! The manual's architecture page has the layout.
 
 use crate::name::{self, quoted};
 use crate::redirects::{DeadEnd, Redirects};

@@ -82,3 +82,24 @@ pub use vocabulary::Vocabulary;
 pub mod tags {
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 }
+
+/// Compiles and runs the examples of the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "README.md",
+        tags: "docs/tags.md",
+        collections: "docs/collections.md",
+        queries: "docs/queries.md",
+        registry: "docs/registry.md",
+        saves: "docs/saves.md",
+        renaming: "docs/renaming.md",
+    }
+}
