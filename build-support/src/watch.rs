@@ -41,6 +41,9 @@ fn long_ago() -> SystemTime {
 fn lookout(root: &Path, out_dir: &Path) -> io::Result<PathBuf> {
     let folder = out_dir.join("lookout");
     fs::create_dir_all(&folder)?;
+    // What arrives may keep an old time, so the link's own must be later than the start of this run. File times move
+    // in ticks of up to 10 ms.
+    std::thread::sleep(Duration::from_millis(12));
     for name in [TAGS_FOLDER, lock::FILE_NAME] {
         let (link, target) = (folder.join(name), root.join(name));
         let _ = fs::remove_file(&link);
