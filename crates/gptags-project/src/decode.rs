@@ -77,6 +77,10 @@ impl<'a> Decoder<'a> {
                             let quote = if is_json && !in_string { "\"" } else { "" };
                             out.write_all(&line[done..start])?;
                             write!(out, "{quote}{name}{quote}")?;
+                            // A spreadsheet or a script may have written it as a float.
+                            let is_whole =
+                                line[end..].starts_with(b".0") && !line.get(end + 2).is_some_and(u8::is_ascii_digit);
+                            end += if is_whole { 2 } else { 0 };
                             done = end;
                         }
                     }

@@ -107,6 +107,20 @@ fn edits_keep_the_encoding_the_line_endings_and_unknown_fields() {
 }
 
 #[test]
+fn any_line_ending_stays() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let mut game = Sandbox::game();
+        game.write("tags/game.gptags", TAGS.replace('\n', ending))
+            .write("gptags.lock", ["Boss", "Hex", ""].join(ending));
+        for line in ["lock", "mv Boss Chief", "fmt --check", "rm Chief --force", "add Boss"] {
+            game.ok(line);
+        }
+        assert_eq!(game.read("tags/game.gptags"), TAGS.replace('\n', ending));
+        assert!(game.read("gptags.lock").starts_with(&["Hex", "Hex.Curse u64", ""].join(ending)));
+    }
+}
+
+#[test]
 fn a_broken_file_blocks_only_its_own_tags() {
     let mut game = Sandbox::game();
     game.write("tags/broken.gptags", "{\"registered\": true, \"tags\": [\"Hex.Curse.Old\"");

@@ -54,6 +54,20 @@ fn fixtures_match_and_survive_an_export() {
 }
 
 #[test]
+fn a_table_as_people_type_it() {
+    for table in [
+        "Name, Tag, DevComment\n1, A.B, \"one, two\"\n2, C,\n",
+        "sep=;\r\n\"Tag\"; \"DevComment\"\r\n\"A.B\"; one, two\r\nC\r\n",
+        "dev comment\ttag\rone, two\tA.B\rdev comment\ttag\r\tC\r",
+    ] {
+        let mut folder = Sandbox::bare();
+        folder.write("a.csv", table);
+        let file: Value = serde_json::from_str(&folder.looks("import a.csv --out -").stdout).unwrap();
+        assert_eq!(file, json!({"registered": true, "tags": ["A.B", "C"], "comments": {"A.B": "one, two"}}), "{table}");
+    }
+}
+
+#[test]
 fn reports() {
     let mut transcript = String::new();
     for name in ["redirect_faults.ini", "settings_between.ini"] {

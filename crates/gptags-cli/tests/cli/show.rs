@@ -84,7 +84,7 @@ fn id_and_decode() {
     );
     game.write(
         "save.json",
-        format!("{{\n  \"hero\": [[{nap}, 3], [{class}, {boss}], [7, 1]],\n  \"a \\\"\": {{\"{sleep}\": 1}}\n}}"),
+        format!("{{\n  \"hero\": [[{nap}, 3], [{class}, {boss}.0], [7, 1]],\n  \"a \\\"\": {{\"{sleep}\": 1}}\n}}"),
     );
     game.looks("decode log.txt");
     let save: serde_json::Value = serde_json::from_str(&game.looks("decode save.json").stdout).unwrap();

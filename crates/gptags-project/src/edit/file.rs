@@ -15,6 +15,7 @@ const INDENT: &str = "  ";
 pub(crate) fn newline(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
         _ => "\n",
     }
 }

@@ -3,6 +3,8 @@
 use gptags_format::json::Value;
 use gptags_format::name;
 
+const BREAKS: [char; 2] = ['\r', '\n'];
+
 /// An item of a list, or a member of an object.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entry {
@@ -63,9 +65,9 @@ impl List {
     /// An empty list. `inner` and `outer` are the space after the opening bracket and before the closing one.
     pub fn new(object: bool, inner: &str, outer: &str) -> Self {
         let [open, close] = if object { ['{', '}'] } else { ['[', ']'] };
-        let gap = inner.rfind('\n').map_or(", ".to_owned(), |at| {
-            format!(",{}", &inner[if inner[..at].ends_with('\r') { at - 1 } else { at }..])
-        });
+        let gap = inner
+            .rfind(BREAKS)
+            .map_or(", ".to_owned(), |at| format!(",{}", &inner[at - usize::from(inner[..=at].ends_with("\r\n"))..]));
         Self {
             entries: Vec::new(),
             open: format!("{open}{inner}"),
@@ -96,7 +98,7 @@ impl List {
             });
             at = value.unwrap_or(key).span().end;
         }
-        if let Some(second) = list.entries.get(1).filter(|_| !list.open.contains('\n')) {
+        if let Some(second) = list.entries.get(1).filter(|_| !list.open.contains(BREAKS)) {
             list.gap = second.gap.clone();
         }
         list.colon = list.entries[0].colon.clone();
@@ -105,7 +107,7 @@ impl List {
 
     /// The indentation of the entries, if they start on a line of their own.
     pub fn indent(&self) -> Option<&str> {
-        self.open.rsplit_once('\n').map(|(_, indent)| indent)
+        self.open.rsplit_once(BREAKS).map(|(_, indent)| indent)
     }
 
     pub fn render(&self) -> String {

@@ -13,7 +13,15 @@ use std::collections::{BTreeMap, HashSet};
 fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
     let text = lock.text.as_str();
     let mut entries = lock.entries.iter().map(|(tag, _)| tag).peekable();
-    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }).map(move |line| {
+    let lines = text.split_inclusive('\n').flat_map(|line| {
+        let ends_in_crlf = line.ends_with("\r\n");
+        let mut at = 0;
+        line.split_inclusive(move |character: char| {
+            at += character.len_utf8();
+            character == '\r' && !(ends_in_crlf && at + 1 == line.len())
+        })
+    });
+    lines.map(move |line| {
         let end = lock.text.span_of(line).end;
         (line, std::iter::from_fn(|| entries.next_if(|tag| tag.span.start < end)).last().map(|tag| tag.value.as_str()))
     })

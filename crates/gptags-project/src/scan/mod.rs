@@ -105,8 +105,11 @@ impl Project {
                 None
             })
         };
-        let (rust, others): (Vec<_>, Vec<_>) =
-            self.found().others.iter().partition(|path| path.extension().is_some_and(|it| it == "rs"));
+        let (rust, others): (Vec<_>, Vec<_>) = self
+            .found()
+            .others
+            .iter()
+            .partition(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rs")));
         let mut sources: Vec<Source> = rust.into_iter().filter_map(&mut read).collect();
         let code = Code::read(self, &sources);
         let names = Names::new(self, code.libraries.iter().map(|library| &library.merged.vocabulary).collect());

@@ -61,7 +61,23 @@ fn header(text: &Text) -> Option<(usize, u8, csv::StringRecord)> {
 }
 
 fn is_column(cell: &str, name: &str) -> bool {
-    cell.replace(|character: char| character.is_whitespace() || character == '_', "").eq_ignore_ascii_case(name)
+    cell.replace(|character: char| character.is_whitespace() || matches!(character, '_' | '"'), "")
+        .eq_ignore_ascii_case(name)
+}
+
+/// The text without the space after each delimiter, and the offset in that of each space that was dropped.
+fn tighten(text: &str, delimiter: u8) -> (String, Vec<usize>) {
+    let (mut tight, mut dropped, mut quoted, mut last) = (String::new(), Vec::new(), false, '\n');
+    for character in text.chars() {
+        quoted ^= character == '"';
+        if character == ' ' && last == char::from(delimiter) && !quoted {
+            dropped.push(tight.len());
+        } else {
+            tight.push(character);
+        }
+        last = character;
+    }
+    (tight, dropped)
 }
 
 pub(super) fn read_csv<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result<(), Fault> {
@@ -75,9 +91,14 @@ pub(super) fn read_csv<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result<
     };
     let (tag, others) = (column(&TAG), [column(&COMMENT), column(&[TYPE]), column(&[REDIRECTS])]);
     let body = &text.as_str()[start..];
-    let (mut reader, mut row, mut done) = (records(body, delimiter), csv::StringRecord::new(), 0);
+    // Where the header has a space after each delimiter, that space belongs to the delimiter in every row.
+    let spaced = header.len() > 1 && header.iter().skip(1).all(|cell| cell.starts_with(' '));
+    let (tight, dropped) = if spaced { tighten(body, delimiter) } else { (body.to_owned(), Vec::new()) };
+    let in_body = |at: usize| at + dropped.partition_point(|&space| space <= at);
+    let header = records(&tight, delimiter).records().next().and_then(Result::ok).unwrap_or_default();
+    let (mut reader, mut row, mut done) = (records(&tight, delimiter), csv::StringRecord::new(), 0);
     while reader.read_record(&mut row).unwrap_or(false) {
-        let end = reader.position().byte() as usize;
+        let end = in_body(reader.position().byte() as usize);
         let written = body[std::mem::replace(&mut done, end)..end].trim_matches(['\r', '\n']);
         let runaway = |cell: &str| {
             cell.contains(['\r', '\n']) && !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
