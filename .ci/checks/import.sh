@@ -73,7 +73,7 @@ game() { # "LISTED WITH-PARENTS REJECTED REDIRECTS" FILE...
         "    println!(\"{} {} {kept}\", listed.len(), gptags::registry::all().count());\n}"' tags/game.gptags >src/main.rs
     read -r listed all kept < <(cargo run --quiet --target-dir "$target/import-game")
     expect "${*:2}" "$1" "$listed $all $(rejected | wc -l) $kept"
-    gptags check
+    gptags check 2>"$work/report" || { cat "$work/report"; exit 1; }
 }
 
 game "67 99 0 0" "$real/gasshooter.ini"
