@@ -18,7 +18,7 @@ fn pick(seed: usize, below: usize) -> usize {
     (gptags_format::name::id(&seed.to_string()) % below as u64) as usize
 }
 
-/// Mostly leaves, under a few wide parents.
+/// Mostly leaves, four or five deep under a few wide parents, as in real games.
 fn invent() -> Vec<u8> {
     let words: Vec<&str> =
         "Ability Ammo Armor Boss Buff Combo Craft Damage Door Effect Event Fire Frost Gear Heal Input \
@@ -28,7 +28,7 @@ fn invent() -> Vec<u8> {
     let mut tags: Vec<String> = words.iter().map(|word| word.to_string()).collect();
     let mut seen = BTreeSet::new();
     for seed in (0..).step_by(4) {
-        let early = pick(seed, tags.len() / 3) + 1;
+        let early = pick(seed, tags.len() / 12) + 1;
         let [first, second] = [2, 3].map(|offset| words[pick(seed + offset, words.len())]);
         let tag = format!("{}.{first}{second}", tags[pick(seed + 1, early)]);
         if seen.insert(tag.clone()) {

@@ -20,7 +20,7 @@ impl Plan {
         let mut folders = Vec::new();
         let written = (targets.iter().map(|(change, path)| Staged::new(change, path, &mut folders)))
             .collect::<Result<Vec<_>, _>>()
-            .and_then(commit);
+            .and_then(|files| sync(&files).and_then(|()| commit(files)));
         if written.is_err() {
             for folder in folders.iter().rev() {
                 let _ = fs::remove_dir(folder);
@@ -124,21 +124,46 @@ impl<'a> Staged<'a> {
                 created.push(folder.to_owned());
             }
             let copy = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| beside(path, folder, bytes)).transpose();
-            Ok(Self { name: &change.path, path, new: copy(&change.after)?, old: copy(&change.before)? })
+            // Not every file system has hard links.
+            let link = |_| hidden().make_in(folder, |link| fs::hard_link(path, link)).ok();
+            let linked = change.before.as_ref().and_then(link).map(|link| Some(link.into_temp_path()));
+            let old = linked.map_or_else(|| copy(&change.before), Ok)?;
+            Ok(Self { name: &change.path, path, new: copy(&change.after)?, old })
         };
         stage().map_err(|cause| Error::io("write", &change.path, &cause))
     }
 }
 
+fn hidden() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".gptags-");
+    builder
+}
+
 fn beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     // `create_new` gives a new file the usual permissions, where a temporary file would be private.
-    let mut file = tempfile::Builder::new().prefix(".gptags-").make_in(folder, |path| File::create_new(path))?;
+    let mut file = hidden().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     if let Ok(original) = path.metadata() {
         file.as_file().set_permissions(original.permissions())?;
     }
-    file.as_file().sync_data()?;
     Ok(file.into_temp_path())
+}
+
+/// Waits until all new contents are on the disk. Several at once, since one after the other takes seconds.
+fn sync(files: &[Staged<'_>]) -> Result<(), Error> {
+    const THREADS: usize = 32;
+    let sync_one = |file: &Staged<'_>| {
+        let synced = file.new.iter().try_for_each(|new| File::options().write(true).open(new)?.sync_data());
+        synced.map_err(|cause| Error::io("write", file.name, &cause))
+    };
+    std::thread::scope(|scope| {
+        let shares = files.chunks(files.len().div_ceil(THREADS).max(1));
+        let threads: Vec<_> = shares.map(|share| scope.spawn(move || share.iter().try_for_each(sync_one))).collect();
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 fn put(contents: Option<TempPath>, path: &Path) -> io::Result<()> {

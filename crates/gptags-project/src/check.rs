@@ -36,8 +36,10 @@ impl Project {
                 advice: HashMap::new(),
                 registered: usages.code.registered(&usages.sources),
             };
-            let hits =
-                usages.all().filter(|(_, hit, _)| hit.certain && !matches!(hit.form, Form::Mention | Form::Constant));
+            let is_live = |hit: &Hit| !hit.local && self.hierarchy().get(&hit.name).is_some_and(|node| node.registered);
+            let hits = usages.all().filter(|(_, hit, _)| {
+                hit.certain && !matches!(hit.form, Form::Mention | Form::Constant) && !is_live(hit)
+            });
             problems.extend(hits.filter_map(|(file, hit, _)| Some(usages.problem(file, hit, judge.hit(file, hit)?))));
         }
         problem::sort(&mut problems);

@@ -1,8 +1,11 @@
 //! The tags of all files as one tree, with all that is known of each.
 
 use gptags_build::load::Loaded;
+use gptags_format::merge::Merged;
+use gptags_format::name;
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// One place where a tag is written under `"tags"`.
@@ -59,6 +62,8 @@ impl Node {
 #[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
     nodes: Vec<Node>,
+    /// Each id's tag. A search by name compares long prefixes over and over.
+    by_id: HashMap<u64, usize>,
 }
 
 impl Hierarchy {
@@ -72,7 +77,8 @@ impl Hierarchy {
             end: tag.end,
             ..Node::default()
         });
-        let mut this = Self { nodes: nodes.collect() };
+        let nodes: Vec<Node> = nodes.collect();
+        let mut this = Self { by_id: nodes.iter().map(|node| node.id).zip(0..).collect(), nodes };
         for (file, document) in loaded.documents.iter().enumerate() {
             for tag in &document.tags {
                 let mut next = this.find(&tag.value);
@@ -109,10 +115,17 @@ impl Hierarchy {
             self.update(merged.vocabulary.name(old.target), |node| node.old_names.push(old.name.clone()));
         }
         self.nodes.iter_mut().for_each(|node| node.old_names.sort_unstable());
-        for index in loaded.lock.iter().flat_map(|lock| &lock.entries).filter_map(|(tag, _)| merged.resolve(&tag.value))
-        {
-            self.update(merged.vocabulary.name(index), |node| node.shipped = true);
+        for (tag, _) in loaded.lock.iter().flat_map(|lock| &lock.entries) {
+            if let Some(index) = self.baked(merged, &tag.value) {
+                self.nodes[index].shipped = true;
+            }
         }
+    }
+
+    /// The registered tag that a name means today: itself, or where redirects lead.
+    pub(crate) fn baked(&self, merged: &Merged, name: &str) -> Option<usize> {
+        let live = self.find(name).filter(|&index| self.nodes[index].registered);
+        live.or_else(|| self.find(merged.vocabulary.name(merged.resolve(name)?)))
     }
 
     fn update(&mut self, name: &str, change: impl FnOnce(&mut Node)) {
@@ -133,7 +146,10 @@ impl Hierarchy {
 
     /// The index of a name.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.nodes.binary_search_by(|node| node.name.as_str().cmp(name)).ok()
+        let index = *self.by_id.get(&name::id(name))?;
+        // Two names with one id are a fault, but both are still tags to show and to rename.
+        let searched = || self.nodes.binary_search_by(|node| node.name.as_str().cmp(name)).ok();
+        if self.nodes[index].name == name { Some(index) } else { searched() }
     }
 
     /// The tag of a name.

@@ -45,6 +45,8 @@ fn histories() {
         (&["A B", "B.x D", "B A"], json!({"A.x": "D", "B.x": "D"})),
         (&["A B", "Z B.z", "B A"], json!({"Z": "A.z"})),
         (&["A.x A --merge"], json!({"A.x": "A"})),
+        (&["A.x B", "B A --merge --redirect"], json!({"A.x": "A", "B": "A"})),
+        (&["A.x B", "Z B.z", "B.z A --merge"], json!({"A.x": "B", "A.x.z": "A", "B.z": "A", "Z": "B.z"})),
         (&["A a"], json!({"A": "a"})),
     ] {
         let mut game = Sandbox::game();

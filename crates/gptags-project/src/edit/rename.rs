@@ -27,6 +27,7 @@ impl Project {
     /// Renames a tag and all under it in every tag file, with comments and types, and writes the redirect. Source and
     /// data files are rewritten; the plan's notes list what was left in them.
     pub fn rename(&self, old: &str, new: &str, options: &RenameOptions) -> Result<Plan, Error> {
+        let usages = self.usages();
         self.check_rename(old, new, options)?;
         let mut edit = Edit::new(self);
         let shipped = self.lock().is_some_and(|lock| {
@@ -52,7 +53,6 @@ impl Project {
             });
         }
         // A library's file must do without the others, so it gets all that its own tags need.
-        let usages = self.usages();
         let mut kept = Vec::new();
         for library in usages.code.libraries.iter().filter(|library| library.merged.vocabulary.find(old).is_some()) {
             if let Ok(file) = self.file(&library.path) {

@@ -41,16 +41,9 @@ pub(super) fn rewire(
         return Err(old.to_owned());
     }
     redirects.retain(|key, _| !born.contains(key));
-    for (key, target) in &mut redirects {
-        match meaning(key) {
-            // A chain that ends above its own start would give endless old names; a single step does not.
-            Some(end) if name::is_under(key, &end) && name::is_within(&end, new) => *target = end,
-            _ if given_up == GivenUp::Forget => *target = moved(target),
-            _ => {}
-        }
-    }
-    if given_up == GivenUp::Redirect {
-        redirects.insert(old.to_owned(), new.to_owned());
+    match given_up {
+        GivenUp::Redirect => drop(redirects.insert(old.to_owned(), new.to_owned())),
+        GivenUp::Forget => redirects.values_mut().for_each(|target| *target = moved(target)),
     }
 
     // A name may have reached its tag through a redirect that is gone now. Parents are mended first, which mostly
@@ -58,7 +51,11 @@ pub(super) fn rewire(
     for depth in 1..=olds.iter().map(|name| name.split('.').count()).max().unwrap_or(0) {
         let now = Redirects::new(redirects.clone());
         for &name in olds.iter().filter(|name| name.split('.').count() == depth && !born.contains(**name)) {
-            if let Some(wanted) = meaning(name).filter(|wanted| now.follow(name).as_ref() != Some(wanted)) {
+            let Some(wanted) = meaning(name) else { continue };
+            // A chain that ends above its own start would give endless old names; a single step does not.
+            let climbs = wanted == new && name::is_under(name, new);
+            let is_step = || now.covering(name).is_some_and(|(from, to)| name::is_under(from, to));
+            if (climbs && !is_step()) || now.follow(name).as_ref() != Some(&wanted) {
                 redirects.insert(name.to_owned(), wanted);
             }
         }

@@ -110,8 +110,13 @@ impl Project {
             .others
             .iter()
             .partition(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rs")));
-        let mut sources: Vec<Source> = rust.into_iter().filter_map(&mut read).collect();
-        let code = Code::read(self, &sources);
+        let (mut sources, code) = std::thread::scope(|scope| {
+            // It is needed next, and takes about as long.
+            scope.spawn(|| self.hierarchy());
+            let sources: Vec<Source> = rust.into_iter().filter_map(&mut read).collect();
+            let code = Code::read(self, &sources);
+            (sources, code)
+        });
         let names = Names::new(self, code.libraries.iter().map(|library| &library.merged.vocabulary).collect());
         let mut hits = vec![Vec::new(); sources.len()];
         let faults = code.hits(self, &names, &sources, &mut hits);
@@ -133,9 +138,10 @@ impl Project {
                 hits.push(found);
             }
         }
+        let hierarchy = self.hierarchy();
         let today = |hit: &Hit| {
-            let live = self.merged().resolve(&hit.name).map(|index| self.merged().vocabulary.name(index));
-            live.or_else(|| self.hierarchy().get(&hit.name).map(|node| node.name.as_str())).map(str::to_owned)
+            let index = hierarchy.baked(self.merged(), &hit.name).or_else(|| hierarchy.find(&hit.name))?;
+            Some(hierarchy.nodes()[index].name.clone())
         };
         let tags = hits.iter().map(|hits| hits.iter().map(today).collect()).collect();
         Usages { sources, hits, code, faults, unread, tags }
