@@ -81,8 +81,8 @@ fn finding(world: &mut World) -> f64 {
     let query: TagQuery = "Bench0.Group0 and not Bench1".parse().expect("the tags are registered");
     let all = world.query::<(Entity, &Tags)>();
     let (all, index) = (all.query_manual(world), world.resource::<TagIndex>());
-    let scan = |found: &mut Vec<Entity>, test: &dyn Fn(&Tags) -> bool| {
-        all.iter().filter(|(_, tags)| test(tags)).for_each(|(entity, _)| found.push(entity));
+    let mut scan_query = |found: &mut Vec<Entity>| {
+        all.iter().filter(|(_, tags)| query.matches(tags)).for_each(|(entity, _)| found.push(entity));
     };
     let mut scan_family = |found: &mut Vec<Entity>| {
         all.iter().filter(|(_, tags)| tags.contains(family)).for_each(|(entity, _)| found.push(entity));
@@ -94,9 +94,7 @@ fn finding(world: &mut World) -> f64 {
         let holders = all.iter_many(index.with(family)).matched();
         found.extend(holders.filter(|(_, tags)| tags.contains(family)).map(|(entity, _)| entity));
     });
-    compare("a query", &mut |found| scan(found, &|tags| query.matches(tags)), &mut |found| {
-        found.extend(index.matching(&query));
-    });
+    compare("a query", &mut scan_query, &mut |found| found.extend(index.matching(&query)));
     ratio
 }
 

@@ -4,7 +4,7 @@ use crate::events::{FamilyGained, FamilyLost, News, TagChanged};
 use bevy_ecs::entity::{EntityIndexMap, EntityIndexSet, EntitySetIterator};
 use bevy_ecs::prelude::*;
 use bevy_platform::collections::HashMap;
-use gptags::{Tag, TagCollection, TagQuery};
+use gptags::{Tag, TagChange, TagCollection, TagQuery};
 use std::fmt;
 
 /// Finds entities by their [`Tags`](crate::Tags) without a scan of the world.
@@ -86,7 +86,7 @@ impl TagIndex {
         let holders = holders.flat_map(|(nth, family)| self.with(family).map(move |entity| (nth, entity)));
         let holders = holders.filter_map(move |(nth, entity)| {
             let (entity, record) = self.records.get_key_value(&entity)?;
-            let met_before = families[..nth].iter().any(|earlier| record.families.binary_search(earlier).is_ok());
+            let met_before = families[..nth].iter().any(|&earlier| record.has(earlier));
             (!met_before).then_some((entity, record))
         });
         let candidates = everyone.into_iter().flatten().chain(holders);
@@ -118,29 +118,29 @@ impl TagIndex {
             record.list(entity, false, exact, families);
         }
 
-        let mut families_may_differ = hierarchy == Hierarchy::Changed;
-        for change in tags.changes_since(&record.tags) {
-            news.push(News::Changed(TagChanged { entity, tag: change.tag, old: change.old, new: change.new }));
-            if change.old == 0 || change.new == 0 {
-                families_may_differ = true;
-                if record.listed {
-                    exact.set(change.tag, entity, change.new != 0);
-                }
-            }
+        let (mut came, mut left) = (Vec::new(), Vec::new());
+        for TagChange { tag, old, new } in tags.changes_since(&record.tags) {
+            news.push(News::Changed(TagChanged { entity, tag, old, new }));
+            came.extend((old == 0).then_some(tag));
+            left.extend((new == 0).then_some(tag));
         }
         record.tags = tags;
+        let (lost, gained) = match hierarchy {
+            Hierarchy::Same => record.families_after(&came, &left),
+            Hierarchy::Changed => record.families_afresh(),
+        };
+        record.families.retain(|family| lost.binary_search(family).is_err());
+        record.families.extend(&gained);
+        record.families.sort_unstable();
 
-        if families_may_differ {
-            let before = std::mem::replace(&mut record.families, families_of(&record.tags));
-            let lost = missing_from(&record.families, &before);
-            let gained = missing_from(&before, &record.families);
-            if record.listed {
-                lost.iter().for_each(|&family| families.set(family, entity, false));
-                gained.iter().for_each(|&family| families.set(family, entity, true));
-            }
-            news.extend(lost.into_iter().rev().map(|family| News::Lost(FamilyLost { entity, family })));
-            news.extend(gained.into_iter().map(|family| News::Gained(FamilyGained { entity, family })));
+        if record.listed {
+            left.iter().for_each(|&tag| exact.set(tag, entity, false));
+            came.iter().for_each(|&tag| exact.set(tag, entity, true));
+            lost.iter().for_each(|&family| families.set(family, entity, false));
+            gained.iter().for_each(|&family| families.set(family, entity, true));
         }
+        news.extend(parents_first(lost).rev().map(|family| News::Lost(FamilyLost { entity, family })));
+        news.extend(parents_first(gained).map(|family| News::Gained(FamilyGained { entity, family })));
 
         if enabled && !was_listed {
             record.list(entity, true, exact, families);
@@ -159,6 +159,25 @@ impl TagIndex {
 }
 
 impl Record {
+    fn has(&self, family: Tag) -> bool {
+        self.families.binary_search(&family).is_ok()
+    }
+
+    /// The families lost and gained, each sorted. It looks only above the tags that came and left.
+    fn families_after(&self, came: &[Tag], left: &[Tag]) -> (Vec<Tag>, Vec<Tag>) {
+        let (mut lost, mut gained) = (families_of(left.iter().copied()), families_of(came.iter().copied()));
+        lost.retain(|&family| self.has(family) && !self.tags.contains(family));
+        gained.retain(|&family| !self.has(family));
+        (lost, gained)
+    }
+
+    /// The families lost and gained, each sorted, going by every tag held.
+    fn families_afresh(&self) -> (Vec<Tag>, Vec<Tag>) {
+        let now = families_of(self.tags.tags());
+        let lost = self.families.iter().copied().filter(|family| now.binary_search(family).is_err()).collect();
+        (lost, now.into_iter().filter(|&family| !self.has(family)).collect())
+    }
+
     fn list(&mut self, entity: Entity, listed: bool, exact: &mut Lists, families: &mut Lists) {
         self.tags.tags().for_each(|tag| exact.set(tag, entity, listed));
         self.families.iter().for_each(|&family| families.set(family, entity, listed));
@@ -166,22 +185,17 @@ impl Record {
     }
 }
 
-fn families_of(tags: &TagCollection) -> Vec<Tag> {
-    let mut families = Vec::with_capacity(tags.len() * 3);
-    for tag in tags.tags() {
-        families.push(tag);
-        families.extend(tag.ancestors());
-    }
+/// The tags and their ancestors, sorted.
+fn families_of(tags: impl Iterator<Item = Tag>) -> Vec<Tag> {
+    let mut families: Vec<Tag> = tags.flat_map(|tag| tag.ancestors().chain([tag])).collect();
     families.sort_unstable();
     families.dedup();
     families
 }
 
-/// Those of `tags` that the sorted `others` lack, parents before children.
-fn missing_from(others: &[Tag], tags: &[Tag]) -> Vec<Tag> {
-    let mut missing: Vec<Tag> = tags.iter().copied().filter(|tag| others.binary_search(tag).is_err()).collect();
-    missing.sort_by_cached_key(|tag| tag.ancestors().count());
-    missing
+fn parents_first(mut families: Vec<Tag>) -> impl DoubleEndedIterator<Item = Tag> {
+    families.sort_by_cached_key(|family| family.ancestors().count());
+    families.into_iter()
 }
 
 impl fmt::Debug for TagIndex {

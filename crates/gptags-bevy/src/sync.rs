@@ -141,7 +141,8 @@ pub(crate) fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: Ho
 }
 
 pub(crate) fn on_remove(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    record(&mut world, entity, TagCollection::new(), false, Hierarchy::Same);
+    // No later catch-up will see it, so it must also lose the families of tags that were unregistered just now.
+    record(&mut world, entity, TagCollection::new(), false, Hierarchy::Changed);
     forget(&mut world, entity);
     world.commands().queue(deliver);
 }
