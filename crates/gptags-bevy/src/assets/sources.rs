@@ -2,7 +2,7 @@
 
 use super::VocabularyAsset;
 use super::naming::{ADDED, Naming};
-use bevy_asset::{AssetId, AssetLoadFailedEvent, AssetServer, Assets, Handle};
+use bevy_asset::{AssetId, AssetLoadError, AssetLoadFailedEvent, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use gptags::{RegistryError, Vocabulary, registry};
 use std::collections::BTreeMap;
@@ -126,7 +126,7 @@ pub(super) fn update_sources(
     }
 
     for failure in failures.read() {
-        let (file, reason) = (tracked.file(failure.id, &server), failure.error.to_string());
+        let (file, reason) = (tracked.file(failure.id, &server), reason(&failure.error));
         // Bevy tries a reload that fails twice.
         if file.unreadable.as_ref() != Some(&reason) {
             file.complain(&reason);
@@ -152,6 +152,15 @@ pub(super) fn update_sources(
         tracked.settle(&unloaded, more_to_come);
         state.set_changed();
     }
+}
+
+/// A file's own fault, without the backtrace that Bevy may add to it.
+fn reason(error: &AssetLoadError) -> String {
+    let fault = match error {
+        AssetLoadError::AssetLoaderError(error) => error.error().downcast_ref::<RegistryError>(),
+        _ => None,
+    };
+    fault.map_or_else(|| error.to_string(), RegistryError::to_string)
 }
 
 /// A source and its new tags, or `None` to remove it.

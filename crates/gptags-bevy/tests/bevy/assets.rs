@@ -171,14 +171,14 @@ fn a_faulty_reload_keeps_the_last_good_tags_and_logs_why_once() {
     let (mut game, files) = game_in("assets");
     let handle = files.save(&mut game, "pets.gptags", file(r#""tags": ["Pet.Owl"]"#));
     for (fields, why) in [
-        (r#""tags": ["Pet..Cat"]"#, "Pet..Cat"),
+        (r#""tags": ["Pet..Cat"]"#, "line 1, column "),
         (r#""tags": ["Pet.Cat", "Stat.Health"], "types": { "Stat.Health": "i32" }"#, "`Stat.Health` has two types"),
     ] {
         files.save(&mut game, "pets.gptags", file(fields));
         registry::register(&format!("Unrelated{}", fields.len())).unwrap();
         game.update();
         assert!(registry::is_registered("Pet.Owl") && !registry::is_registered("Pet.Cat"));
-        assert!(game.files().is_registered(&handle) && game.faults()[0].contains(why));
+        assert!(game.files().is_registered(&handle) && game.faults()[0].starts_with(why));
         let lines = logged();
         let [line] = &lines[..] else { panic!("not one warning: {lines:?}") };
         assert!(line.starts_with("asset:pets.gptags keeps its last good tags: ") && line.contains(why), "{line}");
