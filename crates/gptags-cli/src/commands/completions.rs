@@ -10,9 +10,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        // The generator panics when it cannot write.
+        // The generator's script for bash finds no subcommand of a program with a hyphen in its name.
+        let name = if self.shell == clap_complete::Shell::Bash { "cargo_gptags" } else { "cargo-gptags" };
+        // It also panics when it cannot write.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "cargo-gptags", &mut script);
-        Ok(context.out.write_all(&script)?)
+        clap_complete::generate(self.shell, &mut crate::Cli::command(), name, &mut script);
+        for line in String::from_utf8_lossy(&script).lines() {
+            match line.strip_suffix(" cargo_gptags").filter(|_| line.trim_start().starts_with("complete ")) {
+                Some(registration) => writeln!(context.out, "{registration} cargo-gptags")?,
+                None => writeln!(context.out, "{line}")?,
+            }
+        }
+        Ok(())
     }
 }

@@ -30,6 +30,18 @@ fn completions() {
     assert_eq!(folder.output(&mut folder.command("completions dos")).code, 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_an_option() {
+    let mut folder = Sandbox::bare();
+    let script = folder.looks("completions bash").stdout;
+    let ask = r#"
+        COMP_WORDS=(cargo-gptags mv --m) COMP_CWORD=2
+        $(complete -p cargo-gptags | sed 's/.*-F //') --m mv
+        echo "${COMPREPLY[@]}""#;
+    assert_eq!(folder.output(std::process::Command::new("bash").args(["-c", &(script + ask)])).stdout, "--merge\n");
+}
+
 #[test]
 fn colours() {
     let game = Sandbox::game();
