@@ -155,6 +155,25 @@ fn a_library_outside_the_project_is_left_alone() {
 }
 
 #[test]
+fn constants_are_traced_across_the_packages_of_a_workspace() {
+    let mut game = Sandbox::game();
+    game.write("Cargo.toml", "[workspace.dependencies]\ngt = { package = \"gptags\" }\n");
+    game.write("a/Cargo.toml", "[package]\nname = \"core-lib\"\n[dependencies]\ngt.workspace = true\n");
+    game.write("b/Cargo.toml", "[package]\nname = \"b\"\n[dependencies]\ncore-lib.path = \"../a\"\n");
+    let library = [
+        "pub use gt::{tag, tags, tags::hex::*};",
+        "fn f(t: Tag) -> Tag { match t { CURSE=>::gt::tags::hex::SLEEP, _ => <Own>::SLEEP } }\n",
+    ];
+    game.write("a/src/lib.rs", library.join("\n"));
+    let program = "use core_lib::{tag, tags::hex::SLEEP};\nconst A: [Tag; 3] = [tag!(\"Hex.Sleep\"), SLEEP, core_lib::sleep::DEEP];\n";
+    game.write("b/src/main.rs", program);
+    game.ok("mv Hex.Sleep Charm.Slumber");
+    game.show("a/src/lib.rs");
+    game.show("b/src/main.rs");
+    assert_snapshot!(game.transcript);
+}
+
+#[test]
 fn a_read_only_file_stops_all_of_it() {
     let mut game = Sandbox::game();
     game.write("a.json", "[\"Hex.Sleep\"]").write("z.json", "[\"Hex.Sleep\"]");

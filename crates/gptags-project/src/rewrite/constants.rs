@@ -67,6 +67,13 @@ pub(super) fn rewrite(rewrite: &mut Rewrite<'_>, after: &Vocabulary) {
             _ => continue,
         };
         let segments = planner.segments(index, route);
+        let dependencies = &code.packages[code.owners[path.file]].dependencies;
+        if segments[0] == "gptags" && path.segments[0].name != "gptags" && !dependencies.contains_key("gptags") {
+            let message = format!("this becomes `{}`, but its package does not depend on gptags", segments.join("::"));
+            let help = "add the dependency, or re-export the constant where this one came from";
+            let lacking = Problem::new(Severity::Warning, ProblemKind::SideEffect, message, help);
+            rewrite.notes.push(lacking.at(&usages.sources[path.file].text, path.span()));
+        }
         if let Some(import) = path.import() {
             let alias = Some(binding.clone()).filter(|binding| !import.glob && segments.last() != Some(binding));
             if !segments.iter().eq(path.segments.iter().map(|segment| &segment.name)) {

@@ -286,10 +286,8 @@ impl<'a> Reader<'a> {
         }
         let absolute = self.is(first.wrapping_sub(1), Kind::Separator);
         // `Vec::<T>::NEW` goes on from a type, but `=> ::gptags::..` starts afresh.
-        let continued = absolute
-            && first >= 2
-            && self.is(first - 2, Kind::Punct(b'>'))
-            && self.tokens[first - 2].span.end == self.tokens[first - 1].span.start;
+        let before = if absolute { &self.text[..self.tokens[first - 1].span.start] } else { "" };
+        let continued = before.ends_with('>') && !before.ends_with("=>");
         let argument = self.tokens.get(last + 3).filter(|token| matches!(token.kind, Kind::Str | Kind::RawStr(_)));
         let is_variant = first == last && matches!(self.open[self.open.len() - 1].1, Brace::Enum);
         let role = match argument {

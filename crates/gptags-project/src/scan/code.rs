@@ -159,8 +159,8 @@ impl Code {
             }
         }
         for (file, tokens) in self.tokens.iter().enumerate() {
-            let strings = tokens.iter().filter(|token| !arguments.contains(&(file, token.span.start)));
-            for (span, quoting) in strings.filter_map(data::of_token) {
+            let strings = tokens.iter().filter_map(data::of_token);
+            for (span, quoting) in strings.filter(|(span, _)| !arguments.contains(&(file, span.start))) {
                 let (text, first) = (sources[file].text.as_str(), hits[file].len());
                 // Here the code itself says that even a single word is a tag.
                 let declared =

@@ -53,7 +53,7 @@ impl<'a> Names<'a> {
         let is_version =
             |segment: &str| segment.trim_start_matches(['v', 'V']).bytes().all(|byte| byte.is_ascii_digit());
         let versioned = name.rsplit('.').take(2).all(is_version) || (last.starts_with('v') && is_version(last));
-        if !self.is_telling(name) || is_extension(last) || versioned {
+        if is_extension(last) || versioned || !self.is_telling(name) {
             return false;
         }
         if self.roots.contains(first) {

@@ -2,9 +2,11 @@
 
 use gptags_format::text::Text;
 use gptags_format::{limits, lock};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// How a file writes its strings and comments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +36,8 @@ const BINARY: &str = "7z a aac ase aseprite avi basis bin blend bmp bnk dds dll 
     tar tga tif tiff ttf uasset umap vox wasm wav webm webp woff woff2 xcf xls xlsx zip zst";
 
 /// Other endings that make a dotted text the name of a file.
-const OTHER: &str = "anim asset atlas bak dat db exe fnt frag glsl gltf gptags hlsl ldtk level map mat mesh prefab sav \
-    save scene scn shader tmp tmx tsx vert wgsl com net org io dev";
+const OTHER: &str = "anim asset atlas bak dat db fnt frag glsl gptags hlsl level map mat mesh prefab sav \
+    save scene scn shader tmp vert wgsl com net org io dev";
 
 impl Syntax {
     fn of_extension(extension: &str) -> Option<Self> {
@@ -68,10 +70,10 @@ impl Syntax {
 
 /// Whether a word is a file's extension, in lower or in upper case.
 pub(crate) fn is_extension(word: &str) -> bool {
+    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| BINARY.split(' ').chain(OTHER.split(' ')).collect());
     let lower = word.to_ascii_lowercase();
     (word == lower || word == word.to_ascii_uppercase())
-        && (Syntax::of_extension(&lower).is_some()
-            || BINARY.split(' ').chain(OTHER.split(' ')).any(|known| known == lower))
+        && (Syntax::of_extension(&lower).is_some() || LISTED.contains(lower.as_str()))
 }
 
 /// A source or data file.

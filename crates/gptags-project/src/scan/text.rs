@@ -109,7 +109,7 @@ impl Names<'_> {
             // The `n` of a `\n` is not part of what follows it.
             let escaped = start > 0 && bytes[start - 1] == b'\\' && b"nrt".contains(&bytes[start]);
             let word = text[start + usize::from(escaped)..end].trim_matches('.');
-            if !self.is_telling(word) || !self.is_known(word) {
+            if !self.is_known(word) || !self.is_telling(word) {
                 continue;
             }
             let span = span_in(text, word);
