@@ -162,7 +162,7 @@ impl Collection {
     pub fn refresh(&mut self, registry: &Registry) {
         let renumbered = registry.read(|view| {
             let entries = || self.store.unordered().map(|entry| Entry { number: view.number(entry.id), ..entry });
-            (!entries().eq(self.store.unordered())).then(|| entries().collect())
+            (self.store.doubts_needlessly() || !entries().eq(self.store.unordered())).then(|| entries().collect())
         });
         if let Some(store) = renumbered {
             self.store = store;

@@ -73,6 +73,11 @@ impl Store {
         each_size!(&self.0, store => store.doubts)
     }
 
+    /// Whether some of its doubts come only from entries that have since been removed.
+    pub(crate) fn doubts_needlessly(&self) -> bool {
+        self.doubts() != self.unordered().fold(flag::HIDDEN, |doubts, entry| doubts | numbering::doubts(entry.number))
+    }
+
     /// Whether an id is held.
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {

@@ -148,3 +148,21 @@ fn redirects_that_multiply_are_refused() {
     let multiplying = vocabulary(&format!(r#""redirects": {{{redirects}}}"#));
     assert!(refusal(|| registry::set_source("mod", multiplying)).contains("limit of 1000000 old ids"));
 }
+
+#[test]
+fn two_names_with_one_id_are_refused_and_never_confused() {
+    const TWINS: [&str; 2] = ["blcnpolnlbjooogi", "ppaoaghpefcloljc"];
+    let _turn = fresh();
+    assert_eq!(t(TWINS[0]), t(TWINS[1]));
+    let together = refusal(|| registry::register(&TWINS.join("\n")));
+    registry::register(TWINS[0]).unwrap();
+    let messages = [
+        together,
+        refusal(|| registry::register(&format!("{}.Child", TWINS[1]))),
+        refusal(|| registry::set_source("mod", Vocabulary::from_names(TWINS[1])?)),
+        refusal(|| Vocabulary::from_names(&TWINS.join("\n")).map(drop)),
+    ];
+    assert!(messages.iter().all(|message| TWINS.iter().all(|name| message.contains(name))), "{messages:?}");
+    registry::unregister(TWINS[1]).unwrap();
+    assert!(registry::is_registered(TWINS[0]) && TWINS[1].parse::<Tag>().is_err());
+}
