@@ -4,6 +4,9 @@ use crate::idents::Idents;
 use gptags_format::merge::Merged;
 use std::fmt::Write;
 
+/// Past this many tags, docs that would only repeat a name are left out: they are an eighth of the time to compile.
+const FULLY_DOCUMENTED: usize = 20_000;
+
 /// The items of the `tags` module.
 pub fn render(merged: &Merged) -> String {
     let vocabulary = &merged.vocabulary;
@@ -13,19 +16,23 @@ pub fn render(merged: &Merged) -> String {
     let mut open: Vec<usize> = Vec::new();
     for (index, tag) in vocabulary.tags.iter().enumerate() {
         let name = vocabulary.name(index);
-        let _ = write!(out, "/// `{name}`");
-        if let Some(ty) = vocabulary.types.get(name) {
-            let _ = write!(out, ", of type `{ty}`");
-        }
-        for line in merged.comments.get(name).into_iter().flat_map(|comment| comment.split(['\r', '\n'])) {
-            let line = plain_text(line);
-            if !line.is_empty() {
-                let _ = write!(out, "\n///\n/// {line}");
+        let (ty, comment) = (vocabulary.types.get(name), merged.comments.get(name));
+        let is_documented = vocabulary.tags.len() <= FULLY_DOCUMENTED || ty.is_some() || comment.is_some();
+        if is_documented {
+            let _ = write!(out, "/// `{name}`");
+            if let Some(ty) = ty {
+                let _ = write!(out, ", of type `{ty}`");
             }
+            let lines = comment.into_iter().flat_map(|comment| comment.split(['\r', '\n'])).map(plain_text);
+            lines.filter(|line| !line.is_empty()).for_each(|line| out.extend(["\n///\n/// ", &line]));
+            out.push('\n');
         }
-        let _ = writeln!(out, "\npub const {}: Tag = Tag({:#018x});", idents.constant(index), tag.id);
+        let _ = writeln!(out, "pub const {}: Tag = Tag({:#018x});", idents.constant(index), tag.id);
         if tag.end > index + 1 {
-            let _ = writeln!(out, "/// The tags under `{name}`.\npub mod {} {{\nuse super::Tag;", idents.module(index));
+            if is_documented {
+                let _ = writeln!(out, "/// The tags under `{name}`.");
+            }
+            let _ = writeln!(out, "pub mod {} {{\nuse super::Tag;", idents.module(index));
             open.push(tag.end);
         }
         while open.last() == Some(&(index + 1)) {

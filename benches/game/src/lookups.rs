@@ -71,7 +71,7 @@ fn hierarchical(track: Track, work: &mut Work, ours: &[TagCollection], manager: 
 
 /// How much more two threads get done than one.
 fn speed_up(track: Track, pass: &(dyn Fn() -> u64 + Sync), steps: usize) -> f64 {
-    let passes = if track.check_only { 1 } else { 400 };
+    let passes = if track.check_only { 1 } else { 100 };
     let repeat = || (0..passes).map(|_| black_box(pass())).fold(0, u64::wrapping_add);
     let on = |threads| {
         std::thread::scope(|scope| {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-const SAMPLES: usize = 25;
+const SAMPLES: usize = 60;
 const SAMPLE_TIME: Duration = Duration::from_millis(4);
 
 /// One pass over the work. It returns a digest of its answers.

@@ -30,7 +30,7 @@ pub(crate) fn query(call: &Call) -> syn::Result<TokenStream> {
     let code = match nodes.len() {
         1..=COMPILED_NODES => {
             let code = writer.code(&nodes);
-            quote!(::core::option::Option::Some(|#tags| #code))
+            quote!(::core::option::Option::Some(#[inline] |#tags| #code))
         }
         _ => quote!(::core::option::Option::None),
     };

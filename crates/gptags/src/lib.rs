@@ -77,7 +77,7 @@ pub use vocabulary::Vocabulary;
 /// assert_eq!(gptags::tags::effects::buff::SPEED, gptags::tag!("Effects.Buff.Speed"));
 /// ```
 #[cfg(feature = "constants")]
-#[allow(unused_imports, nonstandard_style, clippy::all, clippy::pedantic)]
+#[allow(missing_docs, unused_imports, nonstandard_style, clippy::all, clippy::pedantic)]
 #[rustfmt::skip]
 pub mod tags {
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));

@@ -12,11 +12,22 @@ use gptags_format::value::ValueType;
 pub fn contains(world: &World, store: &Store, id: u64) -> bool {
     let registry = world.registry;
     match world.slot(id) {
-        Some(slot) => store.any_in(slot.span, registry.flags()).unwrap_or_else(|| contains_now(registry, store, id)),
+        Some(slot) => match store.any_in_quickly(slot.span, registry.flags()) {
+            Some(answer) => answer,
+            None => contains_span(registry, store, id, slot.span),
+        },
         None => contains_added(registry, store, id),
     }
 }
 
+// These two are not rare, but `cold` lets the caller's common path run straight through.
+#[cold]
+#[inline(never)]
+fn contains_span(registry: &Registry, store: &Store, id: u64, span: Span) -> bool {
+    store.any_in(span, registry.flags()).unwrap_or_else(|| contains_now(registry, store, id))
+}
+
+#[cold]
 #[inline(never)]
 fn contains_added(registry: &Registry, store: &Store, id: u64) -> bool {
     let flags = registry.flags();

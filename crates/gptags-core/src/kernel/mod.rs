@@ -19,6 +19,16 @@ mod neon;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub(crate) use neon::*;
 
+/// The places of the bits that are set, ascending.
+#[inline(always)]
+pub(crate) fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::portable;
@@ -47,8 +57,8 @@ mod tests {
                 prop_assert_eq!(super::any_in_span(numbers, span), portable::any_in_span(numbers, span));
             }
             prop_assert_eq!(super::equal_ids(&low, &high, id), portable::equal_ids(&low, &high, id));
-            let prints = std::array::from_fn(|lane| [low, high][lane / 8][lane % 8] as u16);
-            prop_assert_eq!(super::equal_prints(&prints, start as u16), portable::equal_prints(&prints, start as u16));
+            let prints = std::array::from_fn(|lane| [low, high][lane / 16][lane % 8].to_le_bytes()[lane / 8 % 2]);
+            prop_assert_eq!(super::equal_prints(&prints, start as u8), portable::equal_prints(&prints, start as u8));
         }
     }
 }

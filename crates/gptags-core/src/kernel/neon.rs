@@ -1,6 +1,6 @@
 //! The kernel for 64-bit ARM.
 //!
-//! Invariant: this module is compiled only when the target has NEON, and each load reads one half of a 32-byte array.
+//! Invariant: this module is compiled only when the target has NEON, and each load stays within one array.
 
 use core::arch::aarch64::*;
 use gptags_format::tables::Span;
@@ -11,7 +11,7 @@ fn halves(lanes: &[u32; 8]) -> [uint32x4_t; 2] {
     unsafe { [vld1q_u32(lanes.as_ptr()), vld1q_u32(lanes.as_ptr().add(4))] }
 }
 
-/// A bit for each lane that is all ones.
+/// A bit for each lane whose low byte is all ones.
 #[inline(always)]
 fn bits(lanes: uint16x8_t) -> u32 {
     const WEIGHTS: [u16; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
@@ -45,10 +45,9 @@ pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u16; 16], print: u16) -> u32 {
-    // SAFETY: the target has NEON, and each load reads eight of the sixteen lanes.
-    unsafe {
-        let (a, b, print) = (vld1q_u16(prints.as_ptr()), vld1q_u16(prints.as_ptr().add(8)), vdupq_n_u16(print));
-        bits(vceqq_u16(a, print)) | bits(vceqq_u16(b, print)) << 8
-    }
+pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
+    prints.chunks_exact(8).rev().fold(0, |mask, eight| {
+        // SAFETY: the target has NEON, and the load reads the eight bytes.
+        mask << 8 | unsafe { bits(vmovl_u8(vceq_u8(vld1_u8(eight.as_ptr()), vdup_n_u8(print)))) }
+    })
 }

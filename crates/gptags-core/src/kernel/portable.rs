@@ -16,6 +16,6 @@ pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
 
 /// A bit for each lane that equals `print`.
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u16; 16], print: u16) -> u32 {
-    (0..16).fold(0, |mask, lane| mask | u32::from(prints[lane] == print) << lane)
+pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
+    (0..32).fold(0, |mask, lane| mask | u32::from(prints[lane] == print) << lane)
 }

@@ -20,14 +20,14 @@ fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
 pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
     // SAFETY: the target has SSE2.
     unsafe {
-        // SSE2 compares only signed lanes, so both sides have their top bit flipped.
-        let start = _mm_set1_epi32(span.start as i32 ^ i32::MIN);
-        let len = _mm_set1_epi32(span.len as i32 ^ i32::MIN);
+        // SSE2 compares only signed lanes, so the span is moved to end at the largest of those.
+        let shift = _mm_set1_epi32(span.start.wrapping_add(span.len) as i32 ^ i32::MIN);
+        let below = _mm_set1_epi32(span.len as i32 ^ i32::MAX);
         let mut found = _mm_setzero_si128();
         for eight in numbers {
             let [a, b] = halves(eight);
-            found = _mm_or_si128(found, _mm_cmpgt_epi32(len, _mm_sub_epi32(a, start)));
-            found = _mm_or_si128(found, _mm_cmpgt_epi32(len, _mm_sub_epi32(b, start)));
+            found = _mm_or_si128(found, _mm_cmpgt_epi32(_mm_sub_epi32(a, shift), below));
+            found = _mm_or_si128(found, _mm_cmpgt_epi32(_mm_sub_epi32(b, shift), below));
         }
         _mm_movemask_epi8(found) != 0
     }
@@ -46,11 +46,11 @@ pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u16; 16], print: u16) -> u32 {
+pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
     let [a, b] = halves(prints);
     // SAFETY: the target has SSE2.
     unsafe {
-        let print = _mm_set1_epi16(print as i16);
-        _mm_movemask_epi8(_mm_packs_epi16(_mm_cmpeq_epi16(a, print), _mm_cmpeq_epi16(b, print))) as u32
+        let print = _mm_set1_epi8(print as i8);
+        _mm_movemask_epi8(_mm_cmpeq_epi8(a, print)) as u32 | (_mm_movemask_epi8(_mm_cmpeq_epi8(b, print)) as u32) << 16
     }
 }

@@ -96,23 +96,19 @@ pub const BLOCK: usize = 64;
 
 /// A bit for each item of a block that a query matches. Each tag is looked up once for all of them.
 pub fn evaluate_block<T>(view: View<'_>, block: &[T], store: impl Fn(&T) -> &Store + Copy, nodes: &[Node<u64>]) -> u64 {
-    #[inline(always)]
-    fn each<T>(block: &[T], test: impl Fn(&T) -> bool) -> u64 {
-        // Forwards, for the sake of the prefetcher.
-        let reversed = block.iter().fold(0, |mask: u64, item| mask * 2 + u64::from(test(item)));
-        reversed.reverse_bits().checked_shr((BLOCK - block.len()) as u32).unwrap_or(0)
-    }
     let all = u64::MAX.checked_shr((BLOCK - block.len()) as u32).unwrap_or(0);
     let part = |part| evaluate_block(view, block, store, part);
     match nodes {
         [] => all,
-        [Node::Term(Term::Exact(id)), ..] => each(block, |item| store(item).holds(*id)),
-        [Node::Term(term), ..] => match if let Term::Has(id) = term { view.exact_span(*id) } else { None } {
-            Some(span) => each(block, |item| {
-                store(item).any_in(span, view.flags()).unwrap_or_else(|| evaluate(view, store(item), nodes))
-            }),
-            None => each(block, |item| answer(view, store(item), term)),
-        },
+        [Node::Term(term), ..] => {
+            let (span, flags) = (if let Term::Has(id) = term { view.exact_span(*id) } else { None }, view.flags());
+            span.and_then(|span| {
+                each(block, move |item| store(item).any_in_quickly(span, flags))
+                    .or_else(|| each(block, move |item| store(item).any_in(span, flags)))
+            })
+            .or_else(|| each(block, |item| Some(answer(view, store(item), term))))
+            .unwrap_or(0)
+        }
         [Node::Not(_), inner @ ..] => all & !part(inner),
         [Node::Group(join, _), inner @ ..] => match join {
             Join::And => parts(inner).fold(all, |mask, inner| if mask == 0 { 0 } else { mask & part(inner) }),
@@ -120,4 +116,15 @@ pub fn evaluate_block<T>(view: View<'_>, block: &[T], store: impl Fn(&T) -> &Sto
             Join::Xor => parts(inner).fold(0, |mask, inner| mask ^ part(inner)),
         },
     }
+}
+
+/// A bit for each item of a block, unless `test` cannot tell for one. Apart from its caller, and with no call in the
+/// quickest test, the loop keeps everything in registers.
+#[inline(never)]
+fn each<T>(block: &[T], test: impl Fn(&T) -> Option<bool>) -> Option<u64> {
+    let step = |mask: u64, item| Some(mask * 2 + u64::from(test(item)?));
+    let mut fours = block.chunks_exact(4);
+    let reversed = fours.try_fold(0, |mask, four| four.iter().try_fold(mask, step))?;
+    let reversed = fours.remainder().iter().try_fold(reversed, step)?;
+    Some(reversed.reverse_bits().checked_shr((BLOCK - block.len()) as u32).unwrap_or(0))
 }

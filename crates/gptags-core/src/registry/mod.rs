@@ -38,6 +38,8 @@ pub(crate) mod flag {
     pub(crate) const ADDED: u8 = 4;
     /// Some baked tag has another type.
     pub(crate) const RETYPED: u8 = 8;
+    /// Never clear. A store that doubts it is kept off the quickest path, at no cost to the others.
+    pub(crate) const ALWAYS: u8 = 16;
 }
 
 /// The rest of the state word counts changes.
@@ -113,7 +115,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Registry {
     /// A registry of the baked tags alone.
     pub const fn new(tables: Tables) -> Self {
-        let state = AtomicU64::new(0);
+        let state = AtomicU64::new(flag::ALWAYS as u64);
         Self { state, tables, overlay: Overlay::new(), ledger: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
     }
 
@@ -156,11 +158,13 @@ impl Registry {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn is_under(&self, id: u64, ancestor: u64) -> bool {
         self.read(|view| view.is_under(id, ancestor))
     }
 
+    #[cold]
     #[inline(never)]
     fn describe(&self, id: u64) -> (ValueType, u32) {
         self.read(|view| (view.value_type(id), view.number(id)))

@@ -66,7 +66,7 @@ fn flags(ledger: &Ledger) -> u8 {
         (counts.added, flag::ADDED),
         (counts.retyped, flag::RETYPED),
     ];
-    flags.into_iter().filter(|&(count, _)| count > 0).map(|(_, flag)| flag).sum()
+    flags.into_iter().filter(|&(count, _)| count > 0).fold(flag::ALWAYS, |all, (_, flag)| all | flag)
 }
 
 /// The node of a tag that is known. A baked tag gets one now if it has none.

@@ -13,15 +13,11 @@ const LAST: usize = CAPACITY - 1;
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Inline {
-    pub(super) doubts: u8,
-    len: u8,
-    /// The last lane is in use. The spare values of this byte tell the sizes of a store apart, so one test of it
-    /// finds the common case.
-    pub(super) is_full: bool,
     numbers: [u32; CAPACITY],
     low: [u32; CAPACITY],
     high: [u32; CAPACITY],
-    values: [u64; CAPACITY],
+    /// As bytes, because aligning them would leave no room for the store's head.
+    values: [[u8; 8]; CAPACITY],
 }
 
 #[inline(always)]
@@ -31,14 +27,8 @@ fn lanes(all: &[u32; CAPACITY]) -> &[u32; 8] {
 }
 
 impl Inline {
-    pub(super) const fn new(doubts: u8) -> Self {
-        let (numbers, zeros) = ([VACANT; CAPACITY], [0; CAPACITY]);
-        Self { doubts, len: 0, is_full: false, numbers, low: zeros, high: zeros, values: [0; CAPACITY] }
-    }
-
-    #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.len.into()
+    pub(super) const fn new() -> Self {
+        Self { numbers: [VACANT; CAPACITY], low: [0; CAPACITY], high: [0; CAPACITY], values: [[0; 8]; CAPACITY] }
     }
 
     #[inline(always)]
@@ -48,79 +38,72 @@ impl Inline {
 
     #[inline(always)]
     pub(super) fn at(&self, at: usize) -> Entry {
-        Entry { id: self.id(at), value: self.values[at], number: self.numbers[at] }
+        Entry { id: self.id(at), value: u64::from_ne_bytes(self.values[at]), number: self.numbers[at] }
     }
 
     #[inline(always)]
     fn put(&mut self, at: usize, entry: Entry) {
         (self.low[at], self.high[at]) = (entry.id as u32, (entry.id >> 32) as u32);
-        (self.values[at], self.numbers[at]) = (entry.value, entry.number);
+        (self.values[at], self.numbers[at]) = (entry.value.to_ne_bytes(), entry.number);
     }
 
     #[inline(always)]
-    fn position(&self, id: u64) -> Option<usize> {
+    fn position(&self, len: usize, id: u64) -> Option<usize> {
         if id == 0 {
             return None;
         }
         match kernel::equal_ids(lanes(&self.low), lanes(&self.high), id) {
-            0 => (self.id(LAST) == id).then_some(LAST),
+            0 => (len == CAPACITY && self.id(LAST) == id).then_some(LAST),
             mask => Some(mask.trailing_zeros() as usize & 7),
         }
     }
 
-    /// The whole answer, unless it is full.
+    /// The whole answer, unless the last lane is in use.
     #[inline(always)]
     pub(super) fn vector_holds(&self, id: u64) -> bool {
         id != 0 && kernel::equal_ids(lanes(&self.low), lanes(&self.high), id) != 0
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, id: u64) -> bool {
-        self.vector_holds(id) | (self.is_full & (self.id(LAST) == id))
+    pub(super) fn get(&self, len: usize, id: u64) -> Option<u64> {
+        self.position(len, id).map(|at| self.at(at).value)
     }
 
-    #[inline(always)]
-    pub(super) fn get(&self, id: u64) -> Option<u64> {
-        self.position(id).map(|at| self.values[at])
-    }
-
-    /// The whole answer, unless it is full.
+    /// The whole answer, unless the last lane is in use.
     #[inline(always)]
     pub(super) fn vector_any_in(&self, span: Span) -> bool {
         kernel::any_in_span(std::slice::from_ref(lanes(&self.numbers)), span)
     }
 
     #[inline(always)]
-    pub(super) fn any_in(&self, span: Span) -> bool {
+    pub(super) fn any_in(&self, _len: usize, span: Span) -> bool {
         self.vector_any_in(span) | span.holds(self.numbers[LAST])
     }
 
     #[inline]
-    pub(super) fn find_in(&self, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        self.any_in(span) && (0..CAPACITY).any(|at| span.holds(self.numbers[at]) && found(self.id(at)))
+    pub(super) fn find_in(&self, _len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
+        let mask = (0..CAPACITY).fold(0, |mask, at| mask | u32::from(span.holds(self.numbers[at])) << at);
+        kernel::lanes_of(mask).any(|at| found(self.id(at)))
     }
 
     /// There must be room, unless the id is held.
     #[inline(always)]
-    pub(super) fn insert(&mut self, entry: Entry) -> Option<u64> {
-        if let Some(at) = self.position(entry.id) {
-            return Some(std::mem::replace(&mut self.values[at], entry.value));
+    pub(super) fn insert(&mut self, len: usize, entry: Entry) -> Option<u64> {
+        if let Some(at) = self.position(len, entry.id) {
+            return Some(u64::from_ne_bytes(std::mem::replace(&mut self.values[at], entry.value.to_ne_bytes())));
         }
-        self.put(self.len(), entry);
-        self.len += 1;
-        self.is_full = self.len() == CAPACITY;
+        self.put(len, entry);
         None
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, id: u64) -> Option<u64> {
-        let at = self.position(id)?;
-        let (old, last) = (self.values[at], self.len() - 1);
+    pub(super) fn remove(&mut self, len: usize, id: u64) -> Option<u64> {
+        let at = self.position(len, id)?;
+        let (old, last) = (self.at(at).value, len - 1);
         if at != last {
             self.put(at, self.at(last));
         }
         (self.low[last], self.high[last], self.numbers[last]) = (0, 0, VACANT);
-        (self.len, self.is_full) = (self.len - 1, false);
         Some(old)
     }
 }

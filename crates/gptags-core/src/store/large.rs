@@ -35,17 +35,15 @@ impl Keyed for Entry {
 }
 
 #[derive(Clone)]
-#[repr(C)]
 pub(super) struct Large {
-    pub(super) doubts: u8,
     len: usize,
     by_id: Sorted<Entry>,
     by_number: Sorted<Numbered>,
 }
 
 impl Large {
-    pub(super) fn new(doubts: u8) -> Self {
-        Self { doubts, len: 0, by_id: Sorted::new(), by_number: Sorted::new() }
+    pub(super) fn new() -> Self {
+        Self { len: 0, by_id: Sorted::new(), by_number: Sorted::new() }
     }
 
     #[inline]
@@ -59,27 +57,22 @@ impl Large {
     }
 
     #[inline(never)]
-    pub(super) fn holds(&self, id: u64) -> bool {
-        self.get(id).is_some()
-    }
-
-    #[inline(never)]
-    pub(super) fn get(&self, id: u64) -> Option<u64> {
+    pub(super) fn get(&self, _len: usize, id: u64) -> Option<u64> {
         self.by_id.starting_at(id).next().filter(|entry| entry.id == id).map(|entry| entry.value)
     }
 
     #[inline(never)]
-    pub(super) fn any_in(&self, span: Span) -> bool {
-        self.find_in(span, |_| true)
+    pub(super) fn any_in(&self, _len: usize, span: Span) -> bool {
+        self.find_in(self.len, span, |_| true)
     }
 
-    pub(super) fn find_in(&self, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
+    pub(super) fn find_in(&self, _len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
         let after = self.by_number.starting_at(u128::from(span.start) << 64);
         after.take_while(|numbered| span.holds(numbered.0[0])).any(|numbered| found(numbered.id()))
     }
 
     #[inline(never)]
-    pub(super) fn insert(&mut self, entry: Entry) -> Option<u64> {
+    pub(super) fn insert(&mut self, _len: usize, entry: Entry) -> Option<u64> {
         if let Some(held) = self.by_id.insert_or_find(entry) {
             return Some(std::mem::replace(&mut held.value, entry.value));
         }
@@ -89,7 +82,7 @@ impl Large {
     }
 
     #[inline(never)]
-    pub(super) fn remove(&mut self, id: u64) -> Option<u64> {
+    pub(super) fn remove(&mut self, _len: usize, id: u64) -> Option<u64> {
         let entry = self.by_id.remove(id)?;
         self.by_number.remove(Numbered::new(entry).key());
         self.len -= 1;

@@ -22,11 +22,40 @@ pub struct Entry {
     pub number: u32,
 }
 
+/// What each size starts with, so that reading it needs no test of the size.
+#[derive(Clone, Copy)]
+struct Head {
+    /// The registry flags under which the vector test is not the whole answer.
+    doubts: u8,
+    /// The number of entries, modulo 256.
+    len: u8,
+}
+
+impl Head {
+    /// Counts an entry that came or went.
+    #[inline(always)]
+    fn count(&mut self, step: i8) {
+        self.len = self.len.wrapping_add_signed(step);
+        self.doubts =
+            self.doubts & !flag::ALWAYS | (u8::from(usize::from(self.len) == inline::CAPACITY) * flag::ALWAYS);
+    }
+
+    #[inline(always)]
+    fn note_insert(&mut self, number: u32, old: Option<u64>) -> Option<u64> {
+        if old.is_none() {
+            self.doubts |= numbering::doubts(number);
+            self.count(1);
+        }
+        old
+    }
+}
+
 #[derive(Clone)]
+#[repr(u8)]
 enum Size {
-    Inline(Inline),
-    Medium(Medium),
-    Large(Large),
+    Inline(Head, Inline),
+    Medium(Head, Medium),
+    Large(Head, Large),
 }
 
 /// The entries of a collection. It knows nothing of the registry, and keeps a zero like any other value.
@@ -34,11 +63,11 @@ enum Size {
 pub struct Store(Size);
 
 macro_rules! each_size {
-    ($size:expr, $store:ident => $body:expr) => {
+    ($size:expr, $head:pat, $store:pat => $body:expr) => {
         match $size {
-            Size::Inline($store) => $body,
-            Size::Medium($store) => $body,
-            Size::Large($store) => $body,
+            Size::Inline($head, $store) => $body,
+            Size::Medium($head, $store) => $body,
+            Size::Large($head, $store) => $body,
         }
     };
 }
@@ -52,13 +81,16 @@ impl Default for Store {
 impl Store {
     /// No entries.
     pub const fn new() -> Self {
-        Self(Size::Inline(Inline::new(flag::HIDDEN)))
+        Self(Size::Inline(Head { doubts: flag::HIDDEN, len: 0 }, Inline::new()))
     }
 
     /// How many entries there are.
     #[inline]
     pub fn len(&self) -> usize {
-        each_size!(&self.0, store => store.len())
+        match &self.0 {
+            Size::Inline(head, _) | Size::Medium(head, _) => head.len.into(),
+            Size::Large(_, large) => large.len(),
+        }
     }
 
     /// Whether there are none.
@@ -70,7 +102,7 @@ impl Store {
     /// The registry flags under which the numbers here cannot be taken on trust.
     #[inline(always)]
     pub(crate) fn doubts(&self) -> u8 {
-        each_size!(&self.0, store => store.doubts)
+        each_size!(&self.0, head, _ => head.doubts & !flag::ALWAYS)
     }
 
     /// Whether some of its doubts come only from entries that have since been removed.
@@ -82,49 +114,62 @@ impl Store {
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {
         match &self.0 {
-            Size::Inline(inline) if !inline.is_full => inline.vector_holds(id),
+            Size::Inline(head, inline) if usize::from(head.len) < inline::CAPACITY => inline.vector_holds(id),
             _ => self.holds_spilled(id),
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn holds_spilled(&self, id: u64) -> bool {
-        each_size!(&self.0, store => store.holds(id))
+        match &self.0 {
+            Size::Medium(head, medium) => medium.holds(head.len.into(), id),
+            _ => self.get(id).is_some(),
+        }
     }
 
     /// The value of an id.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u64) -> Option<u64> {
-        each_size!(&self.0, store => store.get(id))
+        match &self.0 {
+            Size::Inline(head, inline) => inline.get(head.len.into(), id),
+            _ => self.get_spilled(id),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn get_spilled(&self, id: u64) -> Option<u64> {
+        each_size!(&self.0, head, store => store.get(head.len.into(), id))
+    }
+
+    /// [`Store::any_in`], if one vector test tells.
+    #[inline(always)]
+    pub(crate) fn any_in_quickly(&self, span: Span, flags: u8) -> Option<bool> {
+        match &self.0 {
+            Size::Inline(head, inline) if head.doubts & flags == 0 => Some(inline.vector_any_in(span)),
+            _ => None,
+        }
     }
 
     /// Whether any number is in a span, unless the registry's `flags` put the numbers in doubt.
     #[inline(always)]
     pub(crate) fn any_in(&self, span: Span, flags: u8) -> Option<bool> {
-        match &self.0 {
-            Size::Inline(inline) if !inline.is_full && inline.doubts & flags == 0 => Some(inline.vector_any_in(span)),
-            _ => self.any_in_spilled(span, flags),
-        }
-    }
-
-    #[inline(never)]
-    fn any_in_spilled(&self, span: Span, flags: u8) -> Option<bool> {
-        each_size!(&self.0, store => (store.doubts & flags == 0).then(|| store.any_in(span)))
+        (self.doubts() & flags == 0).then(|| each_size!(&self.0, head, store => store.any_in(head.len.into(), span)))
     }
 
     /// Offers `found` each id whose number is in a span, in no order, until it returns true.
     #[inline]
     pub(crate) fn find_in(&self, span: Span, found: impl FnMut(u64) -> bool) -> bool {
-        each_size!(&self.0, store => store.find_in(span, found))
+        each_size!(&self.0, head, store => store.find_in(head.len.into(), span, found))
     }
 
     /// Sets the value of an id that is not 0, and returns the one that it had. Only a new entry takes the number.
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry) -> Option<u64> {
         match &mut self.0 {
-            Size::Inline(inline) if !inline.is_full => {
-                inline.doubts |= numbering::doubts(entry.number);
-                inline.insert(entry)
+            Size::Inline(head, inline) if usize::from(head.len) < inline::CAPACITY => {
+                head.note_insert(entry.number, inline.insert(head.len.into(), entry))
             }
             _ => self.insert_spilled(entry.id, entry.value, entry.number),
         }
@@ -133,33 +178,31 @@ impl Store {
     #[inline(never)]
     fn insert_spilled(&mut self, id: u64, value: u64, number: u32) -> Option<u64> {
         let is_full = match &self.0 {
-            Size::Inline(inline) => inline.is_full,
-            Size::Medium(medium) => medium.len() == medium::CAPACITY,
-            Size::Large(_) => false,
+            Size::Inline(..) => true,
+            Size::Medium(head, _) => usize::from(head.len) == medium::CAPACITY,
+            Size::Large(..) => false,
         };
         if is_full && !self.holds(id) {
             self.resize(self.len() + 1);
         }
-        each_size!(&mut self.0, store => {
-            store.doubts |= numbering::doubts(number);
-            store.insert(Entry { id, value, number })
-        })
+        let entry = Entry { id, value, number };
+        each_size!(&mut self.0, head, store => head.note_insert(number, store.insert(head.len.into(), entry)))
     }
 
     /// Removes an id, and returns the value that it had.
     #[inline(always)]
     pub fn remove(&mut self, id: u64) -> Option<u64> {
         match &mut self.0 {
-            Size::Inline(inline) => inline.remove(id),
+            Size::Inline(head, inline) => inline.remove(head.len.into(), id).inspect(|_| head.count(-1)),
             _ => self.remove_spilled(id),
         }
     }
 
     #[inline(never)]
     fn remove_spilled(&mut self, id: u64) -> Option<u64> {
-        let old = each_size!(&mut self.0, store => store.remove(id));
+        let old = each_size!(&mut self.0, head, store => store.remove(head.len.into(), id).inspect(|_| head.count(-1)));
         // Well below the smaller size's limit, so that a tag that comes and goes does not move the rest each time.
-        let smaller = if matches!(self.0, Size::Large(_)) { medium::CAPACITY } else { inline::CAPACITY };
+        let smaller = if matches!(self.0, Size::Large(..)) { medium::CAPACITY } else { inline::CAPACITY };
         if self.len() <= smaller / 2 {
             self.resize(self.len());
         }
@@ -169,16 +212,16 @@ impl Store {
     /// Moves the entries to the size that suits `len` of them.
     #[cold]
     fn resize(&mut self, len: usize) {
-        let doubts = self.doubts();
-        let mut size = match len {
-            0..=inline::CAPACITY => Size::Inline(Inline::new(doubts)),
-            _ if len <= medium::CAPACITY => Size::Medium(Medium::new(doubts)),
-            _ => Size::Large(Large::new(doubts)),
-        };
-        for entry in self.iter() {
-            each_size!(&mut size, store => store.insert(entry));
+        let head = Head { doubts: flag::HIDDEN, len: 0 };
+        let mut resized = Self(match len {
+            0..=inline::CAPACITY => Size::Inline(head, Inline::new()),
+            _ if len <= medium::CAPACITY => Size::Medium(head, Medium::new()),
+            _ => Size::Large(head, Large::new()),
+        });
+        for entry in self.unordered() {
+            resized.insert(entry);
         }
-        self.0 = size;
+        *self = resized;
     }
 
     /// The entries, in the order in which they are kept.
@@ -200,7 +243,7 @@ impl Store {
     #[inline]
     fn split(&self) -> (usize, &[Vec<Entry>]) {
         match &self.0 {
-            Size::Large(large) => (0, large.chunks()),
+            Size::Large(_, large) => (0, large.chunks()),
             _ => (self.len(), &[]),
         }
     }
@@ -208,9 +251,9 @@ impl Store {
     #[inline]
     fn at(&self, at: usize) -> Entry {
         match &self.0 {
-            Size::Inline(inline) => inline.at(at),
-            Size::Medium(medium) => medium.at(at),
-            Size::Large(_) => unreachable!("a large store has no entries by position"),
+            Size::Inline(_, inline) => inline.at(at),
+            Size::Medium(_, medium) => medium.at(at),
+            Size::Large(..) => unreachable!("a large store has no entries by position"),
         }
     }
 }
