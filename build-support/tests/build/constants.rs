@@ -134,3 +134,13 @@ fn no_comment_becomes_a_doctest_a_link_markup_or_code() {
         assert_eq!(Vec::from_iter(shown.split_whitespace()), Vec::from_iter(expected.split_whitespace()));
     }
 }
+
+#[test]
+fn a_huge_vocabulary_documents_only_what_has_more_to_say_than_its_name() {
+    let tags = Vec::from_iter((0..20_000).map(|nth| format!("Many.T{nth}")));
+    let file = json!({ "tags": tags, "comments": { "Many.T7": "Lucky" }, "types": { "Many.T8": "f32" } });
+    let source = constants::render(&project(&[("a.gptags", file)]).merged);
+    let docs = Vec::from_iter(source.lines().filter(|line| line.starts_with("///")));
+    assert_eq!(docs, ["/// `Many.T7`", "///", "/// Lucky", "/// `Many.T8`, of type `f32`"]);
+    assert_eq!(source.matches("pub const").count(), 20_001);
+}

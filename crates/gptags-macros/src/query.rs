@@ -30,7 +30,12 @@ pub(crate) fn query(call: &Call) -> syn::Result<TokenStream> {
     let code = match nodes.len() {
         1..=COMPILED_NODES => {
             let code = writer.code(&nodes);
-            quote!(::core::option::Option::Some(#[inline] |#tags| #code))
+            // A closure would be called through a shim, which is not inlined.
+            quote!({
+                #[inline(always)]
+                fn __gptags_matches(#tags: &#gptags::TagCollection) -> ::core::primitive::bool { #code }
+                ::core::option::Option::Some(__gptags_matches)
+            })
         }
         _ => quote!(::core::option::Option::None),
     };
