@@ -10,7 +10,8 @@ use std::path::Path;
 
 /// Panics at the first wrong answer. `named` is false when the tags came from a `.tagbin` without names.
 pub fn check_all(folder: &Path, named: bool) {
-    let checks: [(&str, &dyn Fn(&Value)); 8] = [
+    type Check<'a> = &'a dyn Fn(&Value);
+    let checks: [(&str, Check<'_>); 8] = [
         ("hashes", &|case| assert_eq!(tag(&case["name"]).id(), number(&case["id"]), "{case}")),
         ("names", &|case| assert_eq!(registry::validate(text(&case["name"])).is_ok(), case["valid"], "{case}")),
         ("hierarchy", &|case| hierarchy(case, named)),

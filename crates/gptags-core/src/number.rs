@@ -116,7 +116,7 @@ impl Number {
     }
 
     #[inline]
-    fn single(self) -> f32 {
+    pub(crate) fn single(self) -> f32 {
         match self {
             Self::Whole(whole) => whole as f32,
             Self::Decimal(decimal) => decimal as f32,
@@ -219,7 +219,12 @@ fn decimals(a: f64, arithmetic: Arithmetic, b: f64) -> Option<Number> {
 fn mixed(a: i128, arithmetic: Arithmetic, b: f64) -> Option<Number> {
     match arithmetic {
         _ if b.is_nan() => None,
-        Arithmetic::Mul | Arithmetic::Div if b.fract() != 0.0 => decimals(a as f64, arithmetic, b),
+        Arithmetic::Mul | Arithmetic::Div if b.fract() != 0.0 => {
+            // 1.15 is held as a little less, yet 100 times it must be 115.
+            let result = decimals(a as f64, arithmetic, b)?.double();
+            let is_whole = (result - result.round()).abs() <= result.abs() * 2.0 * f64::EPSILON;
+            Some(Number::Decimal(if is_whole { result.round() } else { result }))
+        }
         Arithmetic::Sub => mixed(a, Arithmetic::Add, -b),
         Arithmetic::Add => {
             let sum = a.saturating_add(b as i128);

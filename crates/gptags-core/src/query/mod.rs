@@ -36,11 +36,11 @@ fn compare_as(
 ) -> bool {
     let own_type = ty(id);
     let value = Number::read(own_type, store.get(id).unwrap_or(0));
-    let other = match operand {
+    let mut other = operand_number(store, operand, ty);
+    if own_type == ValueType::F32 && !matches!(operand, Operand::ValueOf(_)) {
         // Else an f32 that was set to 0.1 would not equal 0.1.
-        Operand::Decimal(decimal) if own_type == ValueType::F32 => Number::Decimal((decimal as f32).into()),
-        _ => operand_number(store, operand, ty),
-    };
+        other = Number::Decimal(other.single().into());
+    }
     match relation {
         Relation::Equal => value == other,
         Relation::NotEqual => value != other,

@@ -18,9 +18,10 @@ pub enum Names {
 fn lookup(view: View<'_>, names: Names) -> impl FnMut(Spelling<'_>) -> Result<Known, String> {
     move |spelling| match (spelling, names) {
         (Spelling::Id(id), _) => Ok(Known { id: view.follow(id), value_type: None }),
-        // What was saved was right when it was written, so its types are not checked against today's.
-        (Spelling::Name(text), Names::Hashed) => Ok(Known { id: view.follow(name::id(text)), value_type: None }),
-        (Spelling::Name(text), Names::Checked) => {
+        (Spelling::Name(text), Names::Hashed) if view.find(text).is_none() => {
+            Ok(Known { id: name::id(text), value_type: None })
+        }
+        (Spelling::Name(text), _) => {
             let id = view.parse(text).map_err(|error| error.to_string())?;
             Ok(Known { id, value_type: Some(view.value_type(id)) })
         }

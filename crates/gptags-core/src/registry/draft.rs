@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
     }
 
     fn account(&self, id: u64) -> Account {
-        self.edits.accounts.get(&id).or_else(|| self.ledger.accounts.get(&id)).copied().unwrap_or_default()
+        self.edits.accounts.get(&id).copied().unwrap_or_else(|| self.ledger.account(id))
     }
 
     pub(super) fn is_present(&self, id: u64) -> bool {

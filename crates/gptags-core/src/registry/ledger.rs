@@ -93,6 +93,10 @@ impl Ledger {
         Self { redirects: Redirects::new(redirects), ..ledger }
     }
 
+    pub(super) fn account(&self, id: u64) -> Account {
+        self.accounts.get(&id).copied().unwrap_or_default()
+    }
+
     /// Whether a tag is among the defaults.
     fn is_default(&self, tables: &Tables, id: u64, account: Account) -> bool {
         let still_baked = |index: usize| account.dropped == 0 || account.dropped < self.holders(tables)[index];

@@ -121,7 +121,7 @@ fn add_node(
 fn changed_status(view: View<'_>, ledger: &mut Ledger, id: u64) -> Option<(&'static Node, Status)> {
     let old = view.status(id);
     let new = Status {
-        live: ledger.is_live(view.tables(), id, ledger.accounts.get(&id).copied().unwrap_or_default()),
+        live: ledger.is_live(view.tables(), id, ledger.account(id)),
         named: view.identity(id)?.1.is_some(),
         value_type: ledger.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
     };

@@ -6,6 +6,7 @@ use super::table::IdSet;
 use crate::error::RegistryError;
 use gptags_format::name::{self, quoted};
 use gptags_format::redirects::{DeadEnd, Redirects};
+use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{limits, suggest};
 use std::collections::BTreeMap;
@@ -127,6 +128,16 @@ impl<'a> Draft<'a> {
         };
         if let Some((name, _)) = new.rules.types.iter().find(|(name, _)| !self.is_present(name::id(name))) {
             return missing(format!("`{name}` has a type"), name);
+        }
+        // The game's code was compiled with the types of its baked tags, so only a reload of its files may change one.
+        let tables = self.view.tables();
+        let is_reload = !new.for_good && tables.sources.iter().any(|baked| baked.path == new.name);
+        for (name, ty) in new.rules.types.iter().filter(|_| !is_reload) {
+            let (id, now) = (name::id(name), self.view.value_type(name::id(name)));
+            let was_present = self.ledger.is_present(tables, id, self.ledger.account(id));
+            if tables.index(id).is_some() && was_present && *ty != now && now == ValueType::U64 {
+                return conflict(format!("`{name}` has two types: {ty} in {} and u64 in the game; keep one", new.name));
+            }
         }
         for old in new.rules.redirects.keys() {
             if self.is_present(name::id(old)) {

@@ -3,7 +3,6 @@
 use super::value::{Saved, ValueOf};
 use super::{Context, Written, read_tag, spell};
 use crate::collection::followed;
-use crate::number;
 use crate::store::{Entry, Store};
 use gptags_format::value::ValueType;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -91,7 +90,7 @@ impl<'de, C: Context> Visitor<'de> for Item<C> {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(u64, u64), E> {
         let id = read_tag::<C, E>(text)?;
-        Ok((id, number::one(C::registry().read(|view| view.value_type(view.follow(id))))))
+        Ok((id, ValueOf::<C>::new(id).visit_bool(true)?))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(u64, u64), A::Error> {

@@ -4,18 +4,37 @@
 
 use super::{Context, EXACT_IN_A_DOUBLE, Id};
 use gptags_format::query::Operand;
+use gptags_format::value::ValueType;
 use serde::de::{self, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// An operand, which is 1 unless it is given.
-pub struct Value<C>(pub Operand<u64>, PhantomData<C>);
+pub struct Value<C>(pub Operand<u64>, IsBareName, PhantomData<C>);
+
+type IsBareName = bool;
 
 impl<C> Value<C> {
     /// Wraps an operand.
     pub fn new(operand: Operand<u64>) -> Self {
-        Self(operand, PhantomData)
+        Self(operand, false, PhantomData)
+    }
+}
+
+impl<C: Context> Value<C> {
+    /// Refuses a bare name beside a tag that holds a number: its id would pass for one, where its value was meant.
+    pub(super) fn check_beside<E: de::Error>(&self, subject: u64) -> Result<(), E> {
+        let Self(Operand::Tag(other), true, _) = *self else { return Ok(()) };
+        C::registry().read(|view| match view.value_type(subject) {
+            // A tag without a type may hold an id.
+            ValueType::Tag | ValueType::U64 => Ok(()),
+            ty => Err(E::custom(format_args!(
+                r#"`{}` has the type {ty}, but the `value` is a tag; for that tag's value, write {{"value_of": "{}"}}"#,
+                view.show(subject),
+                view.show(other)
+            ))),
+        })
     }
 }
 
@@ -69,7 +88,7 @@ impl<C: Context> Serialize for Value<C> {
 impl<'de, C: Context> Deserialize<'de> for Value<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return deserializer.deserialize_any(Self::default()).map(Self::new);
+            return deserializer.deserialize_any(Self::default());
         }
         Ok(Self::new(match Binary::<C>::deserialize(deserializer)? {
             Binary::Unsigned(whole) => Operand::Unsigned(whole),
@@ -82,44 +101,46 @@ impl<'de, C: Context> Deserialize<'de> for Value<C> {
 }
 
 impl<'de, C: Context> Visitor<'de> for Value<C> {
-    type Value = Operand<u64>;
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(r#"a number, a tag's name, or {"value_of": "Some.Tag"}"#)
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(Operand::Unsigned(value.into()))
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self, E> {
+        Ok(Self::new(Operand::Unsigned(value.into())))
     }
 
-    fn visit_u64<E: de::Error>(self, whole: u64) -> Result<Self::Value, E> {
-        Ok(Operand::Unsigned(whole))
+    fn visit_u64<E: de::Error>(self, whole: u64) -> Result<Self, E> {
+        Ok(Self::new(Operand::Unsigned(whole)))
     }
 
-    fn visit_i64<E: de::Error>(self, whole: i64) -> Result<Self::Value, E> {
+    fn visit_i64<E: de::Error>(self, whole: i64) -> Result<Self, E> {
         self.visit_i128(whole.into())
     }
 
-    fn visit_i128<E: de::Error>(self, whole: i128) -> Result<Self::Value, E> {
+    fn visit_i128<E: de::Error>(self, whole: i128) -> Result<Self, E> {
         let fitting = whole.try_into().map(Operand::Unsigned).or_else(|_| whole.try_into().map(Operand::Signed));
-        fitting.map_err(|_| E::custom(format_args!("{whole} does not fit in 64 bits; write it as a decimal")))
+        fitting
+            .map(Self::new)
+            .map_err(|_| E::custom(format_args!("{whole} does not fit in 64 bits; write it as a decimal")))
     }
 
-    fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<Self::Value, E> {
-        Ok(Operand::Decimal(decimal))
+    fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<Self, E> {
+        Ok(Self::new(Operand::Decimal(decimal)))
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
         let is_known = C::registry().read(|view| view.find(text).is_some());
         let is_numeric = !is_known && !text.starts_with(|first: char| first.is_ascii_alphabetic());
         match (text.parse(), text.parse()) {
             (Ok(whole), _) if is_numeric => self.visit_i128(whole),
             (_, Ok(decimal)) if is_numeric => self.visit_f64(decimal),
-            _ => Id::<C>::deserialize(text.into_deserializer()).map(|id| Operand::Tag(id.0)),
+            _ => Id::<C>::deserialize(text.into_deserializer()).map(|id| Self(Operand::Tag(id.0), true, PhantomData)),
         }
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         // A string, because RON gives the key of a map only so, and the field of a struct so too.
         let operand = match map.next_key::<String>()?.as_deref() {
             Some("tag") => Operand::Tag(map.next_value::<Id<C>>()?.0),
@@ -129,7 +150,7 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
         };
         match map.next_key::<IgnoredAny>()? {
             Some(_) => Err(de::Error::invalid_length(2, &self)),
-            None => Ok(operand),
+            None => Ok(Self::new(operand)),
         }
     }
 }

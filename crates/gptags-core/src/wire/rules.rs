@@ -4,7 +4,7 @@ use super::operand::Value;
 use super::{Context, Id};
 use crate::condition::{self, Comparison, Logic, Test};
 use crate::number::{self, Arithmetic};
-use crate::query;
+use crate::query::{self, Names};
 use gptags_format::query::{Node, Operand};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -47,7 +47,7 @@ impl<'de, C: Context> Deserialize<'de> for Condition<C> {
         if is_written_by_hand && needs_a_tag && !matches!(condition.value.0, Operand::Tag(_)) {
             return Err(de::Error::custom("`Is` and `IsNot` compare with a tag; give its name as the `value`"));
         }
-        Ok(condition)
+        condition.value.check_beside(condition.tag.0).map(|()| condition)
     }
 }
 
@@ -103,7 +103,8 @@ impl<'de, C: Context> Visitor<'de> for TextOrFields<C> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-        Operation::deserialize(MapAccessDeserializer::new(fields))
+        let operation = Operation::deserialize(MapAccessDeserializer::new(fields))?;
+        operation.value.check_beside(operation.tag.0).map(|()| operation)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
@@ -145,9 +146,14 @@ impl<'de, C: Context> Deserialize<'de> for Query<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match deserializer.is_human_readable() {
             true => deserializer.deserialize_any(Self::default()),
-            false => deserializer.deserialize_str(Self::default()),
+            // Nobody writes a binary format by hand, so a name that is unknown there is no slip.
+            false => parse_query(&String::deserialize(deserializer)?, Names::Hashed),
         }
     }
+}
+
+fn parse_query<C: Context, E: de::Error>(text: &str, names: Names) -> Result<Query<C>, E> {
+    C::registry().read(|view| query::parse(view, text, names)).map(Query::new).map_err(in_data)
 }
 
 impl<'de, C: Context> Visitor<'de> for Query<C> {
@@ -158,7 +164,7 @@ impl<'de, C: Context> Visitor<'de> for Query<C> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        C::registry().read(|view| query::parse(view, text, C::NAMES)).map(Self::new).map_err(in_data)
+        parse_query(text, C::NAMES)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {

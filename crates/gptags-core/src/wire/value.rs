@@ -1,7 +1,7 @@
 //! A value in a map from names.
 //!
 //! People write it plainly, and the tag's type says what it means. `by_name` must not lean on that type, since the
-//! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which gives the bits.
+//! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which stands alone.
 
 use super::{Context, EXACT_IN_A_DOUBLE, read_tag, spell};
 use crate::number::{self, Number};
@@ -48,13 +48,16 @@ impl Serialize for Saved {
 pub(super) struct ValueOf<C> {
     id: u64,
     ty: ValueType,
+    is_registered: bool,
     context: PhantomData<C>,
 }
 
 impl<C: Context> ValueOf<C> {
     pub(super) fn new(written: u64) -> Self {
-        let (id, ty) = C::registry().read(|view| (view.follow(written), view.value_type(view.follow(written))));
-        Self { id, ty, context: PhantomData }
+        C::registry().read(|view| {
+            let id = view.follow(written);
+            Self { id, ty: view.value_type(id), is_registered: view.is_live(id), context: PhantomData }
+        })
     }
 
     fn misfit<E: de::Error>(&self, what: &dyn fmt::Display) -> E {
@@ -125,10 +128,16 @@ impl<C: Context> Visitor<'_> for ValueOf<C> {
                 ty => parse_number(ty, text).ok_or_else(|| self.misfit(&quoted(text))),
             };
         };
-        let bits = match ValueType::from_name(if prefix == "raw" { "u64" } else { prefix }) {
-            Some(ValueType::Tag) => Some(read_tag::<C, E>(rest)?),
-            ty => ty.and_then(|ty| parse_number(ty, rest)),
+        let malformed = || E::custom(format_args!("{} is not a type and a value such as `f32:12.5`", quoted(text)));
+        let written = ValueType::from_name(if prefix == "raw" { "u64" } else { prefix }).ok_or_else(malformed)?;
+        let bits = match written {
+            ValueType::Tag => read_tag::<C, E>(rest)?,
+            _ => parse_number(written, rest).ok_or_else(malformed)?,
         };
-        bits.ok_or_else(|| E::custom(format_args!("{} is not a type and a value such as `f32:12.5`", quoted(text))))
+        match [written, self.ty].contains(&ValueType::Tag) {
+            _ if prefix == "raw" || written == self.ty || !self.is_registered => Ok(bits),
+            true => Err(self.misfit(&quoted(text))),
+            false => self.number(Number::read(written, bits), &quoted(text)),
+        }
     }
 }

@@ -260,7 +260,7 @@ proptest! {
         let baked = |files: Vec<Source>| Some((bake(&Vec::from_iter(files.iter().map(Source::text)))?, files));
         let (world, files) = choices.into_iter().find_map(baked).unwrap();
         let files = files.into_iter().enumerate().map(|(nth, file)| (nth.to_string(), Some(file))).collect();
-        let registry = Model::default().update(&files).unwrap();
+        let registry = Model::baked(&files);
         let (real, dull) = (Collection::new(), dull::Model::default());
         let mut both = Both { world, real, subscriptions: Vec::new(), heard: channel(), registry, dull };
         for (step, asked) in &steps {

@@ -26,9 +26,16 @@ pub struct Model {
     for_good: BTreeSet<String>,
     registered: BTreeSet<String>,
     masked: BTreeSet<String>,
+    baked_files: BTreeSet<String>,
+    baked_tags: BTreeSet<String>,
 }
 
 impl Model {
+    pub fn baked(files: &BTreeMap<String, Option<Source>>) -> Self {
+        let model = Self::default().update(files).unwrap();
+        Self { baked_files: files.keys().cloned().collect(), baked_tags: model.live(), ..model }
+    }
+
     fn defaults(&self) -> impl Iterator<Item = &String> {
         self.sources.values().flat_map(|source| &source.tags).chain(&self.for_good)
     }
@@ -96,6 +103,13 @@ impl Model {
             let typed =
                 source.types.iter().map(|(tag, ty)| Some((next.follow(tag)?, *ty))).collect::<Option<Vec<_>>>()?;
             next.masked.retain(|tag| !tags.contains(tag));
+            let is_fixed = |tag: &String| {
+                let is_present = self.defaults().chain(&self.registered).any(|other| other == tag);
+                self.baked_tags.contains(tag) && is_present && self.value_type(tag) == "u64"
+            };
+            if !self.baked_files.contains(name) && typed.iter().any(|(tag, ty)| *ty != "u64" && is_fixed(tag)) {
+                return None;
+            }
             types.extend(typed.clone());
             next.sources.insert(name.clone(), Source { tags, types: typed.into_iter().collect(), ..source.clone() });
         }

@@ -171,7 +171,8 @@ impl Edit<'_> {
         given_up: GivenUp,
     ) -> Result<(), Error> {
         let project = self.project;
-        let after = rewire::rewire(before, old, new, given_up).map_err(|reused| project.old_name(&reused))?;
+        let shipped = project.lock().into_iter().flat_map(|lock| &lock.entries).map(|(tag, _)| &*tag.value).collect();
+        let after = rewire::rewire(before, old, new, given_up, &shipped).map_err(|reused| project.old_name(&reused))?;
         let before = &before.vocabulary.redirects;
         for file in files {
             for (key, _) in &file.redirects {

@@ -57,11 +57,11 @@ fn a_new_file_must_be_where_the_build_looks() {
 #[test]
 fn links_are_followed_only_inside_the_root() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let shared = r#"{"registered": true, "tags": ["Far"]}"#;
-    let folder = Folder::new(&[(".real/a", TAGS), ("../shared/b.gptags", shared), ("../shared/b.json", DATA)]);
+    let outside = r#"{"registered": true, "tags": ["Far"]}"#;
+    let folder = Folder::new(&[(".real/a", TAGS), ("../outside/b.gptags", outside), ("../outside/b.json", DATA)]);
     std::fs::set_permissions(folder.path(".real/a"), PermissionsExt::from_mode(0o750)).unwrap();
     symlink(".real/a", folder.path("a.gptags")).unwrap();
-    symlink("../shared", folder.path("linked")).unwrap();
+    symlink("../outside", folder.path("linked")).unwrap();
     symlink("../nowhere", folder.path("dangling")).unwrap();
     let project = folder.open();
 
@@ -72,7 +72,24 @@ fn links_are_followed_only_inside_the_root() {
     let plan = project.rename("Hex", "Charm", &RenameOptions::default()).unwrap();
     assert_eq!(plan.notes().iter().map(|note| note.kind).collect::<Vec<_>>(), [ProblemKind::NotRewritten]);
     plan.apply().unwrap();
-    assert_eq!([folder.read("../shared/b.gptags"), folder.read("../shared/b.json")], [shared, DATA]);
+    assert_eq!([folder.read("../outside/b.gptags"), folder.read("../outside/b.json")], [outside, DATA]);
     assert!(folder.path("a.gptags").is_symlink() && folder.read(".real/a").contains("Charm.Sleep"));
     assert_eq!(folder.path(".real/a").metadata().unwrap().permissions().mode() & 0o777, 0o750);
+}
+
+#[test]
+fn a_tree_that_is_flattened_level_by_level_keeps_its_oldest_ids() {
+    let mut merge = RenameOptions::default();
+    merge.merge = true;
+    for (name, locked) in [("Item.Gear.Weapon.Sword", false), ("Item.Gear.Weapon.Blade.Sword", true)] {
+        let folder = Folder::new(&[("a.gptags", &TAGS.replace("Hex.Sleep", name))]);
+        if locked {
+            folder.open().update_lock().unwrap().apply().unwrap();
+        }
+        for level in name.split('.').filter(|level| !["Item", "Sword"].contains(level)) {
+            folder.open().rename(&format!("Item.{level}"), "Item", &merge).unwrap().apply().unwrap();
+        }
+        let project = folder.open();
+        assert!(project.hierarchy().get("Item.Sword").unwrap().old_names.iter().any(|old| old == name), "{name}");
+    }
 }

@@ -37,6 +37,7 @@ fn each_refusal_says_what_and_where() {
         refusal(|| registry::unregister("Effects\nEffects.")),
         refusal(|| registry::register(&"A.".repeat(64).chars().chain(['A']).collect::<String>())),
         source(r#""tags": ["New.One"], "types": {"Stat.Health": "i32"}"#),
+        source(r#""types": {"Stat.Level": "f32"}"#),
         source(r#""tags": ["New.One"], "types": {"Stat.Helth": "f32"}"#),
         source(r#""tags": ["New.One"], "redirects": {"Quest.Done": "New.One"}"#),
         source(r#""tags": ["New.One"], "redirects": {"Status.Burning": "New.One"}"#),

@@ -191,12 +191,17 @@ fn a_damaged_save_says_what_and_where() {
         r#"{"Stat.Health": 1e39}"#,
         r#"{"Stat.Health": "lots"}"#,
         r#"{"Stat.Health": "f23:1"}"#,
+        r#"{"Stat.Level": "f32:12.5"}"#,
+        r#"{"Stat.Level": "tag:Quest"}"#,
+        r#"["Player.Class"]"#,
         r#"{"Player.Class": "Classes.Melee.Night"}"#,
     ];
     let rules = [
         error::<TagCondition>(r#"{"tag": "Quest", "compare": "Less"}"#),
         error::<TagCondition>(r#"{"tag": "Player.Class", "comparison": "Is"}"#),
         error::<TagOperation>(r#"{"tag": "Quest", "arithmetic": "Plus"}"#),
+        error::<TagOperation>(r#"{"tag": "Stat.Health", "value": "Stat.MaxHealth"}"#),
+        error::<TagCondition>(r#"{"tag": "Stat.Morale", "comparison": "Less", "value": "Stat.Level"}"#),
         error::<TagOperation>(r#""Stat.Helth -= 1""#),
     ];
     insta::assert_snapshot!([&collections.map(error::<TagCollection>)[..], &rules].concat().join("\n\n"));
@@ -204,4 +209,24 @@ fn a_damaged_save_says_what_and_where() {
     let bytes = postcard::to_allocvec(&registry::all().collect::<TagCollection>()).unwrap();
     assert!((0..bytes.len()).all(|len| postcard::from_bytes::<TagCollection>(&bytes[..len]).is_err()));
     assert!(postcard::from_bytes::<TagCollection>(&postcard::to_allocvec(&(usize::MAX, 1, 1)).unwrap()).is_err());
+}
+
+#[test]
+fn a_saved_value_is_converted_when_its_tag_has_another_type_by_now() {
+    let _turn = fresh();
+    let loaded = json::<NamedCollection>(r#"{"it": {"Stat.Health": "i32:40", "Stat.Level": "f64:3.0"}}"#).it;
+    assert_eq!((loaded.get(key!("Stat.Health")), loaded.get(key!("Stat.Level"))), (40.0, 3));
+}
+
+#[test]
+fn saved_text_means_the_same_in_each_form_and_outlives_its_tags() {
+    let _turn = fresh();
+    let text = r#"{"it": ["Player.Class = Classes.Melee.Rogue"]}"#;
+    assert_eq!(json::<NamedOperations>(text).it, json::<Plain<Vec<TagOperation>>>(text).it);
+
+    let saved = NamedOperations { it: vec!["Stat.Level += 1 if Quest.Done".parse().unwrap()] };
+    let (named, binary) = (serde_json::to_string(&saved).unwrap(), postcard::to_allocvec(&saved.it).unwrap());
+    registry::unregister("Quest").unwrap();
+    assert_eq!(json::<NamedOperations>(&named), saved);
+    assert_eq!(postcard::from_bytes::<Vec<TagOperation>>(&binary).unwrap(), saved.it);
 }

@@ -35,6 +35,10 @@ fn integers_saturate_and_round_towards_zero() {
     assert_eq!([after(5, Mul, 1.5), after(5, Sub, 0.5), after(-5, Add, 0.5), after(0, Add, 0.9)], [7, 4, -4, 0]);
     assert_eq!([after(5, Div, 0.0), after(5, Add, f64::NAN), after(5, Add, f64::INFINITY)], [5, 5, i32::MAX]);
     assert_eq!(after(u64::MAX - 4, Add, 1.5), u64::MAX - 3, "a decimal costs a large integer no digits");
+    assert_eq!(
+        [after(100, Mul, 1.15), after(-100, Mul, 1.15), after(33, Div, 1.1), after(99, Mul, 1.15)],
+        [115, -115, 30, 113]
+    );
     assert_eq!([after(true, Add, 1), after(true, Sub, 1), after(false, Set, 9)], [true, false, true]);
 }
 
@@ -75,6 +79,7 @@ fn values_compare_as_numbers() {
     assert!(is(-1, Less, 1u64) && is(-1i64, Less, u64::MAX) && is(0u64, Greater, -1) && is(-2.5f32, Less, -2));
     assert!(is(0.1f32, Equal, 0.1) && is(2u64, Less, 2.5) && is(3, Equal, 3.0) && is(0.0f64, Equal, -0.0));
     assert!(is((1u64 << 53) + 1, Greater, (1u64 << 53) as f64) && is(u64::MAX, Less, u64::MAX as f64));
+    assert!(is(16_777_217i32 as f32, Equal, 16_777_217));
     assert!(is(1.0f32, NotEqual, f64::NAN) && !is(1.0f32, Less, f64::NAN) && !is(1.0f32, Greater, f64::NAN));
 
     let mut hero = TagCollection::from([(tag!("Stat.Level"), 13)]);
