@@ -124,11 +124,20 @@ impl Both {
                 let read = |source: &Source| vocabulary::from_gptags(source.text().as_bytes()).unwrap().unwrap();
                 let read = Vec::from_iter(changes.values().map(|source| source.as_ref().map(read)));
                 let listed = Vec::from_iter(changes.keys().map(String::as_str).zip(read.iter().map(Option::as_ref)));
-                (real.update_sources(&listed), model.update(&changes))
+                let next = model.update(&changes);
+                if next.as_ref().is_some_and(Model::has_circuit) {
+                    return;
+                }
+                (real.update_sources(&listed), next)
             }
             _ => return,
         };
-        assert_eq!(accepted.is_ok(), next.is_some(), "{accepted:?}");
+        assert_eq!(
+            accepted.is_ok(),
+            next.is_some(),
+            "{accepted:?} with {:?}",
+            next.as_ref().map(|next| Vec::from_iter(next.redirects()))
+        );
         self.registry = next.unwrap_or(model.clone());
     }
 

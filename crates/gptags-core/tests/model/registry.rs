@@ -52,15 +52,29 @@ impl Model {
         self.sources.values().flat_map(|source| &source.redirects)
     }
 
+    /// A name, and each that redirects lead it to.
+    fn steps(&self, name: &str) -> impl Iterator<Item = String> {
+        let step = |name: &String| {
+            let (old, new) = lineage(name).find_map(|prefix| self.redirects().find(|(old, _)| *old == prefix))?;
+            Some(format!("{new}{}", &name[old.len()..]))
+        };
+        std::iter::successors(Some(name.to_owned()), step).take(40)
+    }
+
     /// `None` for a loop.
     pub fn follow(&self, name: &str) -> Option<String> {
-        let mut name = name.to_owned();
-        for _ in 0..40 {
-            let step = lineage(&name).find_map(|prefix| self.redirects().find(|(old, _)| *old == prefix));
-            let Some((old, new)) = step else { return Some(name) };
-            name = format!("{new}{}", &name[old.len()..]);
+        self.steps(name).enumerate().last().filter(|&(nth, _)| nth < 39).map(|(_, name)| name)
+    }
+
+    /// Whether some name could pass one redirect twice, as after merges that lead back to where they came from. Old
+    /// names then multiply, perhaps past a limit that this model lacks.
+    pub fn has_circuit(&self) -> bool {
+        let mut left = Vec::from_iter(self.redirects());
+        for _ in 0..left.len() {
+            let olds = Vec::from_iter(left.iter().map(|(old, _)| *old));
+            left.retain(|(_, new)| olds.iter().any(|old| is_within(old, new) || is_within(new, old)));
         }
-        None
+        !left.is_empty()
     }
 
     fn with_parents<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Option<BTreeSet<String>> {
