@@ -52,12 +52,6 @@ impl Slot {
     pub fn value_type(self) -> ValueType {
         value::from_code(self.code).unwrap_or_default()
     }
-
-    /// Whether its type is `u64`.
-    #[inline(always)]
-    pub fn is_unsigned(self) -> bool {
-        self.code == ValueType::U64 as u8
-    }
 }
 
 /// One baked file, kept so that it can be replaced at run time.

@@ -145,7 +145,7 @@ impl<'a> View<'a> {
 
     /// The parent of a registered tag.
     pub fn parent(self, id: u64) -> Option<u64> {
-        self.identity(id).map(|(parent, _)| parent).filter(|&parent| parent != 0 && self.is_live(id))
+        self.fixed_parent(id).filter(|_| self.is_live(id))
     }
 
     /// The parent of a tag that was ever registered, which no change alters.
