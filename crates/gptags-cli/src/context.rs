@@ -98,7 +98,7 @@ impl Context {
         if path.as_os_str() == "-" {
             return Ok(self.out.write_all(&bytes)?);
         }
-        self.carry_out(&Plan::write(path, bytes, overwrite)?, writing)
+        self.carry_out(&Plan::write(path, bytes, overwrite, self.root.as_deref())?, writing)
     }
 
     /// Prints a plan's notes, then applies it or shows its diff.

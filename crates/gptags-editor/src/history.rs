@@ -53,7 +53,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut history = History::default();
         for _ in 0..3 {
-            history.record(Plan::write(&folder.path().join("file"), vec![0; 10], false).unwrap(), String::new());
+            history.record(Plan::write(&folder.path().join("file"), vec![0; 10], false, None).unwrap(), String::new());
         }
         history.trim(20);
         assert_eq!([1, 2, 3].map(|step| history.get(step).is_ok()), [false, true, true]);

@@ -1,8 +1,11 @@
 //! A change to some files, worked out but not yet written.
 
 use crate::error::{Error, ErrorKind};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::project::{Project, is_passed_over};
 use crate::root::Root;
+use gptags_build::find;
+use gptags_format::lock::FILE_NAME as LOCK;
 use gptags_format::text::Text;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -36,7 +39,10 @@ impl Plan {
     }
 
     /// Writes one file that the user named, wherever that is. Unless `overwrite` is set, it must not exist yet.
-    pub fn write(path: &Path, bytes: Vec<u8>, overwrite: bool) -> Result<Self, Error> {
+    ///
+    /// If it is a tag file or the lock of a project, this is an edit of that project, and is checked like any other. The
+    /// project is the one at `root`, or else the one that a build in the file's folder would use.
+    pub fn write(path: &Path, bytes: Vec<u8>, overwrite: bool, root: Option<&Path>) -> Result<Self, Error> {
         let failed = |cause| Error::io("write", path.display(), &cause);
         let real = crate::apply::resolve(&std::path::absolute(path).map_err(failed)?).map_err(failed)?;
         if real.exists() && !real.is_file() {
@@ -48,14 +54,23 @@ impl Plan {
             return Err(Error::new(ErrorKind::Exists, message, "name another file, or replace it with --force"));
         }
         let folder = real.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&real);
-        // A new tag file in a project is a change to that project, whose build must hear of it.
-        let project =
-            Some(folder).filter(|_| gptags_build::find::is_tag_file(path)).and_then(|folder| Root::locate(folder).ok());
-        let project = project.and_then(|root| root.path.canonicalize().ok()).filter(|root| real.starts_with(root));
-        let here = || Path::new(".").canonicalize().ok().filter(|here| real.starts_with(here));
-        let root = &project.or_else(here).unwrap_or_else(|| folder.to_owned());
-        let change = Change { path: gptags_build::find::relative(root, &real), before, after: Some(bytes) };
-        Ok(Self::new(root, vec![change], Vec::new()))
+        let around = |root: &Path| root.canonicalize().ok().filter(|root| real.starts_with(root));
+        let is_tag_file = find::is_tag_file(&real);
+        let project = (is_tag_file || real.ends_with(LOCK))
+            .then(|| root.and_then(around).or_else(|| around(&Root::locate(folder).ok()?.path)))
+            .flatten();
+        let root = project.clone().or_else(|| around(Path::new("."))).unwrap_or_else(|| folder.to_owned());
+        let name = find::relative(&root, &real);
+        let mut plan = Self::new(&root, vec![Change { path: name.clone(), before, after: Some(bytes) }], Vec::new());
+        if project.is_none() || !(is_tag_file || name == LOCK) {
+            return Ok(plan);
+        }
+        if !is_passed_over(&root, &name) {
+            return Project::open(&root)?.admit(plan);
+        }
+        let message = format!("the build will not read {name}: it is hidden or in a folder that is skipped");
+        plan.notes.push(Problem::new(Severity::Note, ProblemKind::SideEffect, message, ""));
+        Ok(plan)
     }
 
     /// The folder that the paths start from.

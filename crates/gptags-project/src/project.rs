@@ -119,6 +119,12 @@ impl Project {
     }
 }
 
+/// Whether the build's walk of `root` would miss a file at this path from it.
+pub(crate) fn is_passed_over(root: &Path, path: &str) -> bool {
+    let mut parts = Path::new(path).ancestors().filter(|part| !part.as_os_str().is_empty());
+    path.split('/').any(|part| part.starts_with('.')) || parts.any(|part| find::is_skipped(&root.join(part)))
+}
+
 /// Faults as errors, each with its line.
 pub(crate) fn faults_in<'a>(loaded: &Loaded, faults: impl IntoIterator<Item = &'a Fault>) -> Vec<Problem> {
     let texts = loaded.documents.iter().map(|file| &file.text).chain(loaded.lock.as_ref().map(|lock| &lock.text));

@@ -84,6 +84,37 @@ fn reports() {
 }
 
 #[test]
+fn an_output_that_the_build_reads_is_an_edit_like_any_other() {
+    let mut game = Sandbox::game();
+    game.ok("lock");
+    game.ok("mv Boss Foe.Boss");
+    game.write("../old.csv", "Tag\nBoss\n").write("../new.csv", "Tag\nHex.CURSE\n");
+    for line in [
+        "import ../old.csv --out tags/unreal.gptags",
+        "import ../old.csv --out tags/unreal.gptags --dry-run",
+        "import ../new.csv --out tags/game.gptags --force",
+        "export --format ini --out tags/game.gptags --force",
+        "export --format ini --out gptags.lock --force",
+        "build --out tags/game.gptags --force",
+    ] {
+        assert!(game.fails(line).stderr.contains("would break the build"), "{line}");
+    }
+
+    game.write("mods/.gptagsignore", "");
+    assert!(game.ok("import ../old.csv --out mods/old.gptags").stderr.contains("will not read mods/old.gptags"));
+
+    game.write("src/main.rs", "fn main() { let _ = gptags::tags::hex::CURSE; }\n");
+    game.ok("import ../new.csv --out tags/unreal.gptags");
+    assert!(game.read("src/main.rs").contains("hex::CURSE__"));
+    game.looks("check");
+
+    // A folder of tags that is no cargo project.
+    let mut folder = Sandbox::bare();
+    folder.write("a.gptags", game.read("tags/game.gptags")).write("../old.csv", "Tag\nBoss\n");
+    folder.fails("import ../old.csv --root . --out b.gptags");
+}
+
+#[test]
 fn bad_input() {
     let mut folder = Sandbox::bare();
     let inputs: [(&str, &[u8]); 10] = [

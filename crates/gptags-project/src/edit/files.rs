@@ -6,7 +6,7 @@ use crate::apply;
 use crate::error::{Error, ErrorKind};
 use crate::plan::{Change, Plan};
 use crate::problem::{Problem, Severity};
-use crate::project::Project;
+use crate::project::{Project, is_passed_over};
 use gptags_build::find;
 use gptags_format::name;
 use std::collections::HashSet;
@@ -110,8 +110,7 @@ impl Project {
         if !find::is_tag_file(Path::new(path)) || path.ends_with('/') {
             return invalid("would not be read by the build", "end its name in .gptags");
         }
-        let mut parts = Path::new(path).ancestors().filter(|part| !part.as_os_str().is_empty());
-        if path.split('/').any(|part| part.starts_with('.')) || parts.any(|part| find::is_skipped(&root.join(part))) {
+        if is_passed_over(&root, path) {
             return invalid(
                 "would not be read by the build",
                 "it is hidden or in a folder that is skipped; put it in tags/",

@@ -78,30 +78,47 @@ impl<'a> Edit<'a> {
         Ok(())
     }
 
-    /// The plan, and the project as it will be; refused if the build would find a new fault.
-    fn outcome(self) -> Result<(Plan, Loaded), Error> {
+    fn plan(self) -> Plan {
         let project = self.project;
         let tag_files = self.files.into_iter().map(|(path, file)| (path, file.map(|file| file.bytes())));
         let changes = (tag_files.chain(self.lock.map(|bytes| (LOCK.to_owned(), Some(bytes)))))
             .map(|(path, after)| Change { before: project.bytes(&path).map(<[u8]>::to_vec), path, after });
-        let plan = Plan::new(project.root(), changes.collect(), self.notes);
+        Plan::new(project.root(), changes.collect(), self.notes)
+    }
 
+    /// As [`finish`](Self::finish), with the changes that source and data files need.
+    fn finish_with(self, usages: &Usages, renaming: Option<(&str, &str)>) -> Result<Plan, Error> {
+        let (project, mut plan) = (self.project, self.plan());
+        let after = project.outcome(&plan)?;
+        Rewrite::extend(&mut plan, project, usages, &after.merged.vocabulary, renaming);
+        Ok(plan)
+    }
+
+    /// The plan of an edit that takes no tag away.
+    fn finish(self) -> Result<Plan, Error> {
+        self.project.admit(self.plan())
+    }
+}
+
+impl Project {
+    /// The project after a plan for its tag files and lock; refused if the build would find a new fault.
+    fn outcome(&self, plan: &Plan) -> Result<Loaded, Error> {
         let changed = |path: &str| plan.changes.iter().find(|change| change.path == path);
-        let kept = project.files().iter().filter(|file| changed(file.path()).is_none()).cloned();
+        let kept = self.files().iter().filter(|file| changed(file.path()).is_none()).cloned();
         let written = plan.changes.iter().filter(|change| change.path != LOCK);
         let written = written.filter_map(|change| Some(Document::parse(&change.path, change.after.as_ref()?)));
         let lock = changed(LOCK).and_then(|change| change.after.as_deref()).map(Lock::parse);
-        let after = Loaded::new(kept.chain(written).collect(), lock.or_else(|| project.lock().cloned()));
+        let after = Loaded::new(kept.chain(written).collect(), lock.or_else(|| self.lock().cloned()));
 
         // An old fault's message can change with a name or a line in it, so faults are counted by kind.
-        let (old, new) = (&project.merged().faults, &after.merged.faults);
+        let (old, new) = (&self.merged().faults, &after.merged.faults);
         let count = |faults: &[Fault], kind| faults.iter().filter(|fault| fault.kind == kind).count();
         let mut kinds: Vec<_> = new.iter().map(|fault| fault.kind).collect();
         kinds.sort_unstable_by_key(|&kind| kind as u8);
         kinds.dedup();
         kinds.retain(|&kind| count(new, kind) > count(old, kind));
         if kinds.is_empty() {
-            return Ok((plan, after));
+            return Ok(after);
         }
         let known: HashSet<&str> = old.iter().map(|fault| fault.message.as_str()).collect();
         let fresh = new.iter().filter(|fault| kinds.contains(&fault.kind) && !known.contains(fault.message.as_str()));
@@ -110,32 +127,21 @@ impl<'a> Edit<'a> {
         Err(Error::new(ErrorKind::WouldBreak, format!("the edit would break the build{why}"), "").with(problems))
     }
 
-    /// As [`finish`](Self::finish), with the changes that source and data files need.
-    fn finish_with(self, usages: &Usages, renaming: Option<(&str, &str)>) -> Result<Plan, Error> {
-        let project = self.project;
-        let (mut plan, after) = self.outcome()?;
-        Rewrite::extend(&mut plan, project, usages, &after.merged.vocabulary, renaming);
-        Ok(plan)
-    }
-
-    /// The plan of an edit that takes no tag away. Source is read only if a constant changes its name.
-    fn finish(self) -> Result<Plan, Error> {
-        let project = self.project;
-        let (mut plan, after) = self.outcome()?;
-        let (before, after) = (&project.merged().vocabulary, &after.merged.vocabulary);
+    /// Checks a plan for the tag files and the lock. Source is read only if a constant changes its name.
+    pub(crate) fn admit(&self, mut plan: Plan) -> Result<Plan, Error> {
+        let after = self.outcome(&plan)?;
+        let (before, after) = (&self.merged().vocabulary, &after.merged.vocabulary);
         if before.tags != after.tags {
             let (old, new) = (Idents::new(before), Idents::new(after));
             let differs =
                 |index| after.find(before.name(index)).is_some_and(|now| new.constant(now) != old.constant(index));
             if (0..before.tags.len()).any(differs) {
-                Rewrite::extend(&mut plan, project, &project.usages(), after, None);
+                Rewrite::extend(&mut plan, self, &self.usages(), after, None);
             }
         }
         Ok(plan)
     }
-}
 
-impl Project {
     /// Refuses a file that has a fault.
     fn whole(&self, file: &Document) -> Result<(), Error> {
         if file.faults.is_empty() {
