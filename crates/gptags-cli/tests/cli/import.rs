@@ -68,6 +68,37 @@ fn a_table_as_people_type_it() {
 }
 
 #[test]
+fn the_older_list_is_read_in_its_own_sections() {
+    let mut folder = Sandbox::bare();
+    let lines = [
+        "[/Script/GameplayTags.GameplayTagsSettings]",
+        "+GameplayTags=Old.Bare",
+        "+GameplayTags=Old.Gone",
+        "-GameplayTags=Old.Gone",
+        "+GameplayTags=(Tag=\"Old.Row\")",
+        "+GameplayTagList=(Tag=\"New\")",
+        "[UserTags]",
+        "GameplayTags=\"Old.Quoted\"",
+        "[/Script/Game.Hero]",
+        "GameplayTags=(GameplayTags=((TagName=\"Held\")))",
+    ];
+    folder.write("a.ini", lines.join("\r\n"));
+    let file: Value = serde_json::from_str(&folder.looks("import a.ini --out -").stdout).unwrap();
+    assert_eq!(file["tags"], json!(["New", "Old.Bare", "Old.Quoted", "Old.Row"]));
+}
+
+#[test]
+fn none_is_no_tag_to_unreal() {
+    let mut folder = Sandbox::bare();
+    folder.write("a.csv", "---,Tag\nNewRow,None\nAmmo,Ammo.None\n");
+    folder.write("a.ini", "+GameplayTagRedirects=(OldTagName=\"Retired\",NewTagName=\"None\")\n");
+    let stderr = folder.ok("import a.csv a.ini --out out/a.gptags").stderr;
+    assert_eq!(stderr.matches("to Unreal it means that there is none").count(), 1);
+    assert!(stderr.contains("`Retired` is dropped: it has no new name"));
+    assert_eq!(folder.looks("export --root out").stderr.matches("for no tag at all").count(), 1);
+}
+
+#[test]
 fn reports() {
     let mut transcript = String::new();
     for name in ["redirect_faults.ini", "settings_between.ini"] {

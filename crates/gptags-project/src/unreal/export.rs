@@ -1,6 +1,6 @@
 //! Writes a project's tags in Unreal's formats.
 
-use super::{Format, ini, table};
+use super::{Format, ini, is_none, table};
 use crate::edit::list::json;
 use crate::error::{Error, ErrorKind};
 use crate::problem::{Problem, ProblemKind, Severity};
@@ -46,6 +46,11 @@ impl Project {
         let mut firsts = HashMap::new();
         for tag in merged.vocabulary.tags.iter() {
             let name = tag.name.as_deref().unwrap_or_default();
+            if is_none(name) {
+                let message = format!("Unreal will take `{name}` for no tag at all");
+                let help = "rename it, or move it under a parent";
+                problems.push(Problem::new(Severity::Warning, ProblemKind::LeftOut, message, help).about(name));
+            }
             if let Some(first) = firsts.insert((tag.parent, name.to_ascii_lowercase()), name) {
                 let message = format!("Unreal ignores case, and will take `{name}` and `{first}` for one tag");
                 problems.push(

@@ -1,6 +1,6 @@
 //! Makes one `.gptags` file of Unreal's tag lists.
 
-use super::{Entries, Format, ini, redirects, table};
+use super::{Entries, Format, ini, is_none, redirects, table};
 use crate::edit::file::{COMMENTS, REDIRECTS, TAGS, TYPES, TagFile};
 use crate::edit::list::Entry;
 use crate::error::{Error, ErrorKind};
@@ -89,6 +89,11 @@ pub fn import(paths: &[PathBuf], options: &ImportOptions) -> Result<Imported, Er
             let message =
                 format!("`{}` is imported as `{spelled}`: Unreal ignores case, and that spelling came first", tag.name);
             problems.push(tag.origin.warning(ProblemKind::Respelled, message, "").about(&spelled));
+        }
+        if is_none(&spelled) {
+            let message = format!("`{spelled}` is imported as a tag, but to Unreal it means that there is none");
+            let help = "if this entry was left empty, remove the tag";
+            problems.push(tag.origin.warning(ProblemKind::SideEffect, message, help).about(&spelled));
         }
         if !tag.comment.trim().is_empty() {
             comments.entry(spelled.clone()).or_insert_with(|| tag.comment.replace("\r\n", "\n").replace('\r', "\n"));

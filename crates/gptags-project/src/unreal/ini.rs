@@ -10,6 +10,8 @@ pub(super) const EXPORTED: &str = "; Exported by gptags.";
 pub(super) const TYPE: &str = "; gptags type:";
 /// Between these stand the redirects that only spell out what the others imply.
 pub(super) const DERIVED: [&str; 2] = ["; gptags derived redirects: begin", "; gptags derived redirects: end"];
+/// Where Unreal still reads its older list, `GameplayTags=Name`. Elsewhere that key is some object's own container.
+const OLD_SECTIONS: [&str; 2] = ["[/Script/GameplayTags.GameplayTagsSettings]", "[UserTags]"];
 
 /// A field's name, its value, and the value as it is written.
 type Field<'a> = (&'a str, String, &'a str);
@@ -17,10 +19,14 @@ type Field<'a> = (&'a str, String, &'a str);
 pub(super) fn read<'a>(text: &'a Text, entries: &mut Entries<'a>) {
     let origin = |part: &str| Origin { text, span: text.span_of(part) };
     let (first_tag, mut ours, mut derived) = (entries.tags.len(), false, false);
+    let mut has_old_list = false;
     for line in
         text.as_str().split(['\r', '\n']).map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
     {
         ours |= line == EXPORTED;
+        if line.starts_with('[') {
+            has_old_list = OLD_SECTIONS.iter().any(|section| line.eq_ignore_ascii_case(section));
+        }
         derived = (derived || line == DERIVED[0]) && line != DERIVED[1];
         if let Some((tag, ty)) = line.strip_prefix(TYPE).and_then(|rest| rest.trim().split_once(' ')) {
             entries.types.push((tag.to_owned(), ty.trim().to_owned(), origin(line)));
@@ -50,11 +56,14 @@ pub(super) fn read<'a>(text: &'a Text, entries: &mut Entries<'a>) {
                 continue;
             }
             (_, "gameplaytaglist" | "restrictedgameplaytaglist") => {}
+            (_, "gameplaytags") if has_old_list => {}
             (_, "gameplaytagredirects") if !derived => {}
             _ => continue,
         }
         entries.seen += 1;
-        let Some(fields) = fields(value) else {
+        let is_bare_name = key == "gameplaytags" && !value.starts_with('(');
+        let bare_name = || Some(vec![("Tag", value.trim_matches('"').to_owned(), value)]);
+        let Some(fields) = (if is_bare_name { bare_name() } else { fields(value) }) else {
             let help = "write it on one line, like (Tag=\"Effects.Buff\",DevComment=\"\"), and close its quotes and parenthesis";
             entries.problems.push(origin(line).warning(ProblemKind::Rejected, "this entry cannot be read", help));
             continue;

@@ -47,6 +47,11 @@ pub(crate) fn is_tag_list(path: &Path, text: &str) -> bool {
     }
 }
 
+/// Whether Unreal takes a name for no tag. It writes an empty name so.
+fn is_none(name: &str) -> bool {
+    name.eq_ignore_ascii_case("None")
+}
+
 /// A place in one of the inputs.
 #[derive(Clone, Debug)]
 struct Origin<'a> {

@@ -1,7 +1,7 @@
 //! Decides which of Unreal's redirects are kept.
 
-use super::Redirect;
 use super::import::Spellings;
+use super::{Redirect, is_none};
 use crate::problem::{Problem, ProblemKind};
 use gptags_format::name::{self, quoted};
 use gptags_format::redirects::Redirects;
@@ -22,7 +22,9 @@ pub(super) fn judge(
         let why = match (name::validate(&redirect.old), steps.get(&tags.key(&redirect.old))) {
             (Err(error), _) => format!("that is not a legal tag name: {error}"),
             _ if tags.get(&redirect.old).is_some() => "that name is still a tag".to_owned(),
-            _ if redirect.new.is_empty() => "it has no new name".to_owned(),
+            _ if redirect.new.is_empty() || (is_none(&redirect.new) && !redirect.ours) => {
+                "it has no new name".to_owned()
+            }
             (_, Some(first)) if tags.key(&first.new) == tags.key(&redirect.new) => continue,
             (_, Some(first)) => format!("an earlier one leads to {}", quoted(&first.new)),
             (_, None) => {
