@@ -28,7 +28,7 @@ impl Args {
         let format = match self.format.as_deref() {
             Some("csv") => Format::Csv,
             Some("json") => Format::Json,
-            None if self.out.as_os_str() != "-" => Format::of(&self.out).ok_or_else(|| {
+            None if self.out.as_os_str() != "-" => Format::to_write(&self.out).ok_or_else(|| {
                 let message = format!("the name {} does not tell the format", self.out.display());
                 Error::new(ErrorKind::Invalid, message, "end it in .ini, .csv or .json, or give --format")
             })?,

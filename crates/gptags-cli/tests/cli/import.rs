@@ -193,4 +193,5 @@ fn export() {
     game.fails("export --out ../a.ini");
     game.fails("export --out ../a.txt");
     assert_snapshot!(game.transcript);
+    game.fails("export --out ../a.tsv");
 }

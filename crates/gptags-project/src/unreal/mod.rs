@@ -36,6 +36,11 @@ impl Format {
             _ => None,
         }
     }
+
+    /// The same for a file to export to. A table is written with commas, so that cannot be a `.tsv`.
+    pub fn to_write(path: &Path) -> Option<Self> {
+        Self::of(path).filter(|_| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv")))
+    }
 }
 
 /// Whether a file is one of Unreal's tag lists. Those declare tags and old names, and use none.
