@@ -46,7 +46,7 @@ impl Format {
 /// Whether a file is one of Unreal's tag lists. Those declare tags and old names, and use none.
 pub(crate) fn is_tag_list(path: &Path, text: &str) -> bool {
     match Format::of(path) {
-        Some(Format::Ini) => text.contains("[/Script/GameplayTags."),
+        Some(Format::Ini) => text.contains("[/Script/GameplayTags.") || text.contains("[UserTags]"),
         Some(_) => text.lines().take(8).any(|line| line.contains("DevComment")),
         None => false,
     }
