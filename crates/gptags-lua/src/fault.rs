@@ -1,7 +1,6 @@
 //! A script's mistake, on its way to becoming a Lua error.
 
-use gptags_format::name::quoted;
-use gptags_format::suggest;
+use gptags::messages::{did_you_mean, quoted};
 use mlua::{Lua, Value};
 
 pub(crate) type Outcome<T> = Result<T, Fault>;
@@ -20,8 +19,8 @@ impl Fault {
 
     /// A word that is none of `known`.
     pub(crate) fn unknown(kind: &str, word: &str, known: &[&str]) -> Self {
-        let otherwise = format!("use one of {}", known.join(", "));
-        let advice = suggest::advice(word, known.iter().copied(), &otherwise);
+        let advice =
+            did_you_mean(word, known.iter().copied()).unwrap_or_else(|| format!("use one of {}", known.join(", ")));
         Self::Mistake(format!("unknown {kind} {}; {advice}", quoted(word)))
     }
 

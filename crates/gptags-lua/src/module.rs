@@ -6,8 +6,8 @@ use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
 use crate::param::Param;
 use crate::{LuaCollection, LuaCondition, LuaOperation, LuaQuery, LuaTag, registry};
+use gptags::messages::quoted;
 use gptags::{Tag, TagCondition, TagOperation, TagQuery, evaluate_conditions};
-use gptags_format::name::quoted;
 use mlua::{Lua, Table, Value};
 
 /// Gives scripts the global `gptags`, which `require("gptags")` finds too. They cannot change the registry.

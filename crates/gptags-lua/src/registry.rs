@@ -4,8 +4,8 @@ use crate::binding::{Class, Function, functions};
 use crate::fault::Outcome;
 use crate::param::{Param, list};
 use crate::tag::{LuaTag, tag_list};
+use gptags::messages::quoted;
 use gptags::{Tag, Vocabulary, registry};
-use gptags_format::name::quoted;
 use mlua::{Lua, Table, Value};
 
 pub(crate) fn create(lua: &Lua, may_change: bool) -> mlua::Result<Table> {

@@ -43,6 +43,7 @@ mod collection;
 mod condition;
 mod key;
 mod macros;
+pub mod messages;
 mod operand;
 mod operation;
 mod query;
