@@ -3,8 +3,8 @@
 //! It is for saves that people read, and for tools that round 64-bit numbers. A name that is not registered is hashed
 //! rather than refused, so nothing is lost while a mod is absent. Binary formats get the ordinary form.
 //!
-//! It takes a tag, a collection, a condition, an operation or a query; an `Option`, `Vec`, `VecDeque` or set of them;
-//! and a map whose keys are tags.
+//! It reaches every tag, collection, condition, operation and query inside the field, through any containers and through
+//! types of your own. To save a whole game so, call [`serialize`] and [`deserialize`] on it.
 //!
 //! ```
 //! use gptags::{TagCollection, key};
@@ -21,16 +21,15 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
-use crate::saves::Form;
-use gptags_core::wire::{Load, Save};
-use serde::{Deserializer, Serializer};
+use gptags_core::wire;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Writes names, and the id in digits for a tag that has none.
-pub fn serialize<T: Save, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    value.save::<Form<true>, S>(serializer)
+pub fn serialize<T: Serialize + ?Sized, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    wire::by_name(|| value.serialize(serializer))
 }
 
 /// Reads either form, and follows redirects.
-pub fn deserialize<'de, T: Load<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    T::load::<Form<true>, D>(deserializer)
+pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    wire::by_name(|| T::deserialize(deserializer))
 }

@@ -40,11 +40,12 @@ impl TagCondition {
         Self { tag, comparison: Comparison::Exists, value: Operand::Unsigned(1), exact: true, logic: Logic::And }
     }
 
-    /// Compares the tag's value, in its declared type, with a whole number.
+    /// Compares the tag's value, in its declared type, with a whole number. For `Is` and `IsNot`, that is a tag's id.
     #[must_use]
     #[inline]
     pub const fn compare(self, comparison: Comparison, value: u64) -> Self {
-        Self { comparison, value: Operand::Unsigned(value), ..self }
+        let is_an_id = matches!(comparison, Comparison::Is | Comparison::IsNot);
+        Self { comparison, value: if is_an_id { Operand::Tag(Tag(value)) } else { Operand::Unsigned(value) }, ..self }
     }
 
     /// Compares the tag's value with any [`Operand`].

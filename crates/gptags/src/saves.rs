@@ -5,14 +5,12 @@ use crate::{Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery};
 use gptags_core::registry::Registry;
 use gptags_core::wire::operand::Value;
 use gptags_core::wire::rules::{Condition, Operation, Query};
-use gptags_core::wire::{Context, Id, Load, Save, collection};
+use gptags_core::wire::{Context, Id, collection};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub(crate) struct Form<const BY_NAME: bool>;
+struct Game;
 
-impl<const BY_NAME: bool> Context for Form<BY_NAME> {
-    const BY_NAME: bool = BY_NAME;
-
+impl Context for Game {
     fn registry() -> &'static Registry {
         &REGISTRY
     }
@@ -48,16 +46,16 @@ fn loaded_operation<C>(operation: Operation<C>) -> TagOperation {
 
 macro_rules! saved_as {
     ($($public:ty => $saved:ident, $save:expr, $load:expr;)*) => {$(
-        impl Save for $public {
-            fn save<C: Context, S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let save: fn(&Self) -> $saved<C> = $save;
+        impl Serialize for $public {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let save: fn(&Self) -> $saved<Game> = $save;
                 Serialize::serialize(&save(self), serializer)
             }
         }
 
-        impl<'de> Load<'de> for $public {
-            fn load<C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <$saved<C> as Deserialize>::deserialize(deserializer).map($load)
+        impl<'de> Deserialize<'de> for $public {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$saved<Game> as Deserialize>::deserialize(deserializer).map($load)
             }
         }
     )*};
@@ -71,32 +69,14 @@ saved_as! {
     TagQuery => Query, |query| Query::new(query.nodes.to_vec()), |query| TagQuery::from_nodes(query.0);
 }
 
-impl Save for TagCollection {
-    fn save<C: Context, S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        collection::serialize::<C, S>(self.store(), serializer)
+impl Serialize for TagCollection {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        collection::serialize::<Game, S>(self.store(), serializer)
     }
 }
 
-impl<'de> Load<'de> for TagCollection {
-    fn load<C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        collection::deserialize::<C, D>(deserializer).map(Self::from_store)
+impl<'de> Deserialize<'de> for TagCollection {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        collection::deserialize::<Game, D>(deserializer).map(Self::from_store)
     }
 }
-
-macro_rules! with_serde {
-    ($($public:ty),*) => {$(
-        impl Serialize for $public {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.save::<Form<false>, S>(serializer)
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $public {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::load::<Form<false>, D>(deserializer)
-            }
-        }
-    )*};
-}
-
-with_serde!(Tag, TagCollection, Operand, TagCondition, TagOperation, TagQuery);

@@ -56,6 +56,8 @@ impl Tag {
     }
 
     /// A key that reads this tag's value as a `T`, whatever the vocabulary declares. [`key!`](crate::key) is checked.
+    ///
+    /// Declare the type before you ship: a save by name writes each value in its declared type, which is `u64` until then.
     #[inline]
     pub const fn typed<T: TagValue>(self) -> Key<T> {
         Key::new(self)

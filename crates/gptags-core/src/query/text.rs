@@ -28,9 +28,13 @@ fn lookup(view: View<'_>, names: Names) -> impl FnMut(Spelling<'_>) -> Result<Kn
     }
 }
 
-/// Parses a query, and checks its names and types.
+/// Parses a query, and checks its names and types. One from a save is held to no types, since a mod may change its own.
 pub fn parse(view: View<'_>, text: &str, names: Names) -> Result<Vec<Node<u64>>, QueryError> {
-    let resolved = query::parse(text).and_then(|nodes| query::resolve(&nodes, &mut lookup(view, names)));
+    let mut typed = lookup(view, names);
+    let mut find = |spelling: Spelling<'_>| {
+        typed(spelling).map(|known| Known { value_type: known.value_type.filter(|_| names == Names::Checked), ..known })
+    };
+    let resolved = query::parse(text).and_then(|nodes| query::resolve(&nodes, &mut find));
     resolved.map_err(|error| QueryError::new(error, text))
 }
 

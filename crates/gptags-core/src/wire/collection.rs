@@ -1,7 +1,7 @@
 //! A collection: a list of `[id, value]` pairs, or for people a list of names or a map from them.
 
 use super::value::{Saved, ValueOf};
-use super::{Context, Written, read_tag, spell};
+use super::{Context, Written, is_by_name, read_tag, spell};
 use crate::collection::followed;
 use crate::store::{Entry, Store};
 use gptags_format::value::ValueType;
@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 
 /// Writes a store.
 pub fn serialize<C: Context, S: Serializer>(store: &Store, serializer: S) -> Result<S::Ok, S::Error> {
-    if !(C::BY_NAME && serializer.is_human_readable()) {
+    if !(is_by_name() && serializer.is_human_readable()) {
         return serializer.collect_seq(store.iter().map(|entry| (entry.id, entry.value)));
     }
     let named: Vec<_> = C::registry().read(|view| {
@@ -63,7 +63,7 @@ impl<'de, C: Context> Visitor<'de> for Entries<C> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Store, A::Error> {
-        while let Some(Written::<C>(id, _)) = map.next_key()? {
+        while let Some(Written::<C>(id, ..)) = map.next_key()? {
             self.add(id, map.next_value_seed(ValueOf::<C>::new(id))?)?;
         }
         Ok(self.written)
@@ -94,9 +94,9 @@ impl<'de, C: Context> Visitor<'de> for Item<C> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(u64, u64), A::Error> {
-        let Written::<C>(id, _) = pair.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
+        let Written::<C>(id, ..) = pair.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
         let value = match self.0 && C::registry().read(|view| view.value_type(view.follow(id))) == ValueType::Tag {
-            true => pair.next_element()?.map(|Written::<C>(value, _)| value),
+            true => pair.next_element()?.map(|Written::<C>(value, ..)| value),
             false => pair.next_element()?,
         };
         let value = value.ok_or_else(|| de::Error::invalid_length(1, &self))?;

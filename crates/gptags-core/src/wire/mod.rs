@@ -3,14 +3,16 @@
 //! Each is generic over a [`Context`], so none of this is compiled again when a game's tags change.
 
 pub mod collection;
-mod containers;
+mod form;
 pub mod operand;
 pub mod rules;
 mod value;
 
+pub use form::by_name;
+
 use crate::error::ParseTagError;
-use crate::query::Names;
 use crate::registry::{Registry, View};
+use form::is_by_name;
 use gptags_format::name;
 use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
 use serde::{Serialize, Serializer};
@@ -20,41 +22,32 @@ use std::marker::PhantomData;
 /// Whole numbers up to this size survive readers that keep every number as a double.
 const EXACT_IN_A_DOUBLE: u64 = 1 << 53;
 
-/// The registry to use, and which of the two forms.
-pub trait Context {
-    /// Write names in place of ids, and hash the unknown ones that are read.
-    const BY_NAME: bool;
-    /// What follows from [`Context::BY_NAME`].
-    const NAMES: Names = if Self::BY_NAME { Names::Hashed } else { Names::Checked };
+/// The key of the map that stands for a decimal when any crate of the game turns on serde_json's `arbitrary_precision`.
+const JSON_NUMBER: &str = "$serde_json::private::Number";
 
+/// Where the names and the redirects come from.
+pub trait Context {
     /// The registry.
     fn registry() -> &'static Registry;
 }
 
-/// A type that can be written in either form.
-#[diagnostic::on_unimplemented(note = "`by_name` takes the types of gptags, and options, lists, sets and maps of them")]
-pub trait Save {
-    /// Writes it.
-    fn save<C: Context, S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
-}
-
-/// A type that can be read in either form.
-#[diagnostic::on_unimplemented(note = "`by_name` takes the types of gptags, and options, lists, sets and maps of them")]
-pub trait Load<'de>: Sized {
-    /// Reads it.
-    fn load<C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
-}
-
 /// A tag. It follows redirects as it is read.
-pub struct Id<C>(pub u64, PhantomData<C>);
+pub struct Id<C>(pub u64, IsText, PhantomData<C>);
 
 /// A tag as it was written, perhaps under an old id.
-struct Written<C>(u64, PhantomData<C>);
+struct Written<C>(u64, IsText, PhantomData<C>);
+
+type IsText = bool;
 
 impl<C> Id<C> {
     /// Wraps an id.
     pub fn new(id: u64) -> Self {
-        Self(id, PhantomData)
+        Self(id, false, PhantomData)
+    }
+
+    /// The ordinary form has numbers, so text there is a person's.
+    fn is_written_by_hand(&self) -> bool {
+        self.1 && !is_by_name()
     }
 }
 
@@ -76,8 +69,8 @@ fn read_tag<C: Context, E: de::Error>(text: &str) -> Result<u64, E> {
     let id = C::registry().read(|view| match text.parse() {
         _ if view.find(text).is_some() => Ok(name::id(text)),
         Ok(id) if is_digits(text) => Ok(id),
-        _ if C::BY_NAME && text.is_empty() => Ok(0),
-        _ if C::BY_NAME && name::validate(text).is_ok() => Ok(name::id(text)),
+        _ if is_by_name() && text.is_empty() => Ok(0),
+        _ if is_by_name() && name::validate(text).is_ok() => Ok(name::id(text)),
         _ => view.parse(text),
     });
     id.map_err(|error: ParseTagError| E::custom(error))
@@ -85,7 +78,7 @@ fn read_tag<C: Context, E: de::Error>(text: &str) -> Result<u64, E> {
 
 impl<C: Context> Serialize for Id<C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if C::BY_NAME && serializer.is_human_readable() {
+        if is_by_name() && serializer.is_human_readable() {
             serializer.serialize_str(&C::registry().read(|view| spell(view, self.0)))
         } else {
             serializer.serialize_u64(self.0)
@@ -95,14 +88,14 @@ impl<C: Context> Serialize for Id<C> {
 
 impl<'de, C: Context> Deserialize<'de> for Id<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Written::<C>(id, _) = Written::deserialize(deserializer)?;
-        Ok(Self::new(C::registry().read(|view| view.follow(id))))
+        let Written::<C>(id, is_text, context) = Written::deserialize(deserializer)?;
+        Ok(Self(C::registry().read(|view| view.follow(id)), is_text, context))
     }
 }
 
 impl<'de, C: Context> Deserialize<'de> for Written<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let visitor = Self(0, PhantomData);
+        let visitor = Self(0, false, PhantomData);
         if deserializer.is_human_readable() {
             deserializer.deserialize_any(visitor)
         } else {
@@ -119,7 +112,7 @@ impl<C: Context> Visitor<'_> for Written<C> {
     }
 
     fn visit_u64<E: de::Error>(self, id: u64) -> Result<Self, E> {
-        Ok(Self(id, PhantomData))
+        Ok(Self(id, false, PhantomData))
     }
 
     fn visit_i64<E: de::Error>(self, id: i64) -> Result<Self, E> {
@@ -139,6 +132,6 @@ impl<C: Context> Visitor<'_> for Written<C> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        read_tag::<C, E>(text).and_then(|id| self.visit_u64(id))
+        read_tag::<C, E>(text).map(|id| Self(id, true, PhantomData))
     }
 }

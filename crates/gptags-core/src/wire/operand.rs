@@ -2,7 +2,7 @@
 //!
 //! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`.
 
-use super::{Context, EXACT_IN_A_DOUBLE, Id};
+use super::{Context, EXACT_IN_A_DOUBLE, Id, JSON_NUMBER, is_by_name};
 use gptags_format::query::Operand;
 use gptags_format::value::ValueType;
 use serde::de::{self, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
@@ -24,11 +24,12 @@ impl<C> Value<C> {
 
 impl<C: Context> Value<C> {
     /// Refuses a bare name beside a tag that holds a number: its id would pass for one, where its value was meant.
-    pub(super) fn check_beside<E: de::Error>(&self, subject: u64) -> Result<(), E> {
+    pub(super) fn check_beside<E: de::Error>(&self, subject: u64, needs_a_number: bool) -> Result<(), E> {
         let Self(Operand::Tag(other), true, _) = *self else { return Ok(()) };
         C::registry().read(|view| match view.value_type(subject) {
             // A tag without a type may hold an id.
-            ValueType::Tag | ValueType::U64 => Ok(()),
+            ValueType::U64 if !needs_a_number => Ok(()),
+            ValueType::Tag => Ok(()),
             ty => Err(E::custom(format_args!(
                 r#"`{}` has the type {ty}, but the `value` is a tag; for that tag's value, write {{"value_of": "{}"}}"#,
                 view.show(subject),
@@ -55,6 +56,12 @@ enum Binary<C> {
     ValueOf(Id<C>),
 }
 
+/// Whether the digits and the power of ten are both exact in a double. Other decimals can come back from serde_json
+/// one bit off.
+fn is_read_exactly(decimal: f64) -> bool {
+    decimal == 0.0 || (1e-7..1e14).contains(&decimal.abs()) && format!("{decimal:.14e}").parse() == Ok(decimal)
+}
+
 impl<C: Context> Serialize for Value<C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() {
@@ -68,7 +75,7 @@ impl<C: Context> Serialize for Value<C> {
             .serialize(serializer);
         }
         // No name starts with a sign, so a number in a string has one.
-        let is_fragile = |size: u64| C::BY_NAME && size > EXACT_IN_A_DOUBLE;
+        let is_fragile = |size: u64| is_by_name() && size > EXACT_IN_A_DOUBLE;
         match self.0 {
             Operand::Unsigned(whole) if is_fragile(whole) => serializer.collect_str(&format_args!("{whole:+}")),
             Operand::Unsigned(whole) => serializer.serialize_u64(whole),
@@ -77,8 +84,8 @@ impl<C: Context> Serialize for Value<C> {
             }
             Operand::Signed(whole) => serializer.serialize_i64(whole),
             Operand::Decimal(decimal) if decimal.is_nan() => serializer.serialize_str("+NaN"),
-            Operand::Decimal(decimal) if decimal.is_infinite() => serializer.collect_str(&format_args!("{decimal:+}")),
-            Operand::Decimal(decimal) => serializer.serialize_f64(decimal),
+            Operand::Decimal(decimal) if is_read_exactly(decimal) => serializer.serialize_f64(decimal),
+            Operand::Decimal(decimal) => serializer.collect_str(&format_args!("{decimal:+?}")),
             Operand::Tag(id) => serializer.collect_map([("tag", Id::<C>::new(id))]),
             Operand::ValueOf(id) => serializer.collect_map([("value_of", Id::<C>::new(id))]),
         }
@@ -143,8 +150,13 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         // A string, because RON gives the key of a map only so, and the field of a struct so too.
         let operand = match map.next_key::<String>()?.as_deref() {
-            Some("tag") => Operand::Tag(map.next_value::<Id<C>>()?.0),
-            Some("value_of") => Operand::ValueOf(map.next_value::<Id<C>>()?.0),
+            Some("tag" | "Tag") => Operand::Tag(map.next_value::<Id<C>>()?.0),
+            Some("value_of" | "ValueOf") => Operand::ValueOf(map.next_value::<Id<C>>()?.0),
+            // The binary form comes here too: for `flatten` and most enums, serde replays it as if people could read it.
+            Some("Unsigned") => Operand::Unsigned(map.next_value()?),
+            Some("Signed") => Operand::Signed(map.next_value()?),
+            Some("Decimal") => Operand::Decimal(map.next_value()?),
+            Some(JSON_NUMBER) => Operand::Decimal(map.next_value::<String>()?.parse().map_err(de::Error::custom)?),
             Some(other) => return Err(de::Error::unknown_field(other, &["tag", "value_of"])),
             None => return Err(de::Error::invalid_length(0, &self)),
         };

@@ -1,7 +1,7 @@
 //! Conditions, operations and queries. The order of the fields is stored in binary formats.
 
 use super::operand::Value;
-use super::{Context, Id};
+use super::{Context, Id, is_by_name};
 use crate::condition::{self, Comparison, Logic, Test};
 use crate::number::{self, Arithmetic};
 use crate::query::{self, Names};
@@ -41,13 +41,14 @@ impl<C: Context> Serialize for Condition<C> {
 
 impl<'de, C: Context> Deserialize<'de> for Condition<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_written_by_hand = deserializer.is_human_readable() && !C::BY_NAME;
         let condition = Self::deserialize(deserializer)?;
         let needs_a_tag = matches!(condition.comparison, Comparison::Is | Comparison::IsNot);
-        if is_written_by_hand && needs_a_tag && !matches!(condition.value.0, Operand::Tag(_)) {
+        if condition.tag.is_written_by_hand() && needs_a_tag && !matches!(condition.value.0, Operand::Tag(_)) {
             return Err(de::Error::custom("`Is` and `IsNot` compare with a tag; give its name as the `value`"));
         }
-        condition.value.check_beside(condition.tag.0).map(|()| condition)
+        use Comparison::{Greater, GreaterEqual, Less, LessEqual};
+        let is_ordered = matches!(condition.comparison, Less | LessEqual | Greater | GreaterEqual);
+        condition.value.check_beside(condition.tag.0, is_ordered).map(|()| condition)
     }
 }
 
@@ -92,7 +93,7 @@ impl<'de, C: Context> Visitor<'de> for TextOrFields<C> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        let parsed = C::registry().read(|view| query::parse_operation(view, text, C::NAMES)).map_err(in_data)?;
+        let parsed = C::registry().read(|view| query::parse_operation(view, text, names())).map_err(in_data)?;
         Ok(Operation {
             tag: Id::new(parsed.tag),
             arithmetic: number::arithmetic(parsed.assignment),
@@ -104,12 +105,16 @@ impl<'de, C: Context> Visitor<'de> for TextOrFields<C> {
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
         let operation = Operation::deserialize(MapAccessDeserializer::new(fields))?;
-        operation.value.check_beside(operation.tag.0).map(|()| operation)
+        operation.value.check_beside(operation.tag.0, operation.arithmetic != Arithmetic::Set).map(|()| operation)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
         Operation::deserialize(SeqAccessDeserializer::new(fields))
     }
+}
+
+fn names() -> Names {
+    if is_by_name() { Names::Hashed } else { Names::Checked }
 }
 
 /// Formats add the line and column after a message, so it must not end in the middle of the excerpt.
@@ -164,7 +169,7 @@ impl<'de, C: Context> Visitor<'de> for Query<C> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        parse_query(text, C::NAMES)
+        parse_query(text, names())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {

@@ -3,12 +3,12 @@
 //! People write it plainly, and the tag's type says what it means. `by_name` must not lean on that type, since the
 //! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which stands alone.
 
-use super::{Context, EXACT_IN_A_DOUBLE, read_tag, spell};
+use super::{Context, EXACT_IN_A_DOUBLE, JSON_NUMBER, read_tag, spell};
 use crate::number::{self, Number};
 use crate::registry::View;
 use gptags_format::name::quoted;
 use gptags_format::value::ValueType;
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Unexpected, Visitor};
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
@@ -22,8 +22,10 @@ pub(super) enum Saved {
 impl Saved {
     pub(super) fn new(view: View<'_>, id: u64, bits: u64) -> Self {
         let ty = view.value_type(id);
+        // The digits of a nameless id could be the name of another tag.
+        let is_nameless = ty == ValueType::Tag && view.name(bits).is_none();
         match ty {
-            _ if !view.is_live(id) || Number::read(ty, bits).bits(ty) != Some(bits) => {
+            _ if !view.is_live(id) || is_nameless || Number::read(ty, bits).bits(ty) != Some(bits) => {
                 Self::Text(format!("raw:{bits}"))
             }
             ValueType::U64 if bits <= EXACT_IN_A_DOUBLE => Self::Plain(bits),
@@ -90,7 +92,7 @@ impl<'de, C: Context> DeserializeSeed<'de> for ValueOf<C> {
     }
 }
 
-impl<C: Context> Visitor<'_> for ValueOf<C> {
+impl<'de, C: Context> Visitor<'de> for ValueOf<C> {
     type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -119,6 +121,13 @@ impl<C: Context> Visitor<'_> for ValueOf<C> {
 
     fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<u64, E> {
         self.number(Number::Decimal(decimal), &format_args!("{decimal:?}"))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<u64, A::Error> {
+        match map.next_key::<String>()?.as_deref() {
+            Some(JSON_NUMBER) => self.visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?),
+            _ => Err(de::Error::invalid_type(Unexpected::Map, &self)),
+        }
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {

@@ -56,10 +56,11 @@ pub fn resolve(nodes: &[Node<Mention<'_>>], lookup: &mut Lookup<'_>) -> Result<V
 pub fn resolve_operation(operation: &Operation<Mention<'_>>, lookup: &mut Lookup<'_>) -> Result<Operation<u64>, Error> {
     let tag = find(&operation.tag, lookup)?;
     let operand = match operation.operand.try_map(|mention| find(mention, lookup))? {
-        // `Player.Class = Classes.Mage` can only mean the tag itself.
+        // `Player.Class = Classes.Mage` can only mean the tag itself, also while its mod is absent.
         Operand::ValueOf(other)
             if tag.known.value_type == Some(ValueType::Tag)
-                && other.known.value_type.is_some_and(|ty| ty != ValueType::Tag) =>
+                && other.known.value_type != Some(ValueType::Tag)
+                && matches!(other.mention.spelling, Spelling::Name(_)) =>
         {
             Operand::Tag(other)
         }

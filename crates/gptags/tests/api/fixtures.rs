@@ -56,6 +56,13 @@ fn version_1_saves_open_and_are_still_written_alike() {
 }
 
 #[test]
+fn version_1_writes_a_long_decimal_as_text() {
+    let operand = gptags::Operand::Decimal(14.0 * 0.1);
+    assert_eq!(serde_json::to_string(&operand).unwrap(), r#""+1.4000000000000001""#);
+    assert_eq!(serde_json::from_str::<gptags::Operand>(r#""+1.4000000000000001""#).unwrap(), operand);
+}
+
+#[test]
 fn the_version_1_tagbin_and_fingerprint_hold() {
     let vocabulary = Vocabulary::from_gptags(&fixture("vocabulary.gptags")).unwrap();
     assert_eq!(Vocabulary::from_tagbin(&fixture("vocabulary.tagbin")).unwrap(), vocabulary);

@@ -1,9 +1,10 @@
-//! serde, in JSON, RON, TOML and postcard.
+//! serde, in JSON, RON, TOML, postcard and CBOR.
 
 use crate::queries::{any_conditions, any_operation};
 use crate::{fresh, seeded, t, vocabulary};
 use gptags::{
-    Arithmetic, Comparison, Logic, Tag, TagCollection, TagCondition, TagOperation, TagQuery, key, query, registry, tag,
+    Arithmetic, Comparison, Logic, Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery, key, query,
+    registry, tag,
 };
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
@@ -31,6 +32,8 @@ named! {
     NamedOperations: Vec<TagOperation>;
     NamedSet: Option<HashSet<Tag>>;
     NamedKeys: BTreeMap<Tag, i8>;
+    NamedNest: BTreeMap<Tag, ([Tag; 1], Plain<TagQuery>)>;
+    NamedQuery: TagQuery;
 }
 
 fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
@@ -42,11 +45,25 @@ fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
     assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&value).unwrap()).unwrap(), value);
 }
 
+/// serde reads such an enum into a buffer first, and replays it as if the format were one that people read.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "version")]
+enum Versioned<T> {
+    One(Plain<T>),
+}
+
+fn round_trips_buffered<T: Serialize + DeserializeOwned + PartialEq + Debug>(it: T) {
+    let (value, mut cbor) = (Versioned::One(Plain { it }), Vec::new());
+    ciborium::into_writer(&value, &mut cbor).unwrap();
+    assert_eq!(ciborium::from_reader::<Versioned<T>, _>(&cbor[..]).unwrap(), value);
+    assert_eq!(json::<Versioned<T>>(&serde_json::to_string(&value).unwrap()), value);
+}
+
 fn json<T: DeserializeOwned>(text: &str) -> T {
     serde_json::from_str(text).unwrap()
 }
 
-const MOD: &str = r#""tags": ["M.i64", "M.f64", "M.f32", "M.bool", "M.tag", "M.count", "77"],
+const MOD: &str = r#""tags": ["M.i64", "M.f64", "M.f32", "M.bool", "M.tag", "M.count", "77", "1"],
     "types": {"M.i64": "i64", "M.f64": "f64", "M.f32": "f32", "M.bool": "bool", "M.tag": "tag"}"#;
 
 fn any_raw_collection() -> impl Strategy<Value = TagCollection> {
@@ -66,6 +83,7 @@ proptest! {
         registry::set_source("mod", vocabulary(MOD)).unwrap();
         round_trips(Plain { it: held.clone() });
         round_trips(NamedCollection { it: held.clone() });
+        round_trips_buffered((held.clone(), NamedCollection { it: held.clone() }));
 
         let saved = serde_json::to_value(NamedCollection { it: held.clone() }).unwrap();
         let fits_a_double = |value: &serde_json::Value| value.as_u64().is_none_or(|whole| whole <= 1 << 53);
@@ -84,7 +102,15 @@ proptest! {
         round_trips(Plain { it: TagQuery::from_conditions(&conditions) });
         round_trips(Plain { it: conditions });
         round_trips(Plain { it: operation.clone() });
+        round_trips_buffered(operation.clone());
         round_trips(NamedOperations { it: vec![operation] });
+    }
+
+    #[test]
+    fn a_decimal_operand_keeps_every_bit(any in any::<f64>(), digits in -999_999_999_999_999..1e15 as i64, power in -25..5) {
+        for decimal in [any, (digits % 1000) as f64 * 0.1, format!("{digits}e{power}").parse().unwrap()] {
+            round_trips(Plain { it: Operand::from(decimal) });
+        }
     }
 }
 
@@ -202,6 +228,8 @@ fn a_damaged_save_says_what_and_where() {
         error::<TagOperation>(r#"{"tag": "Quest", "arithmetic": "Plus"}"#),
         error::<TagOperation>(r#"{"tag": "Stat.Health", "value": "Stat.MaxHealth"}"#),
         error::<TagCondition>(r#"{"tag": "Stat.Morale", "comparison": "Less", "value": "Stat.Level"}"#),
+        error::<TagOperation>(r#"{"tag": "World.Reputation", "arithmetic": "Add", "value": "Stat.Level"}"#),
+        error::<TagCondition>(r#"{"tag": "World.Reputation", "comparison": "Less", "value": "Stat.Level"}"#),
         error::<TagOperation>(r#""Stat.Helth -= 1""#),
     ];
     insta::assert_snapshot!([&collections.map(error::<TagCollection>)[..], &rules].concat().join("\n\n"));
@@ -229,4 +257,56 @@ fn saved_text_means_the_same_in_each_form_and_outlives_its_tags() {
     registry::unregister("Quest").unwrap();
     assert_eq!(json::<NamedOperations>(&named), saved);
     assert_eq!(postcard::from_bytes::<Vec<TagOperation>>(&binary).unwrap(), saved.it);
+}
+
+#[test]
+fn by_name_reaches_through_any_type_and_no_further() {
+    let _turn = fresh();
+    let done = tag!("Quest.Done");
+    let nest = NamedNest { it: [(done, ([done], Plain { it: query!("Quest.Done") }))].into() };
+    let saved = serde_json::to_string(&(&nest, done)).unwrap();
+    assert_eq!(saved, format!(r#"[{{"it":{{"Quest.Done":[["Quest.Done"],{{"it":"Quest.Done"}}]}}}},{}]"#, done.id()));
+    registry::unregister("Quest").unwrap();
+    assert_eq!(json::<(NamedNest, Tag)>(&saved), (nest, done));
+
+    struct Panics;
+    impl Serialize for Panics {
+        fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            std::panic::resume_unwind(Box::new(()))
+        }
+    }
+    assert!(std::panic::catch_unwind(|| gptags::by_name::serialize(&Panics, serde_json::value::Serializer)).is_err());
+    assert!(serde_json::from_str::<Tag>(r#""Quest.Done""#).is_err());
+}
+
+#[test]
+fn saved_rules_outlive_changes_to_a_mod() {
+    let _turn = fresh();
+    registry::set_source("mod", vocabulary(r#""tags": ["M.bool"]"#)).unwrap();
+    let saved = NamedQuery { it: "M.bool >= 1".parse().unwrap() };
+    let (named, binary) = (serde_json::to_string(&saved).unwrap(), postcard::to_allocvec(&saved.it).unwrap());
+    registry::set_source("mod", vocabulary(MOD)).unwrap();
+    assert_eq!(json::<NamedQuery>(&named), saved);
+    assert_eq!(postcard::from_bytes::<TagQuery>(&binary).unwrap(), saved.it);
+
+    let text = r#"{"it": ["Player.Class = M.count"]}"#;
+    let with_the_mod = json::<NamedOperations>(text);
+    registry::remove_source("mod");
+    assert_eq!(json::<NamedOperations>(text), with_the_mod);
+}
+
+#[test]
+fn whatever_a_program_compares_by_is_loads_again() {
+    let _turn = fresh();
+    let class = TagCondition::new(tag!("Player.Class"));
+    assert_eq!(class.clone().compare(Comparison::Is, tag!("Classes").id()), class.clone().is(tag!("Classes")));
+    round_trips(class.compare_with(Comparison::IsNot, 5));
+}
+
+#[test]
+fn decimals_load_when_serde_json_keeps_arbitrary_precision() {
+    let _turn = fresh();
+    let half = r#"{"$serde_json::private::Number": "0.5"}"#;
+    assert_eq!(json::<Operand>(half), Operand::Decimal(0.5));
+    assert_eq!(json::<TagCollection>(&format!(r#"{{"Stat.Health": {half}}}"#)).get(key!("Stat.Health")), 0.5);
 }
