@@ -102,5 +102,6 @@ mod manual {
         registry: "docs/registry.md",
         saves: "docs/saves.md",
         renaming: "docs/renaming.md",
+        unreal: "docs/from-unreal-and-o3de.md",
     }
 }
