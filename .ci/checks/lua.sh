@@ -7,9 +7,9 @@ crate=crates/gptags-lua
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-if ! command -v luacheck >/dev/null; then
+if ! command -v luacheck >/dev/null || ! command -v jq >/dev/null; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends lua-check >/dev/null
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends lua-check jq >/dev/null
 fi
 if ! command -v lua-language-server >/dev/null; then
     if ! command -v micromamba >/dev/null; then
@@ -38,15 +38,15 @@ awk -v to="$scripts" '/^```/ { file = $0 == "```lua" ? to "/manual_" NR ".lua" :
 luacheck --quiet --no-color --no-config --no-unused --globals gptags -- "$scripts/gptags.d.lua"
 
 # The server must mark exactly the lines whose comment ends in a diagnostic's name. Having marked any, it exits with 1.
+# Only its JSON will do: the report for people repeats the marks of a file that was slow to check.
 lua-language-server --check="$scripts" --checklevel=Information --logpath="$work/log" --metapath="$work/meta" \
-    >"$work/report" || true
+    --check_format=json --check_out_path="$work/report.json" --quiet || true
 (cd "$scripts" && grep -nE -- ' -- (.*: )?[a-z]+(-[a-z]+)+$' ./*.lua) |
     sed -E 's|^\./([^:]+:[0-9]+):.* |\1 |' | sort >"$work/expected"
-# Each of its messages starts with a place, and ends, perhaps lines later, with a name in brackets.
-sed -E 's/\x1b\[[0-9]*m//g' "$work/report" | grep -oE '[^/]+\.lua:[0-9]+| \([a-z-]+\)$' |
-    paste -d '' - - | tr -d '()' | sort >"$work/marked" || true
+jq -r 'to_entries[] | (.key | split("/") | last) as $file | .value[] | "\($file):\(.range.start.line + 1) \(.code)"' \
+    "$work/report.json" | sort >"$work/marked"
 if ! diff "$work/expected" "$work/marked"; then
-    cat "$work/report"
+    echo "The language server missed the lines with <, and marked those with >." >&2
     exit 1
 fi
 echo "The language server marked the $(wc -l <"$work/marked") deliberate slips, and nothing else."
