@@ -3,6 +3,8 @@
 use std::time::{Duration, Instant};
 
 const SAMPLES: usize = 60;
+/// A shared host can be slow for seconds on end, so a race lasts long enough to see it otherwise.
+const RACE_TIME: Duration = Duration::from_secs(6);
 const SAMPLE_TIME: Duration = Duration::from_millis(4);
 
 /// One pass over the work. It returns a digest of its answers.
@@ -47,7 +49,10 @@ impl Track {
         prepare: impl Fn(usize),
     ) -> [f64; N] {
         let (mut best, mut agreed) = ([f64::INFINITY; N], None);
-        for _ in 0..if self.check_only { 1 } else { SAMPLES } {
+        let begun = Instant::now();
+        for _ in
+            (0..).take_while(|&done| done == 0 || !self.check_only && (done < SAMPLES || begun.elapsed() < RACE_TIME))
+        {
             for (nth, pass) in passes.iter_mut().enumerate() {
                 prepare(nth);
                 // This pass also brings the contender's own data back into the caches.
