@@ -1,9 +1,9 @@
 //! Turns a sound project into the bytes that [`gptags_format::tables`] describes.
 
 use crate::load::Loaded;
-use crate::perfect_hash::{self, FREE};
+use crate::perfect_hash::{self, FREE, STRANGER};
 use gptags_format::document::Document;
-use gptags_format::tables::{self, NO_PARENT, RECORD, SLOT, Source, Tables};
+use gptags_format::tables::{self, NO_PARENT, RECORD, SLOT, Source, Span, Tables};
 use gptags_format::vocabulary::Vocabulary;
 use std::ops::Range;
 
@@ -78,11 +78,14 @@ impl Baked {
         let shift = tables::shift(ids.len());
         hash.pilots.iter().for_each(|pilot| self.pilots.extend_from_slice(&pilot.to_le_bytes()));
         self.slots = vec![0; hash.slots.len() * SLOT];
+        // The id 0 marks the free slots, and leads only to the first.
+        self.slots[..8].copy_from_slice(&STRANGER.to_le_bytes());
         for (at, &index) in hash.slots.iter().enumerate() {
             if index != FREE {
                 let tag = &vocabulary.tags[index as usize];
-                let len = (tag.end as u32 - index) << shift | codes[index as usize];
-                let slot = tag.id as u128 | ((index << shift) as u128) << 64 | (len as u128) << 96;
+                let len = ((tag.end as u32 - index) << shift) - codes[index as usize];
+                let [first, second] = Span { start: index << shift, len }.bounds();
+                let slot = tag.id as u128 | (first as u128) << 64 | (second as u128) << 96;
                 self.slots[at * SLOT..(at + 1) * SLOT].copy_from_slice(&slot.to_le_bytes());
             }
         }

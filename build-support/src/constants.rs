@@ -27,7 +27,8 @@ pub fn render(merged: &Merged) -> String {
             lines.filter(|line| !line.is_empty()).for_each(|line| out.extend(["\n///\n/// ", &line]));
             out.push('\n');
         }
-        let _ = writeln!(out, "pub const {}: Tag = Tag({:#018x});", idents.constant(index), tag.id);
+        // Braces, since a call of the constructor takes the compiler longer to evaluate.
+        let _ = writeln!(out, "pub const {}: Tag = Tag {{ 0: {:#018x} }};", idents.constant(index), tag.id);
         if tag.end > index + 1 {
             if is_documented {
                 let _ = writeln!(out, "/// The tags under `{name}`.");

@@ -4,15 +4,23 @@ use gptags_format::tables::{bucket, position};
 
 /// The pilots, and the index of the id in each slot.
 pub(crate) struct PerfectHash {
-    pub pilots: Vec<u32>,
+    pub pilots: Vec<u16>,
     pub slots: Vec<u32>,
 }
+
+/// An id that does not lead to the first slot: pilots are odd, so it leads to the middle one.
+pub(crate) const STRANGER: u64 = 1 << 63;
+
+/// Up to this many slots, their count is a power of two, which saves a lookup one multiplication. Past it, the room in the
+/// processor's caches matters more.
+const ROUNDED: usize = 1 << 14;
 
 pub(crate) const FREE: u32 = u32::MAX;
 
 /// The ids must be distinct. At most seven slots in eight are used, so a pilot takes a few tries on average.
 pub(crate) fn find(ids: &[u64]) -> PerfectHash {
-    let mut slots = (ids.len() + ids.len() / 7).next_power_of_two().max(2);
+    let least = ids.len() + ids.len() / 7;
+    let mut slots = if least <= ROUNDED { least.next_power_of_two().max(2) } else { least };
     loop {
         if let Some(hash) = try_with(ids, slots) {
             return hash;
@@ -23,9 +31,9 @@ pub(crate) fn find(ids: &[u64]) -> PerfectHash {
 
 // Slices and index loops throughout: build scripts run unoptimised, where iterators cost ten times as much.
 fn try_with(ids: &[u64], slot_count: usize) -> Option<PerfectHash> {
-    const TRIES: u32 = 1 << 20;
-    let (buckets, bits) = (slot_count.div_ceil(4), slot_count.trailing_zeros());
-    let mut hash = PerfectHash { pilots: vec![0; buckets], slots: vec![FREE; slot_count] };
+    const TRIES: u16 = 1 << 15;
+    let buckets = slot_count.div_ceil(4).next_power_of_two();
+    let mut hash = PerfectHash { pilots: vec![1; buckets], slots: vec![FREE; slot_count] };
     let (mut firsts, mut nexts, mut sizes) = (vec![FREE; buckets], vec![FREE; ids.len()], vec![0usize; buckets]);
     let (slots, firsts, nexts, sizes) = (&mut hash.slots[..], &mut firsts[..], &mut nexts[..], &mut sizes[..]);
     for (index, &id) in ids.iter().enumerate() {
@@ -37,16 +45,16 @@ fn try_with(ids: &[u64], slot_count: usize) -> Option<PerfectHash> {
     let mut by_size = vec![Vec::new(); sizes.iter().max().map_or(0, |largest| largest + 1)];
     sizes.iter().enumerate().for_each(|(bucket, &size)| by_size[size].push(bucket));
     for &bucket in by_size.iter().skip(1).rev().flatten() {
-        let mut tries = 0u32;
+        let mut tries = 0u16;
         hash.pilots[bucket] = loop {
             tries += 1;
             if tries > TRIES {
                 return None;
             }
-            let pilot = tries.wrapping_mul(0x9e37_79b9) | 1;
+            let pilot = tries.wrapping_mul(0x9e36) | 1;
             let mut index = firsts[bucket];
             while index != FREE {
-                let at = position(ids[index as usize], pilot, bits);
+                let at = position(ids[index as usize], pilot, slot_count);
                 if slots[at] != FREE {
                     break;
                 }
@@ -58,7 +66,7 @@ fn try_with(ids: &[u64], slot_count: usize) -> Option<PerfectHash> {
             }
             let mut placed = firsts[bucket];
             while placed != index {
-                slots[position(ids[placed as usize], pilot, bits)] = FREE;
+                slots[position(ids[placed as usize], pilot, slot_count)] = FREE;
                 placed = nexts[placed as usize];
             }
         };

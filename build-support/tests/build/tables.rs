@@ -16,7 +16,7 @@ proptest! {
         let tables = Baked::new(&listing(&listed)).leak();
         let all = with_parents(&listed);
         prop_assert_eq!(tables.count(), all.len());
-        let spans = Vec::from_iter(all.iter().map(|name| tables.slot(id(name)).unwrap().span));
+        let slots = Vec::from_iter(all.iter().map(|name| tables.slot(id(name)).unwrap()));
         for (index, &name) in all.iter().enumerate() {
             prop_assert_eq!((tables.index(id(name)), tables.id(index), tables.name(index)), (Some(index), id(name), name));
             prop_assert_eq!(tables.parent(index).map(|parent| all[parent]), name.rsplit_once('.').map(|it| it.0));
@@ -24,7 +24,8 @@ proptest! {
             for (other_index, other) in all.iter().enumerate() {
                 let within = *other == name || other.starts_with(&prefix);
                 prop_assert_eq!((index..tables.end(index)).contains(&other_index), within);
-                prop_assert_eq!(spans[index].holds(spans[other_index].start), within);
+                prop_assert_eq!(slots[index].span().holds(slots[other_index].span().start), within);
+                prop_assert_eq!(slots[index].is_above(slots[other_index]), other.starts_with(&prefix));
             }
         }
         for stranger in &strangers {
@@ -45,7 +46,13 @@ proptest! {
         prop_assert_eq!(Vec::from_iter(catalog.names()), &all[..]);
         prop_assert_eq!(tables.old_id_count(), 2 * all.len());
         for &name in &all {
-            prop_assert_eq!(tables.slot(id(name)).unwrap().value_type(), type_of(name));
+            let slot = tables.slot(id(name)).unwrap();
+            prop_assert_eq!(slot.value_type(), type_of(name));
+            // A type shortens its tag's span.
+            for &other in &all {
+                let is_below = other.starts_with(&format!("{name}."));
+                prop_assert_eq!(slot.is_above(tables.slot(id(other)).unwrap()), is_below);
+            }
             for written in ["New", "New_", "Ne"].map(|root| name.replacen("New", root, 1)) {
                 prop_assert_eq!(catalog.find(&written), Some(Meaning { name, value_type: type_of(name) }));
                 prop_assert_eq!(catalog.follow(id(&written)), id(name));
@@ -64,6 +71,7 @@ fn every_id_has_its_slot_at_each_size_and_past_sixteen_bits() {
         let names = Vec::from_iter((0..count).map(|nth| format!("T{nth:05}")));
         let tables = Baked::new(&listing(&names)).leak();
         assert!(names.iter().enumerate().all(|(index, name)| tables.index(id(name)) == Some(index)), "{count} tags");
+        assert_eq!([0, 1, 1 << 63, u64::MAX].map(|id| tables.index(id)), [None; 4], "{count} tags");
     }
 }
 

@@ -8,9 +8,9 @@
 use crate::value::{self, ValueType};
 use std::ops::Range;
 
-/// Bytes of a pilot: the `u32` multiplier that sends the ids of one bucket to free slots.
-pub const PILOT: usize = 4;
-/// Bytes of a slot: `u64` id, `u32` number, `u32` count of numbers in its family with the type in the low bits.
+/// Bytes of a pilot: the `u16` multiplier that sends the ids of one bucket to free slots.
+pub const PILOT: usize = 2;
+/// Bytes of a slot: `u64` id, and the [`Span::bounds`] of its family.
 pub const SLOT: usize = 16;
 /// Bytes of a record: `u64` id, `u32` parent index, `u32` start of the name, `u32` end of the name, `u32` family end.
 pub const RECORD: usize = 24;
@@ -18,8 +18,9 @@ pub const RECORD: usize = 24;
 pub const OLD_ID: usize = 12;
 /// The parent index of a root.
 pub const NO_PARENT: u32 = u32::MAX;
-/// The bits of a slot's last word that hold the type.
-pub const TYPE_BITS: u32 = 7;
+/// How many numbers at the end of each baked tag's room are never used. A family's span stops short of its end by its
+/// type's code, so a slot has the type without a query having to mask it out.
+pub const SPARE: u32 = 8;
 
 /// A run of numbers. A tag's own number starts the run that holds its family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,21 +37,39 @@ impl Span {
     pub fn holds(self, number: u32) -> bool {
         number.wrapping_sub(self.start) < self.len
     }
+
+    /// The form for vectors that compare only signed lanes: it holds a number if that, less the first word, is above the
+    /// second.
+    #[inline(always)]
+    pub fn bounds(self) -> [u32; 2] {
+        [self.start.wrapping_add(self.len) ^ 1 << 31, self.len ^ u32::MAX >> 1]
+    }
 }
 
-/// What the perfect hash knows of a tag.
+/// What the perfect hash knows of a tag: the [`Span::bounds`] of its family.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    /// The numbers of its family.
-    pub span: Span,
-    code: u8,
-}
+pub struct Slot(u32, u32);
 
 impl Slot {
+    /// The numbers of its family. The optimiser cancels this against [`Span::bounds`], so the two words go straight into
+    /// the vector test.
+    #[inline(always)]
+    pub fn span(self) -> Span {
+        let len = self.1 ^ u32::MAX >> 1;
+        Span { start: (self.0 ^ 1 << 31).wrapping_sub(len), len }
+    }
+
+    /// Whether another tag is strictly below this one: its last numbers are in this family, and it has fewer.
+    #[inline(always)]
+    pub fn is_above(self, other: Self) -> bool {
+        let late = other.0.wrapping_add((1 << 31) - SPARE);
+        (late.wrapping_sub(self.0) as i32).min(other.1 as i32) > self.1 as i32
+    }
+
     /// Its type.
     #[inline]
     pub fn value_type(self) -> ValueType {
-        value::from_code(self.code).unwrap_or_default()
+        value::from_code((self.span().len.wrapping_neg() % SPARE) as u8).unwrap_or_default()
     }
 }
 
@@ -72,7 +91,7 @@ pub struct Source {
 pub struct Tables {
     /// A power of two of pilots.
     pub pilots: &'static [u8],
-    /// A power of two of slots, at least two. Free ones are zero.
+    /// At least two slots. A free one has an id that does not lead to it.
     pub slots: &'static [u8],
     /// A record for each tag, by index.
     pub records: &'static [u8],
@@ -98,10 +117,10 @@ pub const fn bucket(id: u64, buckets: usize) -> usize {
     id as usize & (buckets - 1)
 }
 
-/// The slot of an id under its bucket's pilot, among `1 << bits` slots.
+/// The slot of an id under its bucket's pilot, among so many slots. For a power of two of them, that is the top bits.
 #[inline(always)]
-pub const fn position(id: u64, pilot: u32, bits: u32) -> usize {
-    (id.wrapping_mul(pilot as u64) >> (64 - bits)) as usize
+pub const fn position(id: u64, pilot: u16, slots: usize) -> usize {
+    (((id.wrapping_mul(pilot as u64) >> 32) * slots as u64) >> 32) as usize
 }
 
 #[inline(always)]
@@ -118,31 +137,16 @@ fn long(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(long)
 }
 
-/// The slot of a baked id. The id 0 may find a free slot, whose span holds nothing.
+/// The slot of a baked id.
 #[inline(always)]
 pub fn slot(pilots: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
-    let pilot = word(pilots, bucket(id, pilots.len() / PILOT) * PILOT);
-    let at = position(id, pilot, (slots.len() / SLOT).trailing_zeros()) * SLOT;
+    let at = bucket(id, pilots.len() / PILOT) * PILOT;
+    let at = position(id, u16::from_le_bytes([pilots[at], pilots[at + 1]]), slots.len() / SLOT) * SLOT;
     let slot = &slots[at..at + SLOT];
-    if long(slot, 0) != id {
-        return None;
-    }
-    let last = word(slot, 12);
-    Some(Slot { span: Span { start: word(slot, 8), len: last & !TYPE_BITS }, code: (last & TYPE_BITS) as u8 })
+    (long(slot, 0) == id).then(|| Slot(word(slot, 8), word(slot, 12)))
 }
 
 impl Tables {
-    /// No tags at all.
-    pub const EMPTY: Self = Self {
-        pilots: &[0; PILOT],
-        slots: &[0; 2 * SLOT],
-        records: &[],
-        names: "",
-        old_ids: &[],
-        members: &[],
-        sources: &[],
-    };
-
     /// How many tags there are.
     #[inline]
     pub const fn count(&self) -> usize {
@@ -158,8 +162,8 @@ impl Tables {
     /// The index of a baked id.
     #[inline]
     pub fn index(&self, id: u64) -> Option<usize> {
-        let slot = self.slot(id).filter(|_| id != 0)?;
-        Some((slot.span.start >> shift(self.count())) as usize)
+        let slot = self.slot(id)?;
+        Some((slot.span().start >> shift(self.count())) as usize)
     }
 
     /// The id at an index.

@@ -4,7 +4,7 @@ use crate::number::Number;
 use crate::registry::numbering::UNKNOWN;
 use crate::registry::{Registry, View, World, flag};
 use crate::store::{Entry, Store};
-use gptags_format::tables::Span;
+use gptags_format::tables::{Slot, Span};
 use gptags_format::value::ValueType;
 
 /// Whether the store holds a tag or a descendant of it: one lookup and one range test, as a rule.
@@ -12,27 +12,47 @@ use gptags_format::value::ValueType;
 pub fn contains(world: &World, store: &Store, id: u64) -> bool {
     let registry = world.registry;
     match world.slot(id) {
-        Some(slot) => match store.any_in_quickly(slot.span, registry.flags()) {
+        Some(slot) => match store.any_in_quickly(slot.span(), registry.flags()) {
             Some(answer) => answer,
-            None => contains_span(registry, store, id, slot.span),
+            None => contains_marked(registry, store, id, slot),
         },
         None => contains_added(registry, store, id),
     }
 }
 
-// These two are not rare, but `cold` lets the caller's common path run straight through.
+// These are not rare, but `cold` lets the caller's common path run straight through.
 #[cold]
 #[inline(never)]
-fn contains_span(registry: &Registry, store: &Store, id: u64, span: Span) -> bool {
-    store.any_in(span, registry.flags()).unwrap_or_else(|| contains_now(registry, store, id))
+fn contains_marked(registry: &Registry, store: &Store, id: u64, slot: Slot) -> bool {
+    let (span, flags) = (slot.span(), registry.flags());
+    store.any_in_marked(span, flags).unwrap_or_else(|| contains_span(registry, store, id, span, flags))
 }
 
 #[cold]
 #[inline(never)]
 fn contains_added(registry: &Registry, store: &Store, id: u64) -> bool {
     let flags = registry.flags();
-    let quick = registry.added_span(id, flags).and_then(|span| store.any_in(span, flags));
-    quick.unwrap_or_else(|| contains_now(registry, store, id))
+    match registry.added_span(id, flags) {
+        Some(span) => {
+            store.any_in_quickly(span, flags).unwrap_or_else(|| contains_span(registry, store, id, span, flags))
+        }
+        None => contains_now(registry, store, id),
+    }
+}
+
+/// [`contains`], given the span that held just the family under `flags`.
+#[inline(never)]
+fn contains_span(registry: &Registry, store: &Store, id: u64, span: Span, flags: u8) -> bool {
+    store.any_in(span, flags).unwrap_or_else(|| match store.doubts() & flag::ADDED {
+        0 => registry.read(|view| has_live_member(view, store, id, span)),
+        _ => contains_now(registry, store, id),
+    })
+}
+
+/// [`contains`] for a store whose numbers are right, but may be those of tags that are no longer registered.
+#[inline]
+fn has_live_member(view: View<'_>, store: &Store, id: u64, span: Span) -> bool {
+    store.find_in(span, |held| held == id || view.is_live(held))
 }
 
 #[inline(never)]
@@ -44,9 +64,7 @@ pub(super) fn contains_now(registry: &Registry, store: &Store, id: u64) -> bool 
 #[inline]
 pub fn contains_under(view: View<'_>, store: &Store, id: u64) -> bool {
     match view.exact_span(id).filter(|_| !has_unnumbered(view, store)) {
-        Some(span) => store
-            .any_in(span, view.flags())
-            .unwrap_or_else(|| store.find_in(span, |held| held == id || view.is_live(held))),
+        Some(span) => store.any_in(span, view.flags()).unwrap_or_else(|| has_live_member(view, store, id, span)),
         None => store.holds(id) || find_descendant(view, store, id, |_| true),
     }
 }

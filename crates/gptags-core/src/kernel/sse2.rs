@@ -18,11 +18,10 @@ fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
 
 #[inline(always)]
 pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
+    let [shift, below] = span.bounds();
     // SAFETY: the target has SSE2.
     unsafe {
-        // SSE2 compares only signed lanes, so the span is moved to end at the largest of those.
-        let shift = _mm_set1_epi32(span.start.wrapping_add(span.len) as i32 ^ i32::MIN);
-        let below = _mm_set1_epi32(span.len as i32 ^ i32::MAX);
+        let (shift, below) = (_mm_set1_epi32(shift as i32), _mm_set1_epi32(below as i32));
         let mut found = _mm_setzero_si128();
         for eight in numbers {
             let [a, b] = halves(eight);

@@ -84,19 +84,16 @@ impl World {
     /// Whether `id` is a registered tag strictly below the registered tag `ancestor`.
     #[inline(always)]
     pub fn is_under(&self, id: u64, ancestor: u64) -> bool {
-        match (self.slot(id), self.slot(ancestor)) {
-            (Some(own), Some(family)) if id != 0 && self.registry.flags() & flag::HIDDEN == 0 => {
-                family.span.holds(own.span.start) & (id != ancestor)
-            }
-            _ => self.registry.is_under(id, ancestor),
-        }
+        let is_as_baked = self.registry.flags() & flag::HIDDEN == 0;
+        let baked = || self.slot(id).and_then(|own| Some(self.slot(ancestor)?.is_above(own)));
+        is_as_baked.then(baked).flatten().unwrap_or_else(|| self.registry.is_under(id, ancestor))
     }
 
     /// The type of a tag, and the number that a new entry for it gets.
     #[inline(always)]
     pub(crate) fn describe(&self, id: u64) -> (ValueType, u32) {
         match self.slot(id) {
-            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.span.start),
+            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.span().start),
             _ => self.registry.describe(id),
         }
     }

@@ -72,7 +72,8 @@ fn flags(ledger: &Ledger) -> u8 {
 /// The node of a tag that is known. A baked tag gets one now if it has none.
 fn node(view: View<'_>, id: u64) -> Option<&'static Node> {
     view.node(id).or_else(|| {
-        let span = Span { start: view.slot(id)?.span.start, len: 1 << tables::shift(view.tables().count()) };
+        let len = (1 << tables::shift(view.tables().count())) - tables::SPARE;
+        let span = Span { start: view.slot(id)?.span().start, len };
         Some(view.registry.overlay.add_node(Node::new(id, span, None, view.status(id))))
     })
 }

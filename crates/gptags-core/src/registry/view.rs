@@ -49,12 +49,12 @@ impl<'a> View<'a> {
     /// The span that holds just the family of a tag, in a store whose numbers are not in doubt.
     #[inline]
     pub(crate) fn exact_span(self, id: u64) -> Option<Span> {
-        self.slot(id).map(|slot| slot.span).or_else(|| self.registry.added_span(id, self.flags()))
+        self.slot(id).map(|slot| slot.span()).or_else(|| self.registry.added_span(id, self.flags()))
     }
 
     #[inline]
     pub(super) fn slot(self, id: u64) -> Option<Slot> {
-        self.tables().slot(id).filter(|_| id != 0)
+        self.tables().slot(id)
     }
 
     #[inline]
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
     /// The number that a new entry gets.
     pub fn number(self, id: u64) -> u32 {
         match self.slot(id) {
-            Some(slot) => slot.span.start,
+            Some(slot) => slot.span().start,
             None => self.live_node(id).map_or(numbering::UNKNOWN, |node| numbering::number(node.span)),
         }
     }
@@ -99,7 +99,7 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn family(self, id: u64) -> Option<Family> {
         if let Some(slot) = self.slot(id) {
-            let family = Family { id, span: slot.span, is_baked: true, is_alone: false };
+            let family = Family { id, span: slot.span(), is_baked: true, is_alone: false };
             return self.baked_status(id, slot).live.then_some(family);
         }
         let node = self.live_node(id)?;

@@ -81,9 +81,9 @@ impl Inline {
     }
 
     #[inline]
-    pub(super) fn find_in(&self, _len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        let mask = (0..CAPACITY).fold(0, |mask, at| mask | u32::from(span.holds(self.numbers[at])) << at);
-        kernel::lanes_of(mask).any(|at| found(self.id(at)))
+    pub(super) fn find_in(&self, len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
+        let mask = || (0..CAPACITY).fold(0, |mask, at| mask | u32::from(span.holds(self.numbers[at])) << at);
+        self.any_in(len, span) && kernel::lanes_of(mask()).any(|at| found(self.id(at)))
     }
 
     /// There must be room, unless the id is held.

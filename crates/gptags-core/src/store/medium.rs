@@ -7,7 +7,7 @@ use crate::registry::numbering::VACANT;
 use gptags_format::tables::Span;
 
 pub(super) const CAPACITY: usize = 64;
-const MARKED: usize = 32;
+pub(super) const MARKED: usize = 32;
 const GROWTH: usize = 8;
 
 #[derive(Clone)]
@@ -65,10 +65,15 @@ impl Medium {
         self.position(len, id).map(|at| self.entries[at].value)
     }
 
+    /// The whole answer, unless some entries are not marked.
+    #[inline(always)]
+    pub(super) fn vector_any_in(&self, span: Span) -> bool {
+        kernel::any_in_span(&self.numbers, span)
+    }
+
     #[inline(always)]
     pub(super) fn any_in(&self, len: usize, span: Span) -> bool {
-        let marked = kernel::any_in_span(&self.numbers, span);
-        if len <= MARKED { marked } else { marked || self.entries[MARKED..len].iter().any(|it| span.holds(it.number)) }
+        self.vector_any_in(span) || len > MARKED && self.entries[MARKED..len].iter().any(|it| span.holds(it.number))
     }
 
     #[inline]

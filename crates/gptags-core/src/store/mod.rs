@@ -36,8 +36,9 @@ impl Head {
     #[inline(always)]
     fn count(&mut self, step: i8) {
         self.len = self.len.wrapping_add_signed(step);
-        self.doubts =
-            self.doubts & !flag::ALWAYS | (u8::from(usize::from(self.len) == inline::CAPACITY) * flag::ALWAYS);
+        let len = usize::from(self.len);
+        let is_past_the_vectors = (len == inline::CAPACITY) | (len > medium::MARKED);
+        self.doubts = self.doubts & !flag::ALWAYS | (u8::from(is_past_the_vectors) * flag::ALWAYS);
     }
 
     #[inline(always)]
@@ -148,6 +149,15 @@ impl Store {
     pub(crate) fn any_in_quickly(&self, span: Span, flags: u8) -> Option<bool> {
         match &self.0 {
             Size::Inline(head, inline) if head.doubts & flags == 0 => Some(inline.vector_any_in(span)),
+            _ => None,
+        }
+    }
+
+    /// [`Store::any_in`], if the vector tests of a medium store tell.
+    #[inline(always)]
+    pub(crate) fn any_in_marked(&self, span: Span, flags: u8) -> Option<bool> {
+        match &self.0 {
+            Size::Medium(head, medium) if head.doubts & flags == 0 => Some(medium.vector_any_in(span)),
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! Random histories against models made of strings and maps, each on baked tables of its own.
 
 mod collection;
+mod edges;
 mod history;
 mod registry;
 mod renames;
