@@ -10,20 +10,29 @@ use std::time::Instant;
 const USES: usize = 1_000;
 const SAMPLES: usize = 5;
 
+/// A set-up's name, and the lines that end the game's manifest.
+type SetUp = (&'static str, &'static str);
+const DEFAULT: SetUp = ("default", "");
+/// How cargo builds a dependency from git or a registry.
+const NOT_INCREMENTAL: SetUp = ("gptags not incremental", "[profile.dev.package.gptags]\nincremental = false\n");
+const NO_CONSTANTS: SetUp = ("no `constants`", "default-features = false\nfeatures = [\"serde\"]\n");
+
 pub fn run(maker: &Maker) -> Result {
     let folder = tempfile::tempdir()?;
     let game = folder.path();
     ["src", "tags"].iter().try_for_each(|part| fs::create_dir(game.join(part)))?;
     fs::copy(Path::new(HERE).join("../Cargo.lock"), game.join("Cargo.lock"))?;
-    println!("\n| Tags | `constants` | `.rs` edit, s | Tag edit, s | Ratio | Target |\n|---|---|---|---|---|---|");
-    for (tags, constants, target) in
-        [(1_000, true, 2.0), (10_000, true, 5.0), (66_000, true, 15.0), (66_000, false, 4.0)]
-    {
-        let (path, features) =
-            (Path::new(HERE).join("../crates/gptags"), if constants { r#", "constants""# } else { "" });
+    println!("\n| Tags | Set-up | `.rs` edit, s | Tag edit, s | Ratio | Target |\n|---|---|---|---|---|---|");
+    for (tags, (set_up, lines), target) in [
+        (1_000, DEFAULT, 2.0),
+        (10_000, DEFAULT, 5.0),
+        (66_000, DEFAULT, 15.0),
+        (66_000, NOT_INCREMENTAL, 15.0),
+        (66_000, NO_CONSTANTS, 4.0),
+    ] {
+        let path = Path::new(HERE).join("../crates/gptags");
         let manifest = format!(
-            "[package]\nname = \"game\"\nedition = \"2024\"\n\n[dependencies]\n\
-             gptags = {{ path = {path:?}, default-features = false, features = [\"serde\"{features}] }}\n"
+            "[package]\nname = \"game\"\nedition = \"2024\"\n\n[dependencies.gptags]\npath = {path:?}\n{lines}"
         );
         fs::write(game.join("Cargo.toml"), manifest)?;
         let mut names = vocabulary::names(&maker.make(tags)?);
@@ -46,12 +55,8 @@ pub fn run(maker: &Maker) -> Result {
             times.sort_by(f64::total_cmp);
             times[SAMPLES / 2]
         });
-        let (constants, verdict) =
-            (if constants { "on" } else { "off" }, if tag / source <= target { "met" } else { "MISSED" });
-        println!(
-            "| {tags} | {constants} | {source:.2} | {tag:.2} | {:.1}x | within {target}x: {verdict} |",
-            tag / source
-        );
+        let verdict = if tag / source <= target { "met" } else { "MISSED" };
+        println!("| {tags} | {set_up} | {source:.2} | {tag:.2} | {:.1}x | within {target}x: {verdict} |", tag / source);
     }
     Ok(())
 }
