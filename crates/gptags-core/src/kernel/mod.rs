@@ -57,6 +57,7 @@ mod tests {
                 prop_assert_eq!(super::any_in_span(numbers, span), portable::any_in_span(numbers, span));
             }
             prop_assert_eq!(super::equal_ids(&low, &high, id), portable::equal_ids(&low, &high, id));
+            prop_assert_eq!(super::any_equal_id(&low, &high, id), portable::any_equal_id(&low, &high, id));
             let prints = std::array::from_fn(|lane| [low, high][lane / 16][lane % 8].to_le_bytes()[lane / 8 % 2]);
             prop_assert_eq!(super::equal_prints(&prints, start as u8), portable::equal_prints(&prints, start as u8));
         }

@@ -32,16 +32,31 @@ pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
     }
 }
 
+/// All ones in each lane whose two halves make `id`.
 #[inline(always)]
-pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+fn compare_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> [uint32x4_t; 2] {
     let ([low_a, low_b], [high_a, high_b]) = (halves(low), halves(high));
     // SAFETY: the target has NEON.
     unsafe {
         let (low, high) = (vdupq_n_u32(id as u32), vdupq_n_u32((id >> 32) as u32));
         let a = vandq_u32(vceqq_u32(low_a, low), vceqq_u32(high_a, high));
         let b = vandq_u32(vceqq_u32(low_b, low), vceqq_u32(high_b, high));
-        bits(vcombine_u16(vmovn_u32(a), vmovn_u32(b)))
+        [a, b]
     }
+}
+
+#[inline(always)]
+pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+    let [a, b] = compare_ids(low, high, id);
+    // SAFETY: the target has NEON.
+    unsafe { bits(vcombine_u16(vmovn_u32(a), vmovn_u32(b))) }
+}
+
+#[inline(always)]
+pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
+    let [a, b] = compare_ids(low, high, id);
+    // SAFETY: the target has NEON.
+    unsafe { vmaxvq_u32(vorrq_u32(a, b)) != 0 }
 }
 
 #[inline(always)]

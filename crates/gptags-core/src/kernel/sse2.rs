@@ -32,16 +32,32 @@ pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
     }
 }
 
+/// All ones in each lane whose two halves make `id`.
 #[inline(always)]
-pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+fn compare_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> [__m128i; 2] {
     let ([low_a, low_b], [high_a, high_b]) = (halves(low), halves(high));
     // SAFETY: the target has SSE2.
     unsafe {
-        let (low, high) = (_mm_set1_epi32(id as i32), _mm_set1_epi32((id >> 32) as i32));
+        let id = _mm_set_epi64x(0, id as i64);
+        let (low, high) = (_mm_shuffle_epi32::<0>(id), _mm_shuffle_epi32::<0b01_01_01_01>(id));
         let a = _mm_and_si128(_mm_cmpeq_epi32(low_a, low), _mm_cmpeq_epi32(high_a, high));
         let b = _mm_and_si128(_mm_cmpeq_epi32(low_b, low), _mm_cmpeq_epi32(high_b, high));
-        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_setzero_si128())) as u32
+        [a, b]
     }
+}
+
+#[inline(always)]
+pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
+    let [a, b] = compare_ids(low, high, id);
+    // SAFETY: the target has SSE2.
+    unsafe { _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_setzero_si128())) as u32 }
+}
+
+#[inline(always)]
+pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
+    let [a, b] = compare_ids(low, high, id);
+    // SAFETY: the target has SSE2.
+    unsafe { _mm_movemask_epi8(_mm_or_si128(a, b)) != 0 }
 }
 
 #[inline(always)]

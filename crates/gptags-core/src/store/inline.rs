@@ -61,7 +61,7 @@ impl Inline {
     /// The whole answer, unless the last lane is in use.
     #[inline(always)]
     pub(super) fn vector_holds(&self, id: u64) -> bool {
-        id != 0 && kernel::equal_ids(lanes(&self.low), lanes(&self.high), id) != 0
+        id != 0 && kernel::any_equal_id(lanes(&self.low), lanes(&self.high), id)
     }
 
     #[inline(always)]

@@ -115,7 +115,7 @@ impl Store {
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {
         match &self.0 {
-            Size::Inline(head, inline) if usize::from(head.len) < inline::CAPACITY => inline.vector_holds(id),
+            Size::Inline(head, inline) if head.doubts & flag::ALWAYS == 0 => inline.vector_holds(id),
             _ => self.holds_spilled(id),
         }
     }
