@@ -21,3 +21,9 @@ cd crates/gptags-editor
 npm ci --ignore-scripts --no-audit --no-fund
 npm run lint
 npm test
+
+packaged=$(cargo package --locked --list --allow-dirty)
+if grep node_modules <<<"$packaged"; then
+    echo "The editor's package must not hold the page's tools." >&2
+    exit 1
+fi
