@@ -4,9 +4,9 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-python3 "${GPTAGS_SHARED:?names the folder of real tag lists}/make-vocabulary" 66000 >"$scratch/generated.gptags"
-GPTAGS_VOCABULARIES=$(printf '%s:' "$GPTAGS_SHARED"/vocabularies/*.gptags)$scratch/generated.gptags
-export GPTAGS_VOCABULARIES
+cargo run --locked --quiet -p tag-generator -- 66000 >"$scratch/generated.gptags"
+GPTAGS_VOCABULARIES=$(printf '%s:' "${GPTAGS_SHARED:?names the folder of real tag lists}"/vocabularies/*.gptags)
+export GPTAGS_VOCABULARIES+=$scratch/generated.gptags
 
 # --workspace, so that the test is the one that `cargo test --workspace` has compiled already.
 cargo test --locked --workspace --test e2e -- --ignored --nocapture --exact \
