@@ -1,22 +1,21 @@
 //! The source of `gptags::tags`: a constant for each tag and a module for each parent.
 
 use crate::idents::Idents;
-use gptags_format::merge::Merged;
+use gptags_format::vocabulary::Vocabulary;
 use std::fmt::Write;
 
 /// Past this many tags, docs that would only repeat a name are left out: they are an eighth of the time to compile.
 const FULLY_DOCUMENTED: usize = 20_000;
 
 /// The items of the `tags` module.
-pub fn render(merged: &Merged) -> String {
-    let vocabulary = &merged.vocabulary;
+pub fn render(vocabulary: &Vocabulary) -> String {
     let idents = Idents::new(vocabulary);
     // No constant or module has a name in mixed case, so none can clash with this one.
     let mut out = String::from("use crate::Tag;\n");
     let mut open: Vec<usize> = Vec::new();
     for (index, tag) in vocabulary.tags.iter().enumerate() {
         let name = vocabulary.name(index);
-        let (ty, comment) = (vocabulary.types.get(name), merged.comments.get(name));
+        let (ty, comment) = (vocabulary.types.get(name), vocabulary.comments.get(name));
         let is_documented = vocabulary.tags.len() <= FULLY_DOCUMENTED || ty.is_some() || comment.is_some();
         if is_documented {
             let _ = write!(out, "/// `{name}`");

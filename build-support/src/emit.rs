@@ -1,43 +1,49 @@
 //! The files that the runtime crate includes.
 
-use crate::bake::{Baked, BakedSource};
-use crate::catalog::{Catalog, Origin};
-use crate::constants;
-use crate::load::Loaded;
+use crate::name_table::{NameTable, Origin};
+use crate::{bake, constants};
+use gptags_format::file::TagFile;
 use gptags_format::name;
+use gptags_format::tables::{Source, Tables};
+use gptags_format::vocabulary::Vocabulary;
 use std::fmt::Write;
 
-/// Every generated file of a project without faults, by name. Only `macro.rs` depends on where the project is.
-pub fn files(loaded: &Loaded, origin: &Origin, with_constants: bool) -> Vec<(&'static str, Vec<u8>)> {
-    let baked = Baked::new(loaded);
-    let constants = if with_constants { constants::render(&loaded.merged) } else { String::new() };
+/// Every generated file of a project without errors, by name. Only `macro.rs` depends on where the project is.
+pub fn files(
+    vocabulary: &Vocabulary,
+    tag_files: &[TagFile],
+    origin: &Origin,
+    with_constants: bool,
+) -> Vec<(&'static str, Vec<u8>)> {
+    let tables = bake::tables(vocabulary, tag_files);
+    let constants = if with_constants { constants::render(vocabulary) } else { String::new() };
     vec![
-        ("tables.rs", tables(&baked).into()),
+        ("tables.rs", tables_source(&tables).into()),
         ("constants.rs", constants.into()),
-        ("macro.rs", forwarding_macro(&Catalog::new(&loaded.merged), origin).into()),
-        ("pilots.bin", baked.pilots),
-        ("slots.bin", baked.slots),
-        ("records.bin", baked.records),
-        ("names.txt", baked.names.into()),
-        ("old_ids.bin", baked.old_ids),
-        ("members.bin", baked.members),
+        ("macro.rs", forwarding_macro(&NameTable::new(vocabulary), origin).into()),
+        ("multipliers.bin", tables.multipliers.into()),
+        ("slots.bin", tables.slots.into()),
+        ("records.bin", tables.records.into()),
+        ("names.txt", tables.names.into()),
+        ("old_ids.bin", tables.old_ids.into()),
+        ("members.bin", tables.members.into()),
     ]
 }
 
-fn tables(baked: &Baked) -> String {
+fn tables_source(tables: &Tables) -> String {
     let mut sources = String::new();
-    for BakedSource { path, listed, typed, redirects } in &baked.sources {
+    for Source { path, listed, typed, redirects } in tables.sources {
         let _ = writeln!(
             sources,
-            "        Source {{ path: {path:?}, listed: {listed:?}, typed: {typed:?}, redirects: {redirects:?} }},"
+            "        Source {{ path: {path:?}, listed: {listed:?}, typed: {typed:?}, redirects: &{redirects:?} }},"
         );
     }
-    let (pilots, slots) = (baked.pilots.len(), baked.slots.len());
+    let (multipliers, slots) = (tables.multipliers.len(), tables.slots.len());
     format!(
-        r#"static PILOTS: Aligned<[u8; {pilots}]> = Aligned(*include_bytes!("pilots.bin"));
+        r#"static MULTIPLIERS: Aligned<[u8; {multipliers}]> = Aligned(*include_bytes!("multipliers.bin"));
 static SLOTS: Aligned<[u8; {slots}]> = Aligned(*include_bytes!("slots.bin"));
 const TABLES: Tables = Tables {{
-    pilots: &PILOTS.0,
+    multipliers: &MULTIPLIERS.0,
     slots: &SLOTS.0,
     records: include_bytes!("records.bin"),
     names: include_str!("names.txt"),
@@ -50,10 +56,12 @@ const TABLES: Tables = Tables {{
     )
 }
 
-/// The macro that hands the names to the procedural macros. They sit in a group, which crosses to a procedural macro
-/// as a mere handle until it is opened, and it is opened once for each digest.
-fn forwarding_macro(catalog: &Catalog, origin: &Origin) -> String {
-    let (names, origin) = (&catalog.0, origin.encode());
+/// The macro that hands the name table to the procedural macros.
+///
+/// The table is wrapped in parentheses, because rustc copies the contents of such a group only when a macro looks inside.
+/// The macros look inside once, and afterwards recognise the table by its digest.
+fn forwarding_macro(names: &NameTable, origin: &Origin) -> String {
+    let (names, origin) = (&names.0, origin.encode());
     let digest = name::id(names) ^ name::id(&origin);
     format!(
         r#"#[doc(hidden)]

@@ -3,12 +3,12 @@
 //! This is an inner crate. Its API may change in any release; games depend on `gptags`.
 
 pub mod bake;
-pub mod catalog;
 pub mod constants;
 pub mod emit;
 pub mod find;
 pub mod idents;
 pub mod load;
+pub mod name_table;
 mod perfect_hash;
 pub mod root;
 mod script;

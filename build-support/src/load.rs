@@ -1,65 +1,43 @@
-//! Reads and checks a project: the one verdict that the build and the tools share.
+//! Reads a project's tag files and its lock from the disk.
 
 use crate::find::{self, Found};
-use gptags_format::document::Document;
-use gptags_format::fault::{Fault, Kind, Place};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::file::TagFile;
 use gptags_format::limits;
 use gptags_format::lock::{self, Lock};
-use gptags_format::merge::{self, Merged, Scope};
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
-/// A project's files, read and merged.
-#[derive(Clone, Debug, Default)]
-pub struct Loaded {
-    /// Every `.gptags` file, drafts too, each named by its path from the root.
-    pub documents: Vec<Document>,
-    /// The lock, if there is one.
-    pub lock: Option<Lock>,
-    /// The registered files as one. Its faults, which include the lock's, are all that would fail the build.
-    pub merged: Merged,
+/// Every tag file that a walk of `root` found, drafts too, each named by its path from the root.
+pub fn read_files(root: &Path, found: &Found) -> Vec<TagFile> {
+    found.files.iter().map(|path| read_file(&find::relative(root, path), path)).collect()
 }
 
-impl Loaded {
-    /// Reads the files that a walk of `root` found, and the lock.
-    pub fn read(root: &Path, found: &Found) -> Self {
-        let documents = found.files.iter().map(|path| read_document(&find::relative(root, path), path)).collect();
-        Self::new(documents, parse_lock(limits::read_file(&root.join(lock::FILE_NAME))))
-    }
-
-    /// Merges and checks files that are read already.
-    pub fn new(documents: Vec<Document>, lock: Option<Lock>) -> Self {
-        let mut merged = merge::merge(&documents, Scope::Whole);
-        if let Some(lock) = &lock {
-            // A file that could not be read would make every tag in it look as if it had vanished.
-            let unread =
-                |fault: &Fault| matches!(fault.kind, Kind::Unreadable | Kind::Syntax | Kind::Field | Kind::Limit);
-            let broken = if merged.faults.iter().any(unread) { Vec::new() } else { lock.check(&merged) };
-            merged.faults.extend(lock.faults.iter().cloned().chain(broken));
-        }
-        Self { documents, lock, merged }
+/// Reads one tag file. Diagnostics call it `name`.
+pub fn read_file(name: &str, path: &Path) -> TagFile {
+    match read_bytes(path) {
+        Ok(bytes) => TagFile::parse(name, &bytes),
+        Err(error) => TagFile::unreadable(unreadable(name, &error)),
     }
 }
 
-/// The lock, given what came of reading its file.
-pub fn parse_lock(read: io::Result<Vec<u8>>) -> Option<Lock> {
-    match read {
+/// The project's lock, if it has one.
+pub fn read_lock(root: &Path) -> Option<Lock> {
+    match read_bytes(&root.join(lock::FILE_NAME)) {
         Ok(bytes) => Some(Lock::parse(&bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => Some(Lock { faults: vec![unreadable(lock::FILE_NAME, &error)], ..Lock::default() }),
+        Err(error) => Some(Lock::unreadable(unreadable(lock::FILE_NAME, &error))),
     }
 }
 
-/// Reads one file, which faults call `name`.
-pub fn read_document(name: &str, path: &Path) -> Document {
-    match limits::read_file(path) {
-        Ok(bytes) => Document::parse(name, &bytes),
-        Err(error) => Document::unreadable(unreadable(name, &error)),
-    }
+/// The bytes of a file, as many as [`limits::read_capped`] takes.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    limits::read_capped(fs::File::open(path)?)
 }
 
-/// The fault for a file that could not be opened or read.
-pub fn unreadable(name: &str, error: &io::Error) -> Fault {
-    let help = "check that it exists and that you may read it";
-    Place::start_of(name).fault(Kind::Unreadable, format!("the file cannot be read: {error}"), help)
+/// The error for a file that could not be opened or read.
+pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(Kind::Unreadable, format!("the file cannot be read: {error}"))
+        .help("check that it exists and that you may read it")
+        .in_file(name)
 }

@@ -1,12 +1,12 @@
 //! The build script: from cargo's environment to files in `OUT_DIR`.
 
-use crate::catalog::Origin;
-use crate::load::Loaded;
-use crate::{emit, find, root, watch};
+use crate::name_table::Origin;
+use crate::{emit, find, load, root, watch};
+use gptags_format::merge;
 use std::env;
 use std::path::PathBuf;
 
-/// Bakes the game's tags, or fails the build with every fault.
+/// Bakes the game's tags, or fails the build with every error.
 pub fn run() {
     println!("cargo::rerun-if-env-changed={}", root::VARIABLE);
     for error in bake().err().unwrap_or_default() {
@@ -31,12 +31,17 @@ fn bake() -> Result<(), Vec<String>> {
     for path in watch::paths(root.as_deref(), &found, &out_dir).map_err(unwritable)? {
         println!("cargo::rerun-if-changed={}", one_line(&path.to_string_lossy()));
     }
-    let loaded = root.as_deref().map(|root| Loaded::read(root, &found)).unwrap_or_default();
-    if !loaded.merged.faults.is_empty() {
-        return Err(loaded.merged.faults.iter().map(ToString::to_string).collect());
+    let files = root.as_deref().map(|root| load::read_files(root, &found)).unwrap_or_default();
+    let (vocabulary, diagnostics) = merge::project(&files, root.as_deref().and_then(load::read_lock).as_ref());
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.is_error());
+    for warning in warnings {
+        println!("cargo::warning={}", one_line(&warning.to_string()));
+    }
+    if !errors.is_empty() {
+        return Err(errors.iter().map(ToString::to_string).collect());
     }
     let origin = Origin { root, out_dir: out_dir.clone() };
-    for (name, bytes) in emit::files(&loaded, &origin, env::var_os("CARGO_FEATURE_CONSTANTS").is_some()) {
+    for (name, bytes) in emit::files(&vocabulary, &files, &origin, env::var_os("CARGO_FEATURE_CONSTANTS").is_some()) {
         std::fs::write(out_dir.join(name), bytes).map_err(unwritable)?;
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! The constants: their names, and what the compiler and rustdoc make of them.
 
-use crate::{listing, names, project, seeded};
+use crate::{Project, listing, names, project, seeded};
 use gptags_build::constants;
 use gptags_build::idents::Idents;
-use gptags_build::load::Loaded;
 use gptags_format::name::id;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -15,8 +14,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 /// The tag of each constant's path.
-fn meanings(loaded: &Loaded) -> BTreeMap<String, String> {
-    let vocabulary = &loaded.merged.vocabulary;
+fn meanings(game: &Project) -> BTreeMap<String, String> {
+    let vocabulary = &game.vocabulary;
     let idents = Idents::new(vocabulary);
     let meaning = |(index, name): (usize, &str)| (idents.path(vocabulary, index).join("::"), name.to_owned());
     let meanings = BTreeMap::from_iter(vocabulary.names().enumerate().map(meaning));
@@ -57,11 +56,11 @@ proptest! {
 }
 
 /// A folder whose `lib.rs` holds the constants as the runtime does, and then `rest`.
-fn library(loaded: &Loaded, rest: &str) -> TempDir {
+fn library(game: &Project, rest: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let start = "//! Tags.\n/// A tag.\npub struct Tag(#[doc = \"Its id.\"] pub u64);\n/// The constants.\n\
                  #[allow(unused_imports, nonstandard_style)]\npub mod tags { include!(\"constants.rs\"); }\n";
-    fs::write(folder.path().join("constants.rs"), constants::render(&loaded.merged)).unwrap();
+    fs::write(folder.path().join("constants.rs"), constants::render(&game.vocabulary)).unwrap();
     fs::write(folder.path().join("lib.rs"), [start, rest].concat()).unwrap();
     folder
 }
@@ -94,10 +93,10 @@ fn every_legal_vocabulary_compiles_without_a_warning() {
     for nth in 0..40 {
         tags.extend(names(40).new_tree(&mut runner).unwrap().current().iter().map(|name| format!("R{nth}.{name}")));
     }
-    let loaded = listing(&tags);
+    let game = listing(&tags);
     let check = |(path, name): (&String, &String)| format!("assert!(tags::{path}.0 == {});\n", id(name));
-    let checks = format!("const _: () = {{\n{}}};", meanings(&loaded).iter().map(check).collect::<String>());
-    run(&library(&loaded, &checks), "rustc", &["--emit=metadata"]);
+    let checks = format!("const _: () = {{\n{}}};", meanings(&game).iter().map(check).collect::<String>());
+    run(&library(&game, &checks), "rustc", &["--emit=metadata"]);
 }
 
 #[test]
@@ -139,7 +138,7 @@ fn no_comment_becomes_a_doctest_a_link_markup_or_code() {
 fn a_huge_vocabulary_documents_only_what_has_more_to_say_than_its_name() {
     let tags = Vec::from_iter((0..20_000).map(|nth| format!("Many.T{nth}")));
     let file = json!({ "tags": tags, "comments": { "Many.T7": "Lucky" }, "types": { "Many.T8": "f32" } });
-    let source = constants::render(&project(&[("a.gptags", file)]).merged);
+    let source = constants::render(&project(&[("a.gptags", file)]).vocabulary);
     let docs = Vec::from_iter(source.lines().filter(|line| line.starts_with("///")));
     assert_eq!(docs, ["/// `Many.T7`", "///", "/// Lucky", "/// `Many.T8`, of type `f32`"]);
     assert_eq!(source.matches("pub const").count(), 20_001);

@@ -1,7 +1,7 @@
 //! Which folder is the game, and which of its files are read.
 
-use gptags_build::load::Loaded;
-use gptags_build::{find, root};
+use gptags_build::{find, load, root};
+use gptags_format::merge;
 use std::fs;
 use std::path::Path;
 
@@ -55,7 +55,7 @@ fn links_are_followed_a_loop_ends_and_what_cannot_be_read_is_a_fault() {
         symlink(target, root.join(link)).unwrap();
     }
     assert_eq!(found(root), ["lost.gptags", "tags/a.gptags"]);
-    let faults = Loaded::read(root, &find::find(root)).merged.faults;
+    let (_, faults) = merge::project(&load::read_files(root, &find::find(root)), load::read_lock(root).as_ref());
     insta::assert_snapshot!(faults.iter().map(|fault| format!("{fault}\n")).collect::<String>());
 }
 

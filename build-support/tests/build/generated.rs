@@ -1,16 +1,20 @@
 //! The text of what the build writes.
 
-use crate::{listing, names, project, seeded};
-use gptags_build::catalog::Origin;
+use crate::{Project, listing, names, project, seeded};
 use gptags_build::emit;
-use gptags_build::load::Loaded;
-use gptags_format::document::Document;
+use gptags_build::name_table::Origin;
+use gptags_format::file::TagFile;
 use gptags_format::lock::Lock;
 use proptest::prelude::*;
 use serde_json::json;
 
-fn report(loaded: &Loaded, with_constants: bool) -> String {
-    let files = emit::files(loaded, &Origin { root: Some("/game".into()), out_dir: "/out".into() }, with_constants);
+fn report(game: &Project, with_constants: bool) -> String {
+    let files = emit::files(
+        &game.vocabulary,
+        &game.files,
+        &Origin { root: Some("/game".into()), out_dir: "/out".into() },
+        with_constants,
+    );
     let entry = |(name, bytes): (&str, Vec<u8>)| {
         let hex = |row: &[u8]| row.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "\n";
         let text = if name.ends_with(".bin") {
@@ -36,7 +40,7 @@ fn a_small_game() {
 
 #[test]
 fn no_tags() {
-    insta::assert_snapshot!(report(&Loaded::default(), true));
+    insta::assert_snapshot!(report(&Project::default(), true));
 }
 
 #[test]
@@ -48,9 +52,9 @@ fn the_constants_can_be_left_out() {
 #[test]
 fn a_file_that_cannot_be_read_does_not_make_its_tags_look_vanished() {
     let faults = |text: &str| {
-        let documents = vec![Document::parse("a.gptags", text.as_bytes())];
-        let loaded = Loaded::new(documents, Some(Lock::parse(b"Pet.Owl")));
-        Vec::from_iter(loaded.merged.faults.into_iter().map(|fault| fault.place.path))
+        let files = vec![TagFile::parse("a.gptags", text.as_bytes())];
+        let (_, errors) = gptags_format::merge::project(&files, Some(&Lock::parse(b"Pet.Owl")));
+        Vec::from_iter(errors.into_iter().map(|error| error.place.unwrap().path))
     };
     assert_eq!(faults(r#"{"registered": true, "tags": ["Pet.Owl""#), ["a.gptags"]);
     assert_eq!(faults(r#"{"registered": false, "tags": ["Pet.Owl"]}"#), ["gptags.lock"]);

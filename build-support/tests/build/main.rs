@@ -5,8 +5,10 @@ mod find;
 mod generated;
 mod tables;
 
-use gptags_build::load::Loaded;
-use gptags_format::document::Document;
+use gptags_format::file::TagFile;
+use gptags_format::merge;
+use gptags_format::tables::Tables;
+use gptags_format::vocabulary::Vocabulary;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -16,19 +18,32 @@ fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
-/// A project of these registered files, which must be sound.
-fn project(files: &[(&str, Value)]) -> Loaded {
-    let document = |(path, fields): &(&str, Value)| {
-        let mut file = fields.clone();
-        file["registered"] = true.into();
-        Document::parse(path, file.to_string().as_bytes())
-    };
-    let loaded = Loaded::new(files.iter().map(document).collect(), None);
-    assert_eq!(loaded.merged.faults, []);
-    loaded
+#[derive(Default)]
+struct Project {
+    files: Vec<TagFile>,
+    vocabulary: Vocabulary,
 }
 
-fn listing(names: &[impl AsRef<str>]) -> Loaded {
+impl Project {
+    fn bake(&self) -> Tables {
+        gptags_build::bake::tables(&self.vocabulary, &self.files)
+    }
+}
+
+/// A project of these registered files, which must be sound.
+fn project(files: &[(&str, Value)]) -> Project {
+    let read = |(path, fields): &(&str, Value)| {
+        let mut file = fields.clone();
+        file["registered"] = true.into();
+        TagFile::parse(path, file.to_string().as_bytes())
+    };
+    let files = Vec::from_iter(files.iter().map(read));
+    let (vocabulary, diagnostics) = merge::project(&files, None);
+    assert_eq!(diagnostics, []);
+    Project { files, vocabulary }
+}
+
+fn listing(names: &[impl AsRef<str>]) -> Project {
     project(&[("a.gptags", json!({ "tags": Vec::from_iter(names.iter().map(AsRef::as_ref)) }))])
 }
 

@@ -1,8 +1,7 @@
-//! The baked tables and the macros' catalog, against plain strings.
+//! The baked tables and the macros' name table, against plain strings.
 
 use crate::{listing, names, project, seeded, with_parents};
-use gptags_build::bake::Baked;
-use gptags_build::catalog::{Catalog, Meaning, Origin};
+use gptags_build::name_table::{Meaning, NameTable, Origin};
 use gptags_format::name::id;
 use gptags_format::value::ValueType;
 use proptest::prelude::*;
@@ -13,7 +12,7 @@ proptest! {
 
     #[test]
     fn the_tables_answer_as_string_prefixes_do(listed in names(40), strangers in names(10)) {
-        let tables = Baked::new(&listing(&listed)).leak();
+        let tables = listing(&listed).bake();
         let all = with_parents(&listed);
         prop_assert_eq!(tables.count(), all.len());
         let slots = Vec::from_iter(all.iter().map(|name| tables.slot(id(name)).unwrap()));
@@ -24,7 +23,7 @@ proptest! {
             for (other_index, other) in all.iter().enumerate() {
                 let within = *other == name || other.starts_with(&prefix);
                 prop_assert_eq!((index..tables.end(index)).contains(&other_index), within);
-                prop_assert_eq!(slots[index].span().holds(slots[other_index].span().start), within);
+                prop_assert_eq!(slots[index].range().holds(slots[other_index].range().start), within);
                 prop_assert_eq!(slots[index].is_above(slots[other_index]), other.starts_with(&prefix));
             }
         }
@@ -35,32 +34,32 @@ proptest! {
     }
 
     #[test]
-    fn types_and_old_names_reach_the_tables_and_the_catalog(listed in names(20), strangers in names(10)) {
+    fn types_and_old_names_reach_the_tables_and_the_name_table(listed in names(20), strangers in names(10)) {
         let listed = Vec::from_iter(listed.iter().map(|name| format!("New.{name}")).chain(["New".to_owned()]));
         let all = with_parents(&listed);
         let type_of = |name: &str| ValueType::ALL[id(name) as usize % ValueType::ALL.len()];
         let types = Value::from_iter(all.iter().map(|&name| (name, type_of(name).name())));
         let redirects = json!({ "Ne": "New_", "New_": "New" });
-        let loaded = project(&[("a.gptags", json!({ "tags": listed, "types": types, "redirects": redirects }))]);
-        let (tables, catalog) = (Baked::new(&loaded).leak(), Catalog::new(&loaded.merged));
-        prop_assert_eq!(Vec::from_iter(catalog.names()), &all[..]);
+        let game = project(&[("a.gptags", json!({ "tags": listed, "types": types, "redirects": redirects }))]);
+        let (tables, name_table) = (game.bake(), NameTable::new(&game.vocabulary));
+        prop_assert_eq!(Vec::from_iter(name_table.names()), &all[..]);
         prop_assert_eq!(tables.old_id_count(), 2 * all.len());
         for &name in &all {
             let slot = tables.slot(id(name)).unwrap();
             prop_assert_eq!(slot.value_type(), type_of(name));
-            // A type shortens its tag's span.
+            // A type shortens its tag's range.
             for &other in &all {
                 let is_below = other.starts_with(&format!("{name}."));
                 prop_assert_eq!(slot.is_above(tables.slot(id(other)).unwrap()), is_below);
             }
             for written in ["New", "New_", "Ne"].map(|root| name.replacen("New", root, 1)) {
-                prop_assert_eq!(catalog.find(&written), Some(Meaning { name, value_type: type_of(name) }));
-                prop_assert_eq!(catalog.follow(id(&written)), id(name));
+                prop_assert_eq!(name_table.find(&written), Some(Meaning { name, value_type: type_of(name) }));
+                prop_assert_eq!(name_table.follow(id(&written)), id(name));
                 prop_assert_eq!(tables.redirect(id(&written)), (written != name).then(|| id(name)));
             }
         }
         for stranger in strangers.iter().map(|name| format!("New.{name}")) {
-            prop_assert_eq!(catalog.find(&stranger).is_some(), all.contains(&stranger.as_str()));
+            prop_assert_eq!(name_table.find(&stranger).is_some(), all.contains(&stranger.as_str()));
         }
     }
 }
@@ -69,7 +68,7 @@ proptest! {
 fn every_id_has_its_slot_at_each_size_and_past_sixteen_bits() {
     for count in (0..130).chain([70_000]) {
         let names = Vec::from_iter((0..count).map(|nth| format!("T{nth:05}")));
-        let tables = Baked::new(&listing(&names)).leak();
+        let tables = listing(&names).bake();
         assert!(names.iter().enumerate().all(|(index, name)| tables.index(id(name)) == Some(index)), "{count} tags");
         assert_eq!([0, 1, 1 << 63, u64::MAX].map(|id| tables.index(id)), [None; 4], "{count} tags");
     }
@@ -77,17 +76,19 @@ fn every_id_has_its_slot_at_each_size_and_past_sixteen_bits() {
 
 #[test]
 fn each_file_is_a_source_with_its_own_members() {
-    let tables = Baked::new(&project(&[
+    let tables = project(&[
         ("b.gptags", json!({ "tags": ["Z", "A.B", "Z"], "redirects": { "Old": "Z", "Gone": "A" } })),
         ("a.gptags", json!({ "tags": ["A.B", "C"], "types": { "Z": "f32" } })),
-    ]))
-    .leak();
+    ])
+    .bake();
     let names = |part| Vec::from_iter(tables.members(part).map(|index| tables.name(index))).join(" ");
-    let sources = tables
-        .sources
-        .iter()
-        .map(|it| format!("{}: {}; {}; {}", it.path, names(it.listed.clone()), names(it.typed.clone()), it.redirects));
-    assert_eq!(Vec::from_iter(sources), ["a.gptags: A.B C; Z; ", "b.gptags: A.B Z; ; Gone A Old Z"]);
+    let sources = tables.sources.iter().map(|it| {
+        format!("{}: {}; {}; {:?}", it.path, names(it.listed.clone()), names(it.typed.clone()), it.redirects)
+    });
+    assert_eq!(
+        Vec::from_iter(sources),
+        ["a.gptags: A.B C; Z; []", r#"b.gptags: A.B Z; ; [("Gone", "A"), ("Old", "Z")]"#]
+    );
 }
 
 #[test]

@@ -1,51 +1,6 @@
 //! Conditions, as the queries that they are.
 
-use gptags_format::query::{Join, Node, Operand, Relation, Term};
-
-/// How a condition tests its tag.
-///
-/// The six comparisons read the tag's own value in its declared type, as 0 when it is absent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[doc(alias = "GameplayTagComparisonOp")]
-#[non_exhaustive]
-pub enum Comparison {
-    /// The collection contains the tag.
-    #[default]
-    Exists,
-    /// It does not.
-    NotExists,
-    /// The value equals the operand.
-    Equal,
-    /// It does not.
-    NotEqual,
-    /// The value is less than the operand.
-    Less,
-    /// The value is at most the operand.
-    LessEqual,
-    /// The value is greater than the operand.
-    Greater,
-    /// The value is at least the operand.
-    GreaterEqual,
-    /// The value is the operand, or a descendant of it. It is false unless the operand is a tag.
-    Is,
-    /// The opposite of `Is`.
-    IsNot,
-}
-
-/// How a condition joins the one after it. `And` binds tightest and `Xor` loosest, unlike in Rust and C.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[doc(alias = "GameplayTagLogicOp")]
-pub enum Logic {
-    /// Both hold.
-    #[default]
-    And,
-    /// At least one holds.
-    Or,
-    /// Exactly one of the two holds.
-    Xor,
-}
+use gptags_format::query::{Comparison, Logic, Node, Operand, Term};
 
 /// One condition of a list.
 #[derive(Clone, Copy)]
@@ -62,22 +17,14 @@ impl Test {
     /// The meaning of a condition's fields.
     #[inline]
     pub fn new(id: u64, comparison: Comparison, operand: Operand<u64>, exact: bool, logic: Logic) -> Self {
-        let compare = |relation| match operand {
-            // Query text cannot say NaN, but nothing equals it or has an order with it.
-            Operand::Decimal(number) if number.is_nan() => Term::Constant(relation == Relation::NotEqual),
-            _ => Term::Compare(id, relation, operand),
-        };
         let term = match (comparison, operand) {
             (Comparison::Exists | Comparison::NotExists, _) if exact => Term::Exact(id),
             (Comparison::Exists | Comparison::NotExists, _) => Term::Has(id),
-            (Comparison::Equal, _) => compare(Relation::Equal),
-            (Comparison::NotEqual, _) => compare(Relation::NotEqual),
-            (Comparison::Less, _) => compare(Relation::Less),
-            (Comparison::LessEqual, _) => compare(Relation::LessEqual),
-            (Comparison::Greater, _) => compare(Relation::Greater),
-            (Comparison::GreaterEqual, _) => compare(Relation::GreaterEqual),
             (Comparison::Is | Comparison::IsNot, Operand::Tag(family)) => Term::Is(id, family),
             (Comparison::Is | Comparison::IsNot, _) => Term::Constant(false),
+            // Query text cannot say NaN, but nothing equals it or has an order with it.
+            (_, Operand::Decimal(number)) if number.is_nan() => Term::Constant(comparison == Comparison::NotEqual),
+            _ => Term::Compare(id, comparison, operand),
         };
         Self { term, negated: matches!(comparison, Comparison::NotExists | Comparison::IsNot), logic }
     }
@@ -104,19 +51,19 @@ pub fn to_query(tests: &[Test]) -> Vec<Node<u64>> {
         let Test { term, negated, .. } = tests[0];
         negated.then_some(Node::Not(1)).into_iter().chain([Node::Term(term)]).collect()
     };
-    let all = |tests: &[Test]| group(Join::And, tests.chunks(1).map(single).collect());
+    let all = |tests: &[Test]| group(Logic::And, tests.chunks(1).map(single).collect());
     let any =
-        |tests: &[Test]| group(Join::Or, tests.split_inclusive(|test| test.logic == Logic::Or).map(all).collect());
-    group(Join::Xor, tests.split_inclusive(|test| test.logic == Logic::Xor).map(any).collect())
+        |tests: &[Test]| group(Logic::Or, tests.split_inclusive(|test| test.logic == Logic::Or).map(all).collect());
+    group(Logic::Xor, tests.split_inclusive(|test| test.logic == Logic::Xor).map(any).collect())
 }
 
 /// The query that is true when two are.
 pub fn both(a: &[Node<u64>], b: &[Node<u64>]) -> Vec<Node<u64>> {
-    group(Join::And, [a, b].into_iter().filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect())
+    group(Logic::And, [a, b].into_iter().filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect())
 }
 
 /// Joins parts, none of them empty. One part stands alone, and none make the empty query.
-fn group(join: Join, parts: Vec<Vec<Node<u64>>>) -> Vec<Node<u64>> {
-    let head = (parts.len() > 1).then(|| Node::Group(join, parts.iter().map(Vec::len).sum()));
+fn group(logic: Logic, parts: Vec<Vec<Node<u64>>>) -> Vec<Node<u64>> {
+    let head = (parts.len() > 1).then(|| Node::Group(logic, parts.iter().map(Vec::len).sum()));
     head.into_iter().chain(parts.into_iter().flatten()).collect()
 }

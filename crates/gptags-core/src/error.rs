@@ -1,7 +1,8 @@
-//! The errors of the public API.
+//! The errors of the public API. Inside, gptags has one `Diagnostic`; it becomes one of these on its way out.
 
-use gptags_format::name::{NameError, quoted};
-use gptags_format::{fault, query, suggest, tagbin};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::name::{self, NameError, quoted};
+use gptags_format::{query, suggest, validity};
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -31,7 +32,7 @@ pub enum ParseTagError {
 impl fmt::Display for ParseTagError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Illegal { name, error } => write!(f, "{} is not a legal tag name: {error}", quoted(name)),
+            Self::Illegal { name, error } => name::illegal(name, error).fmt(f),
             Self::Unknown { name, suggestions } => {
                 let advice = suggest::did_you_mean(suggestions);
                 let advice = advice.as_deref().unwrap_or("list it in a .gptags file, or register it first");
@@ -129,33 +130,35 @@ pub enum RegistryError {
     },
 }
 
-pub(crate) fn from_damage(damage: tagbin::Damage) -> RegistryError {
-    RegistryError::Tagbin { offset: damage.offset, message: damage.message }
+/// The error for a change that breaks a rule of [`validity`].
+pub(crate) fn refusal(error: Diagnostic) -> RegistryError {
+    let message = error.advice_text();
+    match error.kind {
+        Kind::Missing => RegistryError::Missing { message },
+        Kind::Limit => RegistryError::Limit { message },
+        _ => RegistryError::Conflict { message },
+    }
 }
 
-pub(crate) fn from_faults(faults: &[fault::Fault]) -> RegistryError {
-    let fault =
-        |fault: &fault::Fault| FileFault { line: fault.place.line, column: fault.place.column, message: fault.text() };
-    RegistryError::Gptags { faults: faults.iter().map(fault).collect() }
+/// The error for a `.gptags` file.
+pub(crate) fn in_tag_file(errors: &[Diagnostic]) -> RegistryError {
+    let fault = |error: &Diagnostic| {
+        let (line, column) = error.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
+        FileFault { line, column, message: error.advice_text() }
+    };
+    RegistryError::Gptags { faults: errors.iter().map(fault).collect() }
 }
 
 impl fmt::Display for RegistryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Name { line, name, error } => {
-                write!(f, "line {line}: {} is not a legal tag name: {error}", quoted(name))
-            }
+            Self::Name { line, name, error } => write!(f, "line {line}: {}", name::illegal(name, error)),
             Self::Gptags { faults } => faults.iter().enumerate().try_for_each(|(nth, fault)| {
                 let start = if nth == 0 { "" } else { "\n" };
                 write!(f, "{start}line {}, column {}: {}", fault.line, fault.column, fault.message)
             }),
             Self::Tagbin { offset, message } => write!(f, "at byte {offset}: {message}"),
-            Self::Collision { id: 0, names } => {
-                write!(f, "`{}` has the id 0, which stands for no tag; rename it", names.concat())
-            }
-            Self::Collision { id, names } => {
-                write!(f, "`{}` have the same id, {id}; rename one", names.join("` and `"))
-            }
+            Self::Collision { id, names } => validity::collision(*id, names).fmt(f),
             Self::Conflict { message } | Self::Missing { message } | Self::Limit { message } => f.write_str(message),
             Self::Io { path, message, .. } => {
                 write!(f, "{} cannot be read: {message}; check that it exists and that you may read it", path.display())
@@ -200,13 +203,14 @@ impl QueryError {
         fault
     }
 
-    pub(crate) fn new(error: query::Error, text: &str) -> Self {
-        let fault = TextFault { excerpt: error.excerpt(text), span: error.span, message: error.message };
+    pub(crate) fn new(error: Diagnostic, text: &str) -> Self {
+        let excerpt = query::excerpt(text, error.span.clone());
+        let fault = TextFault { message: error.advice_text(), span: error.span, excerpt };
         match error.kind {
-            query::ErrorKind::Syntax => Self::Syntax(fault),
-            query::ErrorKind::UnknownTag => Self::UnknownTag(fault),
-            query::ErrorKind::Type => Self::Type(fault),
-            query::ErrorKind::Limit => Self::Limit(fault),
+            Kind::UnknownTag => Self::UnknownTag(fault),
+            Kind::Type => Self::Type(fault),
+            Kind::Limit => Self::Limit(fault),
+            _ => Self::Syntax(fault),
         }
     }
 }

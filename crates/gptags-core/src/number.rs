@@ -1,52 +1,8 @@
 //! A value as a number rather than as bits, and arithmetic on it.
 
-use gptags_format::query::Assignment;
+use gptags_format::query::Arithmetic;
 use gptags_format::value::ValueType;
 use std::cmp::Ordering;
-
-/// What to do to a tag's value. A result of zero removes the tag.
-///
-/// Integers saturate at the ends of their type. Dividing by zero, or a result that is NaN, changes nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[doc(alias = "GameplayTagArithmetic")]
-pub enum Arithmetic {
-    /// Replace the value with the operand.
-    #[default]
-    Set,
-    /// Add the operand.
-    Add,
-    /// Subtract the operand. An unsigned value stops at 0.
-    Sub,
-    /// Multiply by the operand.
-    Mul,
-    /// Divide by the operand. An integer rounds towards 0.
-    Div,
-    /// Keep the smaller of the two.
-    Min,
-    /// Keep the larger of the two.
-    Max,
-}
-
-const WRITTEN: [(Arithmetic, Assignment); 7] = [
-    (Arithmetic::Set, Assignment::Set),
-    (Arithmetic::Add, Assignment::Add),
-    (Arithmetic::Sub, Assignment::Sub),
-    (Arithmetic::Mul, Assignment::Mul),
-    (Arithmetic::Div, Assignment::Div),
-    (Arithmetic::Min, Assignment::Min),
-    (Arithmetic::Max, Assignment::Max),
-];
-
-/// How the text of an operation says it.
-pub fn assignment(arithmetic: Arithmetic) -> Assignment {
-    WRITTEN[arithmetic as usize].1
-}
-
-/// What the text of an operation means.
-pub fn arithmetic(assignment: Assignment) -> Arithmetic {
-    WRITTEN[assignment as usize].0
-}
 
 /// A value of any type.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,12 @@
 //! Reads vocabularies at run time: from name lists, `.gptags` and `.tagbin` bytes, and folders.
 
 use crate::error::{self, RegistryError};
-use gptags_format::document::Document;
-use gptags_format::merge::{self, Scope};
+use gptags_format::diagnostic::Diagnostic;
+use gptags_format::file::TagFile;
 pub use gptags_format::vocabulary::Vocabulary;
-use gptags_format::{limits, name, tagbin};
-use std::io;
+use gptags_format::{limits, merge, name, tagbin, validity};
 use std::path::Path;
+use std::{fs, io};
 
 /// The names of a list with one on each line. Blank lines, space around a name and a byte order mark are passed over.
 pub(crate) fn lines(text: &str) -> Result<Vec<&str>, RegistryError> {
@@ -19,39 +19,35 @@ pub(crate) fn lines(text: &str) -> Result<Vec<&str>, RegistryError> {
     checked.collect()
 }
 
-pub(crate) fn too_many_tags() -> RegistryError {
-    let message = format!("there would be more than the limit of {} tags, parents included; remove some", limits::TAGS);
-    RegistryError::Limit { message }
-}
-
 /// The vocabulary of a name list.
 pub fn from_lines(text: &str) -> Result<Vocabulary, RegistryError> {
-    let vocabulary = Vocabulary::from_names(lines(text)?, limits::TAGS).ok_or_else(too_many_tags)?;
-    let Some(&(first, second)) = vocabulary.collisions().first() else { return Ok(vocabulary) };
-    let mut names = vec![vocabulary.name(first).to_owned(), vocabulary.name(second).to_owned()];
-    names.dedup();
-    Err(RegistryError::Collision { id: vocabulary.tags[first].id, names })
+    let vocabulary = Vocabulary::from_names(lines(text)?, limits::TAGS);
+    let vocabulary = vocabulary.ok_or_else(|| error::refusal(validity::too_many_tags()))?;
+    match vocabulary.collisions().pop() {
+        Some((id, names)) => {
+            Err(RegistryError::Collision { id, names: names.into_iter().map(str::to_owned).collect() })
+        }
+        None => Ok(vocabulary),
+    }
 }
 
 /// The vocabulary of a `.gptags` file, or `None` for a draft.
 pub fn from_gptags(bytes: &[u8]) -> Result<Option<Vocabulary>, RegistryError> {
-    let document = Document::parse("", bytes);
-    let merged = merge::merge([&document], Scope::Part);
-    if merged.faults.is_empty() {
-        Ok(document.registered.then_some(merged.vocabulary))
-    } else {
-        Err(error::from_faults(&merged.faults))
-    }
+    let file = TagFile::parse("", bytes);
+    let (vocabulary, mut errors) = merge::part([&file]);
+    errors.retain(Diagnostic::is_error);
+    if errors.is_empty() { Ok(file.registered.then_some(vocabulary)) } else { Err(error::in_tag_file(&errors)) }
 }
 
 /// The vocabulary of a `.tagbin`.
 pub fn from_tagbin(bytes: &[u8]) -> Result<Vocabulary, RegistryError> {
-    tagbin::read(bytes).map_err(error::from_damage)
+    tagbin::read(bytes)
+        .map_err(|error| RegistryError::Tagbin { offset: error.span.start, message: error.advice_text() })
 }
 
 /// The `.tagbin` of a vocabulary.
 pub fn to_tagbin(vocabulary: &Vocabulary) -> Result<Vec<u8>, RegistryError> {
-    tagbin::write(vocabulary).map_err(|damage| RegistryError::Limit { message: damage.message })
+    tagbin::write(vocabulary).map_err(error::refusal)
 }
 
 /// Every `.tagbin` under a folder, with its path. Hidden files are passed over: macOS leaves a `._` twin of each.
@@ -70,7 +66,8 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Vec<(String, Vocabulary)>, Re
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_tagbin(entry.path()) => {
                 let path = entry.path();
-                let bytes = limits::read_file(path).map_err(|error| unreadable(path, &error))?;
+                let bytes =
+                    fs::File::open(path).and_then(limits::read_capped).map_err(|error| unreadable(path, &error))?;
                 let in_file = |error| RegistryError::File { path: path.to_owned(), error: Box::new(error) };
                 found.push((path.display().to_string(), from_tagbin(&bytes).map_err(in_file)?));
             }

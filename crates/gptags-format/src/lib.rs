@@ -1,10 +1,11 @@
 //! What the build, the macros, the runtime and the tools of gptags must agree on: name rules, the hash, suggestions,
-//! the file formats and the query grammar.
+//! the file formats, what makes a vocabulary valid, and the query grammar. It never touches the disk.
 //!
 //! This is an inner crate. Its API may change in any release; games depend on `gptags`.
 
-pub mod document;
-pub mod fault;
+pub mod diagnostic;
+pub mod diff;
+pub mod file;
 pub mod json;
 pub mod limits;
 pub mod lock;
@@ -16,5 +17,6 @@ pub mod suggest;
 pub mod tables;
 pub mod tagbin;
 pub mod text;
+pub mod validity;
 pub mod value;
 pub mod vocabulary;

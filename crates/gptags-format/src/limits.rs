@@ -10,17 +10,16 @@ pub const TAGS: usize = 1_000_000;
 pub const OLD_IDS: usize = 1_000_000;
 /// Bytes in one input file.
 pub const FILE_BYTES: usize = 64 << 20;
-/// Faults that are reported for the text of one file.
-pub const FAULTS: usize = 1000;
+/// Diagnostics that are reported for the text of one file.
+pub const DIAGNOSTICS: usize = 1000;
 /// Bytes in the text of a query or an operation.
 pub const QUERY_BYTES: usize = 64 << 10;
 /// Parentheses and `not`s around any one term of a query.
 pub const QUERY_DEPTH: usize = 64;
 
-/// Reads a file, but at most one byte past [`FILE_BYTES`]: enough for its reader to refuse it.
-pub fn read_file(path: &std::path::Path) -> std::io::Result<Vec<u8>> {
-    use std::io::Read;
+/// Reads a file to its end, but stops one byte past [`FILE_BYTES`]. That is enough for its parser to refuse it.
+pub fn read_capped(file: impl std::io::Read) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    std::io::Read::read_to_end(&mut file.take(FILE_BYTES as u64 + 1), &mut bytes)?;
     Ok(bytes)
 }

@@ -1,257 +1,203 @@
-//! Joins `.gptags` files into one vocabulary, and finds the faults that show only then.
+//! Joins tag files into one checked vocabulary, and points each broken rule at its place in a file.
 
-use crate::document::{Document, Spanned};
-use crate::fault::{self, Fault, Kind, Place};
-use crate::name::{self, quoted};
-use crate::redirects::{DeadEnd, Redirects};
-use crate::vocabulary::Vocabulary;
-use crate::{limits, suggest};
+use crate::diagnostic::{self, Diagnostic, Kind};
+use crate::file::{Spanned, TagFile};
+use crate::lock::Lock;
+use crate::redirects::{KnownEnds, Redirects};
+use crate::validity::{self, Declaration, Tags};
+use crate::vocabulary::{OldName, Vocabulary};
+use crate::{limits, name, suggest};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::ops::Range;
 
-/// Whether the files are all there is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// They are: whatever they name must be among them.
-    Whole,
-    /// They join a registry later, and may name its tags.
-    Part,
-}
-
-/// An id that a redirect keeps.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OldName {
-    /// The id of the old name.
-    pub id: u64,
-    /// The old name.
-    pub name: String,
-    /// The index of the tag that it leads to.
-    pub target: usize,
-}
-
-/// The registered files of a project as one. With faults, it holds all that was sound.
-#[derive(Clone, Debug, Default)]
-pub struct Merged {
-    /// The tags, types and redirects.
-    pub vocabulary: Vocabulary,
-    /// Each tag's comment. Differing comments from several files are joined, in byte order.
-    pub comments: BTreeMap<String, String>,
-    /// Every name that redirects lead to a tag, by ascending id.
-    pub old_names: Vec<OldName>,
-    /// Every fault, those of the single files included, in reading order.
-    pub faults: Vec<Fault>,
-}
-
-impl Merged {
-    /// The index of the tag that a name means today: itself, or where redirects lead.
-    pub fn resolve(&self, name: &str) -> Option<usize> {
-        self.vocabulary.find(name).or_else(|| {
-            let id = name::id(name);
-            let old = &self.old_names[self.old_names.binary_search_by_key(&id, |old| old.id).ok()?];
-            Some(old.target)
-        })
-    }
-}
-
-/// Suggestions scan every name, so only this many faults of a run get them.
+/// A suggestion compares a name with every tag, so only this many diagnostics of a run get one.
 const SUGGESTIONS: usize = 20;
 
-/// Merges the registered files among `documents`. Drafts and their faults are left out.
-pub fn merge<'a>(documents: impl IntoIterator<Item = &'a Document>, scope: Scope) -> Merged {
-    let mut documents: Vec<&Document> = documents.into_iter().filter(|document| document.registered).collect();
-    documents.sort_by_key(|document| document.path());
-    let faults = documents.iter().flat_map(|document| &document.faults).cloned().collect::<Vec<_>>();
-    // The tags of a file that could not be read may be just the ones that others name: say nothing of those.
-    let unread = |document: &&Document| document.tags.is_empty() && !document.faults.is_empty();
-    let complete = scope == Scope::Whole && !documents.iter().any(unread);
-    let mut merger = Merger { documents, complete, merged: Merged { faults, ..Merged::default() } };
-    if merger.tags() {
-        merger.types();
-        merger.comments();
-        merger.redirects();
+/// The vocabulary of a whole project, and everything that would fail its build, in reading order.
+///
+/// Drafts and their diagnostics are left out. When there are errors, the vocabulary holds all that was sound.
+pub fn project<'a>(files: impl IntoIterator<Item = &'a TagFile>, lock: Option<&Lock>) -> (Vocabulary, Vec<Diagnostic>) {
+    let (vocabulary, mut diagnostics) = merge(files, true);
+    if let Some(lock) = lock {
+        // Every tag of a file that could not be read would seem to have vanished.
+        let is_complete = !diagnostics.iter().any(|found| found.is_error() && found.kind.hides_tags());
+        diagnostics.extend(lock.diagnostics.iter().cloned());
+        diagnostics.extend(if is_complete { lock.check(&vocabulary) } else { Vec::new() });
     }
-    fault::sort(&mut merger.merged.faults);
-    merger.merged
+    (vocabulary, diagnostics)
+}
+
+/// As [`project`], for files that join a registry later, such as a mod's. They may name tags that only the game has.
+pub fn part<'a>(files: impl IntoIterator<Item = &'a TagFile>) -> (Vocabulary, Vec<Diagnostic>) {
+    merge(files, false)
+}
+
+fn merge<'a>(files: impl IntoIterator<Item = &'a TagFile>, is_whole: bool) -> (Vocabulary, Vec<Diagnostic>) {
+    let mut files: Vec<&TagFile> = files.into_iter().filter(|file| file.registered).collect();
+    files.sort_by_key(|file| file.path());
+    let diagnostics = files.iter().flat_map(|file| &file.diagnostics).cloned().collect();
+    let is_unread = |file: &&TagFile| file.tags.is_empty() && file.diagnostics.iter().any(Diagnostic::is_error);
+    let knows_every_tag = is_whole && !files.iter().any(is_unread);
+    let mut merger = Merger { files, knows_every_tag, vocabulary: Vocabulary::default(), diagnostics };
+    if merger.add_tags() {
+        merger.add_types();
+        merger.add_comments();
+        merger.add_redirects();
+    }
+    diagnostic::sort(&mut merger.diagnostics);
+    (merger.vocabulary, merger.diagnostics)
+}
+
+/// A part of a tag file.
+#[derive(Clone, Copy)]
+struct Origin<'a>(&'a TagFile, &'a Range<usize>);
+
+impl fmt::Display for Origin<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.text.place(self.1.clone()).fmt(f)
+    }
 }
 
 struct Merger<'a> {
-    documents: Vec<&'a Document>,
-    complete: bool,
-    merged: Merged,
+    files: Vec<&'a TagFile>,
+    /// False if more tags may exist: in the game that a mod joins, or in a file that could not be read.
+    knows_every_tag: bool,
+    vocabulary: Vocabulary,
+    diagnostics: Vec<Diagnostic>,
 }
 
-impl<'a> Merger<'a> {
-    fn fault(&mut self, place: Place, kind: Kind, message: String, help: impl Into<String>) {
-        self.merged.faults.push(place.fault(kind, message, help));
+impl Tags for Merger<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.vocabulary.find(name).is_some()
     }
 
-    /// The items of one field of every file.
-    fn all<T>(&self, field: fn(&Document) -> &Vec<T>) -> Vec<(&'a Document, &'a T)> {
-        self.documents.iter().flat_map(|&document| field(document).iter().map(move |item| (document, item))).collect()
+    fn has_old_name(&self, old: &str) -> bool {
+        self.vocabulary.resolve(old).is_some()
     }
 
-    fn advice(&self, wanted: &str, otherwise: &str) -> String {
-        if self.merged.faults.len() < SUGGESTIONS {
-            suggest::advice(wanted, self.merged.vocabulary.names(), otherwise)
+    fn advice(&self, name: &str) -> String {
+        let otherwise = "add that name to \"tags\", or remove this entry";
+        if self.knows_every_tag && self.diagnostics.len() < SUGGESTIONS {
+            suggest::advice(name, self.vocabulary.names(), otherwise)
         } else {
             otherwise.to_owned()
         }
     }
+}
 
-    /// Where each of `names` is listed or first implied.
-    fn listings(&self, names: BTreeSet<&str>) -> BTreeMap<&'a str, Place> {
-        let mut places = BTreeMap::new();
-        if !names.is_empty() {
-            for (document, tag) in self.all(|document| &document.tags) {
-                for listed in name::lineage(&tag.value).filter(|listed| names.contains(listed)) {
-                    places.entry(listed).or_insert_with(|| document.place(tag));
-                }
-            }
+impl<'a> Merger<'a> {
+    fn report(&mut self, Origin(file, span): Origin<'_>, diagnostic: Diagnostic) {
+        if self.knows_every_tag || diagnostic.kind != Kind::Missing {
+            self.diagnostics.push(diagnostic.at(&file.text, span.clone()));
         }
-        places
     }
 
-    fn tags(&mut self) -> bool {
-        let names = self.documents.iter().flat_map(|document| &document.tags).map(|tag| tag.value.as_str()).collect();
+    /// The items of one field, from every file.
+    fn all<T>(&self, field: fn(&TagFile) -> &Vec<T>) -> Vec<(&'a TagFile, &'a T)> {
+        self.files.iter().flat_map(|&file| field(file).iter().map(move |item| (file, item))).collect()
+    }
+
+    /// Builds the tree. Returns false if it has too many tags.
+    fn add_tags(&mut self) -> bool {
+        let listed = self.all(|file| &file.tags);
+        let names = listed.iter().map(|(_, tag)| tag.value.as_str()).collect();
         let Some(vocabulary) = Vocabulary::from_names(names, limits::TAGS) else {
-            let largest = self.documents.iter().max_by_key(|document| document.tags.len());
-            let place = Place::start_of(largest.map_or("", |document| document.path()));
-            let message = format!("the vocabulary has more than the limit of {} tags, parents included", limits::TAGS);
-            self.fault(place, Kind::Limit, message, "remove some; this file lists the most");
+            let largest = self.files.iter().max_by_key(|file| file.tags.len());
+            self.diagnostics.push(validity::too_many_tags().in_file(largest.map_or("", |file| file.path())));
             return false;
         };
-        let collisions = vocabulary.collisions();
-        let places = self.listings(collisions.iter().flat_map(|&(a, b)| [a, b]).map(|i| vocabulary.name(i)).collect());
-        for (first, second) in collisions {
-            let (id, first, second) = (vocabulary.tags[first].id, vocabulary.name(first), vocabulary.name(second));
-            let message = match id {
-                0 => format!("`{first}` has the id 0, which stands for no tag"),
-                _ => format!("`{second}` and `{first}` ({}) have the same id, {id}", places[first]),
-            };
-            self.fault(places[second].clone(), Kind::Collision, message, "rename it");
+        for (id, names) in vocabulary.collisions() {
+            let last = names[names.len() - 1];
+            if let Some((file, tag)) = listed.iter().find(|(_, tag)| name::is_within(&tag.value, last)) {
+                self.report(Origin(file, &tag.span), validity::collision(id, &names).about(last));
+            }
         }
-        self.merged.vocabulary = vocabulary;
+        self.vocabulary = vocabulary;
         true
     }
 
-    /// Reports a type or comment that is given to no tag.
-    fn check_exists(&mut self, document: &Document, tag: &Spanned, kind: Kind, what: &str) {
-        if self.complete && self.merged.vocabulary.find(&tag.value).is_none() {
-            let help = self.advice(&tag.value, &format!("add it to \"tags\", or remove the {what}"));
-            self.fault(document.place(tag), kind, format!("`{}` has a {what} but is not a tag", tag.value), help);
+    fn check_is_tag(&mut self, file: &TagFile, tag: &Spanned, what: &str) {
+        if let Err(error) = validity::check_is_tag(&tag.value, what, self) {
+            self.report(Origin(file, &tag.span), error);
         }
     }
 
-    fn types(&mut self) {
-        let mut firsts = BTreeMap::new();
-        for (document, (tag, ty)) in self.all(|document| &document.types) {
-            self.check_exists(document, tag, Kind::Type, "type");
-            let &mut (first_document, first) = firsts.entry(&tag.value).or_insert((document, ty));
-            if first.value != ty.value {
-                let other = first_document.place(first);
-                let message =
-                    format!("`{}` has two types: {} here and {} at {other}", tag.value, ty.value, first.value);
-                self.fault(document.place(ty), Kind::Type, message, "keep one");
-            }
+    fn add_types(&mut self) {
+        let mut declarations = Vec::new();
+        for (file, (tag, ty)) in self.all(|file| &file.types) {
+            self.check_is_tag(file, tag, "type");
+            declarations.push(Declaration { name: &tag.value, value: ty.value, origin: Origin(file, &ty.span) });
         }
-        self.merged.vocabulary.types = firsts.into_iter().map(|(tag, (_, ty))| (tag.clone(), ty.value)).collect();
+        self.vocabulary.types = validity::join_types(declarations, |origin, error| self.report(origin, error));
     }
 
-    fn comments(&mut self) {
+    fn add_comments(&mut self) {
         let mut comments = BTreeMap::<&String, BTreeSet<&str>>::new();
-        for (document, (tag, comment)) in self.all(|document| &document.comments) {
-            self.check_exists(document, tag, Kind::Comment, "comment");
+        for (file, (tag, comment)) in self.all(|file| &file.comments) {
+            self.check_is_tag(file, tag, "comment");
             if !comment.value.trim().is_empty() {
                 comments.entry(&tag.value).or_default().insert(&comment.value);
             }
         }
         let joined = comments.into_iter().map(|(tag, texts)| (tag.clone(), Vec::from_iter(texts).join("\n")));
-        self.merged.comments = joined.collect();
+        self.vocabulary.comments = joined.collect();
     }
 
-    fn redirects(&mut self) {
-        let written = self.all(|document| &document.redirects);
-        let olds = written.iter().map(|(_, (old, _))| old.value.as_str());
-        let live = self.listings(olds.filter(|old| self.merged.vocabulary.find(old).is_some()).collect());
-        let mut firsts = BTreeMap::new();
-        for (document, (old, new)) in written {
-            if let Some(listing) = live.get(old.value.as_str()) {
-                let message = format!(
-                    "`{}` is redirected but is also a tag ({listing}), so an old save could mean either",
-                    old.value
-                );
-                self.fault(document.place(old), Kind::Redirect, message, "rename that tag, or remove the redirect");
-                continue;
-            }
-            let &mut (first_document, _, first) = firsts.entry(old.value.as_str()).or_insert((document, old, new));
-            if first.value != new.value {
-                let message = format!(
-                    "`{}` is redirected twice: to `{}` here and to `{}` at {}",
-                    old.value,
-                    new.value,
-                    first.value,
-                    first_document.place(first)
-                );
-                self.fault(document.place(new), Kind::Redirect, message, "keep one");
+    fn add_redirects(&mut self) {
+        let mut declarations = Vec::new();
+        for (file, (old, new)) in self.all(|file| &file.redirects) {
+            // Such a redirect is left out, so that it does not also make the tags under it seem renamed.
+            if self.has(&old.value) {
+                self.report(Origin(file, &old.span), validity::redirected_tag(&old.value));
+            } else {
+                declarations.push(Declaration {
+                    name: &old.value,
+                    value: &*new.value,
+                    origin: Origin(file, &new.span),
+                });
             }
         }
         let redirects =
-            Redirects::new(firsts.iter().map(|(&old, (_, _, new))| (old.into(), new.value.clone())).collect());
-        self.merged.vocabulary.redirects = redirects.as_map().clone();
-        let place_of = |old: &str| {
-            let (document, old, _) = firsts[redirects.covering(old).map_or(old, |(old, _)| old)];
-            document.place(old)
-        };
-        if !firsts.is_empty() && self.old_names(&redirects, place_of) {
-            let mut ends = BTreeMap::new();
-            for (old, (document, _, new)) in &firsts {
-                if self.merged.resolve(old).is_none() {
-                    self.dead_end(old, redirects.dead_end_among(old, &mut ends), document.place(new));
-                }
+            validity::join_redirects(declarations.iter().copied(), |origin, error| self.report(origin, error));
+        self.vocabulary.redirects = redirects.as_map().clone();
+        // In reverse, so that the first declaration of a name is the one that stays in the map.
+        let origins: BTreeMap<&str, Origin<'_>> = declarations.iter().rev().map(|it| (it.name, it.origin)).collect();
+        let origin_of = |old: &str| origins[redirects.covering(old).map_or(old, |(old, _)| old)];
+        if origins.is_empty() || !self.add_old_names(&redirects, origin_of) {
+            return;
+        }
+        let mut known_ends = KnownEnds::new();
+        for (old, &origin) in &origins {
+            if let Err(error) = validity::check_redirect(old, &redirects, &mut known_ends, self) {
+                self.report(origin, error);
             }
         }
     }
 
-    /// Fills in the old names; false if they pass the limit.
-    fn old_names(&mut self, redirects: &Redirects, place_of: impl Fn(&str) -> Place) -> bool {
-        let vocabulary = &self.merged.vocabulary;
+    /// Finds every old name of every tag. Returns false if there are too many.
+    fn add_old_names(&mut self, redirects: &Redirects, origin_of: impl Fn(&str) -> Origin<'a>) -> bool {
         let mut olds = Vec::new();
         let mut budget = limits::OLD_IDS;
-        for target in 0..vocabulary.tags.len() {
-            let found = |old: &str| olds.push(OldName { id: 0, name: old.to_owned(), target });
-            if redirects.old_names(vocabulary.name(target), &mut budget, found).is_err() {
-                let message = format!("the redirects keep more than the limit of {} old ids", limits::OLD_IDS);
-                let help = "each one covers a whole subtree, so they multiply; remove those that no save needs";
-                self.fault(place_of(olds.last().map_or("", |old| &old.name)), Kind::Limit, message, help);
+        for target in 0..self.vocabulary.tags.len() {
+            let found = |old: &str| olds.push(OldName { id: name::id(old), name: old.to_owned(), target });
+            if redirects.old_names(self.vocabulary.name(target), &mut budget, found).is_err() {
+                self.report(origin_of(olds.last().map_or("", |old| &old.name)), validity::too_many_old_ids());
                 return false;
             }
         }
-        olds.iter_mut().for_each(|old| old.id = name::id(&old.name));
         olds.sort_unstable_by(|a, b| (a.id, &a.name).cmp(&(b.id, &b.name)));
-        let twins =
-            olds.windows(2).filter(|pair| pair[0].id == pair[1].id).map(|pair| (&pair[0], pair[1].name.as_str()));
-        let taken = vocabulary.tags.iter().filter_map(|tag| {
-            Some((&olds[olds.binary_search_by_key(&tag.id, |old| old.id).ok()?], tag.name.as_deref()?))
-        });
-        for (old, other) in twins.chain(taken) {
-            let message = format!("the old name `{}` and `{other}` have the same id, {}", old.name, old.id);
-            self.merged.faults.push(place_of(&old.name).fault(Kind::Collision, message, "rename or remove one"));
+        let same_ids = olds.windows(2).filter(|pair| pair[0].id == pair[1].id);
+        let mut collisions: Vec<_> = same_ids.map(|pair| (&pair[0], pair[1].name.clone())).collect();
+        for tag in &self.vocabulary.tags {
+            if let Ok(at) = olds.binary_search_by_key(&tag.id, |old| old.id) {
+                collisions.extend(tag.name.clone().map(|name| (&olds[at], name)));
+            }
         }
-        self.merged.old_names = olds;
+        for (old, other) in collisions {
+            self.report(origin_of(&old.name), validity::collision(old.id, &[&old.name, &other]).about(&old.name));
+        }
+        self.vocabulary.old_names = olds;
         true
-    }
-
-    fn dead_end(&mut self, old: &str, end: DeadEnd, place: Place) {
-        match end {
-            DeadEnd::Loop => {
-                let message = format!("the redirect of `{old}` leads into a loop");
-                self.fault(place, Kind::Redirect, message, "make one of its steps end at a tag");
-            }
-            DeadEnd::At(end) if self.complete => {
-                let help = self.advice(&end, "point it at a tag, or remove it");
-                let message = format!("the redirect of `{old}` leads nowhere: {} is not a tag", quoted(&end));
-                self.fault(place, Kind::Redirect, message, help);
-            }
-            DeadEnd::At(_) => {}
-        }
     }
 }

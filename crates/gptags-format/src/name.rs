@@ -1,5 +1,6 @@
 //! The rules for a tag's name, and its id.
 
+use crate::diagnostic::{Diagnostic, Kind};
 use crate::limits;
 use std::fmt;
 
@@ -79,7 +80,7 @@ impl fmt::Display for NameError {
 
 impl std::error::Error for NameError {}
 
-/// Whether a byte may stand in a name.
+/// Whether a byte may be part of a name.
 pub const fn is_name_byte(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.')
 }
@@ -109,6 +110,17 @@ pub fn validate(name: &str) -> Result<(), NameError> {
         offset += 1;
     }
     if segments > limits::SEGMENTS { Err(NameError::TooDeep { segments }) } else { Ok(()) }
+}
+
+/// As [`validate`], with a diagnostic whose span starts at the offending byte.
+pub fn check(name: &str) -> Result<(), Diagnostic> {
+    validate(name).map_err(|error| illegal(name, &error))
+}
+
+/// The error for a name that breaks a rule.
+pub fn illegal(name: &str, error: &NameError) -> Diagnostic {
+    Diagnostic::error(Kind::Name, format!("{} is not a legal tag name: {error}", quoted(name)))
+        .at_span(error.offset()..name.len())
 }
 
 /// The name without its last segment.

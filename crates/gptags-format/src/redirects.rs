@@ -22,9 +22,12 @@ struct Step {
     old: String,
     /// The target is an ancestor of the old name.
     upward: bool,
-    /// Some other old name lies under this one, and takes over for its own subtree.
+    /// Another redirect starts under this one's old name, and wins for the names under it.
     shadowed: bool,
 }
+
+/// Where the walks from some names have ended, so that the steps of one long chain are walked only once.
+pub type KnownEnds = BTreeMap<String, DeadEnd>;
 
 /// Where following redirects from a name ends, when it is not at a tag.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,12 +80,12 @@ impl Redirects {
 
     /// Why a redirected name reaches no tag.
     pub fn dead_end(&self, old: &str) -> DeadEnd {
-        self.dead_end_among(old, &mut BTreeMap::new())
+        self.dead_end_among(old, &mut KnownEnds::new())
     }
 
-    /// [`Redirects::dead_end`] for one name of many. With `known`, the steps of a long chain share one walk.
-    pub(crate) fn dead_end_among(&self, old: &str, known: &mut BTreeMap<String, DeadEnd>) -> DeadEnd {
-        // Redirects can be written to count, so the steps of all walks together are bounded.
+    /// As [`Redirects::dead_end`], for one name of many.
+    pub fn dead_end_among(&self, old: &str, known: &mut KnownEnds) -> DeadEnd {
+        // A few redirects can be made to pass through exponentially many names, so all walks share one bound.
         let most = 4 * self.forward.len() + 10_000;
         let mut walked = Vec::new();
         let mut name = old.to_owned();
@@ -92,7 +95,7 @@ impl Redirects {
             }
             let Some((old, new)) = self.covering(&name).filter(|_| known.len() < most) else { break DeadEnd::At(name) };
             let next = [new, &name[old.len()..]].concat();
-            // This stands if the walk comes back here.
+            // If the walk comes back to this name, it is a loop. Otherwise the real end replaces this below.
             known.insert(name.clone(), DeadEnd::Loop);
             walked.push(std::mem::replace(&mut name, next));
             if name::validate(&name).is_err() {
@@ -105,13 +108,14 @@ impl Redirects {
 
     /// Calls `found` with every old name of a live tag, taking one from `budget` for each.
     ///
-    /// Each name has one step forward, so the walk back meets none twice.
+    /// A name has only one step forward, so the walk back never meets a name twice.
     pub fn old_names(&self, live: &str, budget: &mut usize, mut found: impl FnMut(&str)) -> Result<(), TooMany> {
         if self.forward.is_empty() || self.covering(live).is_some() {
             return Ok(());
         }
-        // `A.B -> A` and `A.C -> A` would give A.B.C, A.C.B, A.B.B.C and so on without end. So a segment that came from
-        // undoing one merge into an ancestor is not carried through another; `tail` counts the bytes that still may be.
+        // Walking back through `A.B -> A` and `A.C -> A` again and again would give A.B.C, A.C.B, A.B.B.C and so on without
+        // end. So a segment that one such step added may not pass through another. `tail` is how many bytes at the end
+        // of the name may still pass.
         let mut work = vec![(live.to_owned(), usize::MAX)];
         while let Some((new, tail)) = work.pop() {
             for prefix in name::lineage(&new) {

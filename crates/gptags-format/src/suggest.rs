@@ -5,7 +5,7 @@ use crate::{limits, name};
 const MOST_NAMES: usize = 3;
 const MOST_EDITS: usize = 3;
 
-/// Up to three candidates, best first: the wrong case, a slip of letters, the same leaf under another parent.
+/// Up to three candidates, best first: the wrong case, a few mistyped letters, the same leaf under another parent.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     if wanted.len() > limits::NAME_BYTES {
         return Vec::new();
@@ -14,17 +14,17 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
     let leaf = name::leaf(wanted);
     let mut found = Vec::new();
     for candidate in candidates {
-        let slips = edits(wanted.as_bytes(), candidate.as_bytes(), allowed);
-        // A matching leaf ranks between two slips and three.
+        let typos = edits(wanted.as_bytes(), candidate.as_bytes(), allowed);
+        // Each typo costs 2, so a matching leaf ranks between two typos and three.
         let moved = name::leaf(candidate).eq_ignore_ascii_case(leaf).then_some(5);
-        if let Some(rank) = slips.map(|count| 2 * count).into_iter().chain(moved).min() {
+        if let Some(rank) = typos.map(|count| 2 * count).into_iter().chain(moved).min() {
             let shared = wanted.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count();
             found.push((rank, std::cmp::Reverse(shared), candidate));
         }
     }
     found.sort_unstable();
     found.dedup();
-    // Beside a near certain match, far ones are noise.
+    // Leave out names that are much further away than the best one.
     let worst = found.first().map_or(0, |best| best.0 + 3);
     found.into_iter().take_while(|hit| hit.0 <= worst).take(MOST_NAMES).map(|hit| hit.2).collect()
 }

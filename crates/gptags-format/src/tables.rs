@@ -2,15 +2,28 @@
 //!
 //! They are little-endian bytes, so they stay out of the compiler's token stream and need no work at start-up.
 //!
-//! A tag's *index* is its place in pre-order. Its *number* is the index shifted left as far as 31 bits allow, which
-//! leaves room under each baked tag to number the tags that are registered below it at run time.
+//! A tag's *index* is its position in pre-order: a parent, then all its descendants. Its *ordinal* is the index shifted
+//! left as far as 31 bits allow. The gap after each baked tag's ordinal is for tags that are registered under it at run
+//! time. So a family is always one range of ordinals. With five tags the shift is 28:
+//!
+//! ```text
+//! index  tag              ordinal       the family's range ends at
+//! 0      Effects          0x0000_0000   0x4000_0000
+//! 1      Effects.Buff     0x1000_0000   0x3000_0000
+//! 2      Effects.Buff.Hot 0x2000_0000   0x3000_0000
+//! 3      Effects.Debuff   0x3000_0000   0x4000_0000
+//! 4      Stat             0x4000_0000   0x5000_0000
+//! ```
+//!
+//! An id leads to its range through a perfect hash. The id's low bits choose a *multiplier*, and the id times that
+//! multiplier chooses a *slot*. The build picks the multipliers so that no two ids share a slot.
 
 use crate::value::{self, ValueType};
 use std::ops::Range;
 
-/// Bytes of a pilot: the `u16` multiplier that sends the ids of one bucket to free slots.
-pub const PILOT: usize = 2;
-/// Bytes of a slot: `u64` id, and the [`Span::bounds`] of its family.
+/// Bytes of a multiplier: a `u16`.
+pub const MULTIPLIER: usize = 2;
+/// Bytes of a slot: `u64` id, and the [`OrdinalRange::bounds`] of its family.
 pub const SLOT: usize = 16;
 /// Bytes of a record: `u64` id, `u32` parent index, `u32` start of the name, `u32` end of the name, `u32` family end.
 pub const RECORD: usize = 24;
@@ -18,58 +31,72 @@ pub const RECORD: usize = 24;
 pub const OLD_ID: usize = 12;
 /// The parent index of a root.
 pub const NO_PARENT: u32 = u32::MAX;
-/// How many numbers at the end of each baked tag's room are never used. A family's span stops short of its end by its
-/// type's code, so a slot has the type without a query having to mask it out.
-pub const SPARE: u32 = 8;
+/// How many ordinals at the end of each gap are never given to a tag.
+///
+/// A slot has no room for its tag's type. So the range in the slot is shortened by the type's code, which cuts off only
+/// these unused ordinals, and [`Slot::value_type`] reads the code back from the length.
+pub const TYPE_CODES: u32 = 8;
 
-/// A run of numbers. A tag's own number starts the run that holds its family.
+// Every type's code must fit in the unused ordinals, and they must fit in the smallest gap.
+const _: () = assert!(ValueType::ALL.len() <= TYPE_CODES as usize && TYPE_CODES.is_power_of_two());
+const _: () = assert!(TYPE_CODES < 1 << shift(crate::limits::TAGS));
+
+/// A range of ordinals. The range of a family starts with the ordinal of the tag at its top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
-    /// The first number.
+pub struct OrdinalRange {
+    /// The first ordinal.
     pub start: u32,
     /// How many there are.
     pub len: u32,
 }
 
-impl Span {
-    /// Whether a number is in the run.
+const SIGN_BIT: u32 = 1 << 31;
+
+impl OrdinalRange {
+    /// Whether an ordinal is in the range.
     #[inline(always)]
-    pub fn holds(self, number: u32) -> bool {
-        number.wrapping_sub(self.start) < self.len
+    pub fn holds(self, ordinal: u32) -> bool {
+        ordinal.wrapping_sub(self.start) < self.len
     }
 
-    /// The form for vectors that compare only signed lanes: it holds a number if that, less the first word, is above the
-    /// second.
+    /// The range as `[offset, threshold]`, for vector instructions that can only compare signed numbers. An ordinal is in
+    /// the range exactly when `ordinal - offset > threshold`, with wrapping, as `i32`.
     #[inline(always)]
     pub fn bounds(self) -> [u32; 2] {
-        [self.start.wrapping_add(self.len) ^ 1 << 31, self.len ^ u32::MAX >> 1]
+        [self.start.wrapping_add(self.len) ^ SIGN_BIT, self.len ^ !SIGN_BIT]
     }
 }
 
-/// What the perfect hash knows of a tag: the [`Span::bounds`] of its family.
+/// What the perfect hash holds for a tag: the [`OrdinalRange::bounds`] of its family.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot(u32, u32);
+pub struct Slot {
+    offset: u32,
+    threshold: u32,
+}
 
 impl Slot {
-    /// The numbers of its family. The optimiser cancels this against [`Span::bounds`], so the two words go straight into
-    /// the vector test.
+    /// The ordinals of its family. This undoes [`OrdinalRange::bounds`], so when the range goes on to a vector test the
+    /// optimiser drops both steps.
     #[inline(always)]
-    pub fn span(self) -> Span {
-        let len = self.1 ^ u32::MAX >> 1;
-        Span { start: (self.0 ^ 1 << 31).wrapping_sub(len), len }
+    pub fn range(self) -> OrdinalRange {
+        let len = self.threshold ^ !SIGN_BIT;
+        OrdinalRange { start: (self.offset ^ SIGN_BIT).wrapping_sub(len), len }
     }
 
-    /// Whether another tag is strictly below this one: its last numbers are in this family, and it has fewer.
+    /// Whether another tag is strictly below this one.
+    ///
+    /// That is so when an ordinal near the end of the other's range is in this range, and the other's range is shorter.
+    /// Both are comparisons with this threshold, so one `min` makes them a single test.
     #[inline(always)]
     pub fn is_above(self, other: Self) -> bool {
-        let late = other.0.wrapping_add((1 << 31) - SPARE);
-        (late.wrapping_sub(self.0) as i32).min(other.1 as i32) > self.1 as i32
+        let near_its_end = other.offset.wrapping_add(SIGN_BIT - TYPE_CODES);
+        (near_its_end.wrapping_sub(self.offset) as i32).min(other.threshold as i32) > self.threshold as i32
     }
 
-    /// Its type.
+    /// Its type. See [`TYPE_CODES`].
     #[inline]
     pub fn value_type(self) -> ValueType {
-        value::from_code((self.span().len.wrapping_neg() % SPARE) as u8).unwrap_or_default()
+        value::from_code((self.range().len.wrapping_neg() % TYPE_CODES) as u8).unwrap_or_default()
     }
 }
 
@@ -82,16 +109,16 @@ pub struct Source {
     pub listed: Range<usize>,
     /// The part with the tags whose type it declares.
     pub typed: Range<usize>,
-    /// Its redirects: old name and new name by turns, with spaces between.
-    pub redirects: &'static str,
+    /// Its redirects, as old name and new name.
+    pub redirects: &'static [(&'static str, &'static str)],
 }
 
 /// A baked vocabulary.
 #[derive(Clone, Copy, Debug)]
 pub struct Tables {
-    /// A power of two of pilots.
-    pub pilots: &'static [u8],
-    /// At least two slots. A free one has an id that does not lead to it.
+    /// The multipliers of the perfect hash. Their count is a power of two.
+    pub multipliers: &'static [u8],
+    /// The slots of the perfect hash, at least two. An unused slot holds an id that never leads to it.
     pub slots: &'static [u8],
     /// A record for each tag, by index.
     pub records: &'static [u8],
@@ -105,45 +132,45 @@ pub struct Tables {
     pub sources: &'static [Source],
 }
 
-/// How far an index is shifted to make a number, among `tags` baked tags.
+/// How far an index is shifted to make an ordinal, when this many tags are baked.
 #[inline(always)]
 pub const fn shift(tags: usize) -> u32 {
     (tags as u32 | 1).leading_zeros() - 1
 }
 
-/// The bucket of an id, among a power of two of them.
+/// Which multiplier an id uses. `buckets` is the count of multipliers.
 #[inline(always)]
 pub const fn bucket(id: u64, buckets: usize) -> usize {
     id as usize & (buckets - 1)
 }
 
-/// The slot of an id under its bucket's pilot, among so many slots. For a power of two of them, that is the top bits.
+/// Which slot an id is in, given its multiplier and the count of slots.
 #[inline(always)]
-pub const fn position(id: u64, pilot: u16, slots: usize) -> usize {
-    (((id.wrapping_mul(pilot as u64) >> 32) * slots as u64) >> 32) as usize
+pub const fn position(id: u64, multiplier: u16, slots: usize) -> usize {
+    (((id.wrapping_mul(multiplier as u64) >> 32) * slots as u64) >> 32) as usize
 }
 
 #[inline(always)]
-fn word(bytes: &[u8], at: usize) -> u32 {
-    let mut word = [0; 4];
-    word.copy_from_slice(&bytes[at..at + 4]);
-    u32::from_le_bytes(word)
+fn read_u32(bytes: &[u8], at: usize) -> u32 {
+    let mut value = [0; 4];
+    value.copy_from_slice(&bytes[at..at + 4]);
+    u32::from_le_bytes(value)
 }
 
 #[inline(always)]
-fn long(bytes: &[u8], at: usize) -> u64 {
-    let mut long = [0; 8];
-    long.copy_from_slice(&bytes[at..at + 8]);
-    u64::from_le_bytes(long)
+fn read_u64(bytes: &[u8], at: usize) -> u64 {
+    let mut value = [0; 8];
+    value.copy_from_slice(&bytes[at..at + 8]);
+    u64::from_le_bytes(value)
 }
 
 /// The slot of a baked id.
 #[inline(always)]
-pub fn slot(pilots: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
-    let at = bucket(id, pilots.len() / PILOT) * PILOT;
-    let at = position(id, u16::from_le_bytes([pilots[at], pilots[at + 1]]), slots.len() / SLOT) * SLOT;
+pub fn slot(multipliers: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
+    let at = bucket(id, multipliers.len() / MULTIPLIER) * MULTIPLIER;
+    let at = position(id, u16::from_le_bytes([multipliers[at], multipliers[at + 1]]), slots.len() / SLOT) * SLOT;
     let slot = &slots[at..at + SLOT];
-    (long(slot, 0) == id).then(|| Slot(word(slot, 8), word(slot, 12)))
+    (read_u64(slot, 0) == id).then(|| Slot { offset: read_u32(slot, 8), threshold: read_u32(slot, 12) })
 }
 
 impl Tables {
@@ -156,39 +183,40 @@ impl Tables {
     /// [`slot`] in these tables.
     #[inline(always)]
     pub fn slot(&self, id: u64) -> Option<Slot> {
-        slot(self.pilots, self.slots, id)
+        slot(self.multipliers, self.slots, id)
     }
 
     /// The index of a baked id.
     #[inline]
     pub fn index(&self, id: u64) -> Option<usize> {
         let slot = self.slot(id)?;
-        Some((slot.span().start >> shift(self.count())) as usize)
+        Some((slot.range().start >> shift(self.count())) as usize)
     }
 
     /// The id at an index.
     #[inline]
     pub fn id(&self, index: usize) -> u64 {
-        long(self.records, index * RECORD)
+        read_u64(self.records, index * RECORD)
     }
 
     /// The index of the parent.
     #[inline]
     pub fn parent(&self, index: usize) -> Option<usize> {
-        let parent = word(self.records, index * RECORD + 8);
+        let parent = read_u32(self.records, index * RECORD + 8);
         (parent != NO_PARENT).then_some(parent as usize)
     }
 
     /// The name at an index.
     #[inline]
     pub fn name(&self, index: usize) -> &'static str {
-        &self.names[word(self.records, index * RECORD + 12) as usize..word(self.records, index * RECORD + 16) as usize]
+        &self.names
+            [read_u32(self.records, index * RECORD + 12) as usize..read_u32(self.records, index * RECORD + 16) as usize]
     }
 
     /// The index after the last descendant.
     #[inline]
     pub fn end(&self, index: usize) -> usize {
-        word(self.records, index * RECORD + 20) as usize
+        read_u32(self.records, index * RECORD + 20) as usize
     }
 
     /// How many old ids redirects keep.
@@ -198,7 +226,7 @@ impl Tables {
 
     /// The old ids, ascending.
     pub fn old_ids(&self) -> impl Iterator<Item = u64> + use<> {
-        self.old_ids.chunks_exact(OLD_ID).map(|old| long(old, 0))
+        self.old_ids.chunks_exact(OLD_ID).map(|old| read_u64(old, 0))
     }
 
     /// The id of the tag that an old id leads to.
@@ -206,10 +234,12 @@ impl Tables {
         let (mut low, mut high) = (0, self.old_id_count());
         while low < high {
             let middle = low.midpoint(high);
-            match long(self.old_ids, middle * OLD_ID).cmp(&old) {
+            match read_u64(self.old_ids, middle * OLD_ID).cmp(&old) {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => return Some(self.id(word(self.old_ids, middle * OLD_ID + 8) as usize)),
+                std::cmp::Ordering::Equal => {
+                    return Some(self.id(read_u32(self.old_ids, middle * OLD_ID + 8) as usize));
+                }
             }
         }
         None
@@ -218,6 +248,6 @@ impl Tables {
     /// The indexes in a part of [`Tables::members`].
     pub fn members(&self, part: Range<usize>) -> impl Iterator<Item = usize> + use<> {
         let members = self.members;
-        part.map(move |at| word(members, at * 4) as usize)
+        part.map(move |at| read_u32(members, at * 4) as usize)
     }
 }

@@ -1,10 +1,11 @@
 //! `.tagbin`: Heathen's version 1, followed by a trailer of our own that its reader never reaches.
 //! The manual's architecture page has the layout.
 
-use crate::name::{self, quoted};
-use crate::redirects::{DeadEnd, Redirects};
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::name;
+use crate::redirects::{DeadEnd, KnownEnds, Redirects};
 use crate::vocabulary::{Link, Vocabulary};
-use crate::{limits, value};
+use crate::{limits, validity, value};
 use std::collections::HashMap;
 use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,37 +15,25 @@ const TRAILER_MAGIC: &[u8; 4] = b"GPTG";
 const VERSION: u32 = 1;
 const TRAILER_VERSION: u32 = 1;
 
-/// What is wrong with a `.tagbin`, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Damage {
-    /// The byte offset.
-    pub offset: usize,
-    /// What is wrong.
-    pub message: String,
+/// An error at a byte offset.
+fn error_at(offset: usize, kind: Kind, message: impl fmt::Display) -> Diagnostic {
+    Diagnostic::error(kind, message.to_string()).at_span(offset..offset)
 }
 
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at byte {}: {}", self.offset, self.message)
-    }
+fn damage<T>(offset: usize, what: impl fmt::Display) -> Result<T, Diagnostic> {
+    Err(error_at(offset, Kind::Syntax, what).help("build or copy the .tagbin again"))
 }
 
-impl std::error::Error for Damage {}
-
-fn damage<T>(offset: usize, what: impl fmt::Display) -> Result<T, Damage> {
-    Err(Damage { offset, message: format!("{what}; build or copy the .tagbin again") })
-}
-
-fn check_size(bytes: &[u8]) -> Result<(), Damage> {
+fn check_size(bytes: &[u8]) -> Result<(), Diagnostic> {
     if bytes.len() <= limits::FILE_BYTES {
         return Ok(());
     }
-    let message = format!("the .tagbin passes the limit of {} MiB; split its vocabulary", limits::FILE_BYTES >> 20);
-    Err(Damage { offset: limits::FILE_BYTES, message })
+    let message = format!("the .tagbin passes the limit of {} MiB", limits::FILE_BYTES >> 20);
+    Err(error_at(limits::FILE_BYTES, Kind::Limit, message).help("split its vocabulary"))
 }
 
 /// The bytes of a vocabulary. It fails only if they would pass the limit for one file.
-pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Damage> {
+pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
     fn text(out: &mut Vec<u8>, text: &str) {
         out.extend((text.len() as u16).to_le_bytes());
         out.extend(text.as_bytes());
@@ -76,12 +65,12 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Damage> {
 }
 
 /// Reads a whole, sound `.tagbin`, with or without the trailer.
-pub fn read(bytes: &[u8]) -> Result<Vocabulary, Damage> {
+pub fn read(bytes: &[u8]) -> Result<Vocabulary, Diagnostic> {
     check_size(bytes)?;
     let mut input = Input { bytes, at: 0 };
     if input.array("the header")? != *MAGIC {
-        let message = "this is not a .tagbin, which starts with `TAGN`; make one with `cargo gptags build`".to_owned();
-        return Err(Damage { offset: 0, message });
+        let error = error_at(0, Kind::Syntax, "this is not a .tagbin, which starts with `TAGN`");
+        return Err(error.help("make one with `cargo gptags build`"));
     }
     input.version(VERSION, ".tagbin")?;
     let count = input.count::<8>(12, "entries")?;
@@ -102,6 +91,7 @@ pub fn read(bytes: &[u8]) -> Result<Vocabulary, Damage> {
     Ok(Vocabulary { tags: Vocabulary::from_links(links).tags, ..rest })
 }
 
+/// One entry of Heathen's part of the file.
 struct Listed<'a> {
     at: usize,
     id: u64,
@@ -109,7 +99,7 @@ struct Listed<'a> {
 }
 
 /// The index of each entry's parent, if the lists of descendants describe a tree.
-fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Damage> {
+fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Diagnostic> {
     let mut index_of = HashMap::with_capacity(entries.len());
     for (index, entry) in entries.iter().enumerate() {
         if entry.id == 0 {
@@ -119,7 +109,8 @@ fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Damage> {
             return damage(entry.at, format_args!("the id {} has two entries", entry.id));
         }
     }
-    // From the largest family down, each tag must claim only tags that so far have the same parent as itself.
+    // Go from the largest family to the smallest, making each tag the parent of all that it lists. In a tree, the tags that
+    // it lists have so far had the same parent as itself.
     let mut order: Vec<usize> = (0..entries.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(entries[index].descendants.len()));
     let mut parents = vec![None; entries.len()];
@@ -147,7 +138,7 @@ fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Damage> {
 }
 
 /// Reads the trailer: names into `links`, types and redirects into the result.
-fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>]) -> Result<Vocabulary, Damage> {
+fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>]) -> Result<Vocabulary, Diagnostic> {
     let start = input.at;
     if input.array("the trailer")? != *TRAILER_MAGIC {
         return damage(start, "the bytes after the last entry are not a trailer");
@@ -188,11 +179,12 @@ fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>])
     }
     if let Some(live) = links.iter().filter_map(|link| link.0.as_ref()).find(|live| rest.redirects.contains_key(*live))
     {
-        return damage(redirects_at, format_args!("`{live}` is redirected but is also a tag"));
+        return Err(validity::redirected_tag(live).at_span(redirects_at..redirects_at));
     }
-    let redirects = Redirects::new(rest.redirects.clone());
-    if let Some(old) = rest.redirects.keys().find(|old| redirects.dead_end(old) == DeadEnd::Loop) {
-        return damage(redirects_at, format_args!("the redirect of `{old}` leads into a loop"));
+    let (redirects, mut known_ends) = (Redirects::new(rest.redirects.clone()), KnownEnds::new());
+    if let Some(old) = rest.redirects.keys().find(|old| redirects.dead_end_among(old, &mut known_ends) == DeadEnd::Loop)
+    {
+        return Err(validity::redirect_loop(old).at_span(redirects_at..redirects_at));
     }
     let end = input.at;
     if u64::from_le_bytes(input.array("the checksum")?) != xxh3_64(&input.bytes[..end]) {
@@ -201,10 +193,8 @@ fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>])
     if input.at < input.bytes.len() { damage(input.at, "there are bytes after the trailer") } else { Ok(rest) }
 }
 
-fn checked(at: usize, text: &str) -> Result<&str, Damage> {
-    name::validate(text)
-        .map(|()| text)
-        .or_else(|_| damage(at, format_args!("{} is not a legal tag name", quoted(text))))
+fn checked(at: usize, text: &str) -> Result<&str, Diagnostic> {
+    name::check(text).map(|()| text).map_err(|error| error.at_span(at..at))
 }
 
 struct Input<'a> {
@@ -213,7 +203,7 @@ struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    fn take(&mut self, len: usize, what: &str) -> Result<&'a [u8], Damage> {
+    fn take(&mut self, len: usize, what: &str) -> Result<&'a [u8], Diagnostic> {
         let Some(taken) = self.bytes[self.at..].get(..len) else {
             return damage(self.bytes.len(), format_args!("the file is cut short in {what}"));
         };
@@ -221,20 +211,21 @@ impl<'a> Input<'a> {
         Ok(taken)
     }
 
-    fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Damage> {
+    fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Diagnostic> {
         self.take(N, what).map(|bytes| std::array::from_fn(|byte| bytes[byte]))
     }
 
-    fn version(&mut self, known: u32, what: &str) -> Result<(), Damage> {
+    fn version(&mut self, known: u32, what: &str) -> Result<(), Diagnostic> {
         let (offset, version) = (self.at, u32::from_le_bytes(self.array("a version")?));
         if version == known {
             return Ok(());
         }
-        Err(Damage { offset, message: format!("unknown {what} version {version}, expected {known}; update gptags") })
+        Err(error_at(offset, Kind::Syntax, format_args!("unknown {what} version {version}, expected {known}"))
+            .help("update gptags"))
     }
 
     /// A count of `N` bytes, checked against the room that its items need at `least` bytes each.
-    fn count<const N: usize>(&mut self, least: usize, what: &str) -> Result<usize, Damage> {
+    fn count<const N: usize>(&mut self, least: usize, what: &str) -> Result<usize, Diagnostic> {
         let at = self.at;
         let count = self.array::<N>("a count")?.iter().rev().fold(0, |count, &byte| count << 8 | u64::from(byte));
         let left = self.bytes.len() - self.at;
@@ -245,12 +236,12 @@ impl<'a> Input<'a> {
         Ok(count as usize)
     }
 
-    fn text(&mut self) -> Result<&'a str, Damage> {
+    fn text(&mut self) -> Result<&'a str, Diagnostic> {
         let (at, len) = (self.at, u16::from_le_bytes(self.array("a name")?));
         std::str::from_utf8(self.take(len.into(), "a name")?).or_else(|_| damage(at, "a name is not text"))
     }
 
-    fn name(&mut self) -> Result<&'a str, Damage> {
+    fn name(&mut self) -> Result<&'a str, Diagnostic> {
         checked(self.at, self.text()?)
     }
 }

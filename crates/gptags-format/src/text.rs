@@ -1,7 +1,8 @@
 //! Text files as people save them, and positions in them.
 
-use crate::fault::{Fault, Kind, Place};
+use crate::diagnostic::{Diagnostic, Excerpt, Kind, Place};
 use crate::limits;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -41,63 +42,65 @@ pub struct Text {
     path: String,
     text: String,
     encoding: Encoding,
-    /// Made at the first fault, so that a clean file does not pay for it.
-    marks: OnceLock<Vec<Cursor>>,
+    /// The position at every [`CHECKPOINT_BYTES`]. It is filled on first use, so a clean file does not pay for it.
+    checkpoints: OnceLock<Vec<Position>>,
 }
 
-/// The line and column, from 0, at some offset.
+/// A line and a column, both from 0.
 #[derive(Clone, Copy, Debug, Default)]
-struct Cursor {
+struct Position {
     line: usize,
     column: usize,
 }
 
-/// Bytes between two remembered positions. It keeps a place cheap in a file that is one huge line.
-const STRIDE: usize = 256;
+/// Finding a position reads at most this many bytes, even in a file that is one huge line.
+const CHECKPOINT_BYTES: usize = 256;
+
+/// A line that goes on for this many bytes before or after a place is not copied into an excerpt.
+const EXCERPT_REACH: usize = 400;
 
 impl Text {
-    /// Text that is decoded already. `path` is what faults call the file.
+    /// Text that is decoded already. Diagnostics call the file `path`.
     pub fn new(path: &str, text: String) -> Self {
         Self { path: path.to_owned(), text, ..Self::default() }
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte order mark.
-    pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Fault> {
-        let whole = |kind, message: &str, help| Err(Place::start_of(path).fault(kind, message, help));
+    pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        // Our files start with an ASCII character, which has a zero byte in UTF-16.
+        let unmarked = match bytes {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        Self::decode_as(path, bytes, unmarked)
+    }
+
+    /// Decodes a file in the given encoding, or in the one that its byte order mark names.
+    pub fn decode_as(path: &str, bytes: &[u8], unmarked: &'static encoding_rs::Encoding) -> Result<Self, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
             let message = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-            return whole(Kind::Limit, &message, "split it");
+            return Err(Diagnostic::error(Kind::Limit, message).help("split it").in_file(path));
         }
-        let utf16 = |big_endian, bom| Encoding::Utf16 { big_endian, bom };
-        let (encoding, body) = match bytes {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-                return whole(Kind::Unreadable, "the file is UTF-32", "save it as UTF-8");
-            }
-            [0xef, 0xbb, 0xbf, body @ ..] => (Encoding::Utf8Bom, body),
-            [0xff, 0xfe, body @ ..] => (utf16(false, true), body),
-            [0xfe, 0xff, body @ ..] => (utf16(true, true), body),
-            [1..=0x7f, 0, ..] => (utf16(false, false), bytes),
-            [0, 1..=0x7f, ..] => (utf16(true, false), bytes),
-            _ => (Encoding::Utf8, bytes),
+        let (decoded, used, is_damaged) = unmarked.decode(bytes);
+        let bom = encoding_rs::Encoding::for_bom(bytes).is_some();
+        let encoding = match bom {
+            _ if used == UTF_16LE || used == UTF_16BE => Encoding::Utf16 { big_endian: used == UTF_16BE, bom },
+            true => Encoding::Utf8Bom,
+            false => Encoding::Utf8,
         };
-        let decoded = match encoding {
-            Encoding::Utf16 { big_endian, .. } => decode_utf16(body, big_endian),
-            _ => decode_utf8(body),
-        };
-        match decoded {
-            // Joining or converting files can leave a second mark.
-            Ok(text) if text.starts_with('\u{feff}') => {
-                Ok(Self { encoding, ..Self::new(path, text.trim_start_matches('\u{feff}').to_owned()) })
-            }
-            Ok(text) => Ok(Self { encoding, ..Self::new(path, text) }),
-            Err((readable, message)) => {
-                let end = readable.len();
-                Err(Self::new(path, readable).place(end..end).fault(Kind::Unreadable, message, "save it as UTF-8"))
+        // Joining or converting files can leave a second mark.
+        let text = Self { encoding, ..Self::new(path, decoded.trim_start_matches('\u{feff}').to_owned()) };
+        match text.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
+            None => Ok(text),
+            Some(at) => {
+                let message = format!("the file is not valid {} here", used.name());
+                Err(Diagnostic::error(Kind::Unreadable, message).help("save it as UTF-8").at(&text, at..at))
             }
         }
     }
 
-    /// What faults call the file.
+    /// The name that diagnostics give the file.
     pub fn path(&self) -> &str {
         &self.path
     }
@@ -112,35 +115,45 @@ impl Text {
         self.encoding
     }
 
-    /// The place of a span of byte offsets.
+    /// The line and column at which a span of byte offsets starts.
     pub fn place(&self, span: Range<usize>) -> Place {
-        let len = self.text.len();
-        let marks = self.marks.get_or_init(|| {
-            let mut cursor = Cursor::default();
-            (0..=len / STRIDE)
-                .map(|mark| {
-                    let here = cursor;
-                    cursor = self.advance(cursor, mark * STRIDE..len.min((mark + 1) * STRIDE));
-                    here
-                })
-                .collect()
-        });
-        let start = span.start.min(len);
-        let cursor = self.advance(marks[start / STRIDE], start - start % STRIDE..start);
-        Place { path: self.path.clone(), span, line: cursor.line + 1, column: cursor.column + 1 }
+        let start = span.start.min(self.text.len());
+        let checkpoint = self.checkpoints.get_or_init(|| self.find_checkpoints())[start / CHECKPOINT_BYTES];
+        let Position { line, column } = self.advance(checkpoint, start - start % CHECKPOINT_BYTES..start);
+        Place { path: self.path.clone(), line: line + 1, column: column + 1, excerpt: self.excerpt(span) }
     }
 
-    fn advance(&self, mut cursor: Cursor, over: Range<usize>) -> Cursor {
+    fn find_checkpoints(&self) -> Vec<Position> {
+        let mut checkpoints = vec![Position::default()];
+        for nth in 0..self.text.len() / CHECKPOINT_BYTES {
+            checkpoints.push(self.advance(checkpoints[nth], nth * CHECKPOINT_BYTES..(nth + 1) * CHECKPOINT_BYTES));
+        }
+        checkpoints
+    }
+
+    fn advance(&self, mut position: Position, over: Range<usize>) -> Position {
         let bytes = self.text.as_bytes();
         for at in over {
             match bytes[at] {
                 b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
-                b'\r' | b'\n' => cursor = Cursor { line: cursor.line + 1, column: 0 },
+                b'\r' | b'\n' => position = Position { line: position.line + 1, column: 0 },
+                // The later bytes of a character.
                 0x80..=0xbf => {}
-                _ => cursor.column += 1,
+                _ => position.column += 1,
             }
         }
-        cursor
+        position
+    }
+
+    fn excerpt(&self, span: Range<usize>) -> Option<Excerpt> {
+        let (before, after) = self.text.split_at_checked(span.start).filter(|_| !self.text.is_empty())?;
+        let in_line = |byte: &u8| !matches!(byte, b'\r' | b'\n');
+        let back = before.bytes().rev().take(EXCERPT_REACH).take_while(in_line).count();
+        let ahead = after.bytes().take(EXCERPT_REACH).take_while(in_line).count();
+        (back < EXCERPT_REACH && ahead < EXCERPT_REACH).then(|| Excerpt {
+            line: self.text[span.start - back..span.start + ahead].to_owned(),
+            span: back..back + span.len().min(ahead),
+        })
     }
 
     /// The byte offsets of `part`, which must be a slice of this text.
@@ -153,27 +166,4 @@ impl Text {
 pub fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
-}
-
-/// On failure: the text before the fault, and what the fault is.
-type Decoded = Result<String, (String, String)>;
-
-fn decode_utf8(bytes: &[u8]) -> Decoded {
-    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let (good, bad) = bytes.split_at(error.valid_up_to());
-        let message = format!("the file is not UTF-8: byte 0x{:02X} may be from a Windows code page", bad[0]);
-        (String::from_utf8_lossy(good).into_owned(), message)
-    })
-}
-
-fn decode_utf16(bytes: &[u8], big_endian: bool) -> Decoded {
-    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    let mut text = String::with_capacity(bytes.len() / 2);
-    for character in char::decode_utf16(bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]))) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err((text, "the file is damaged UTF-16: half of a character is missing".into())),
-        }
-    }
-    if bytes.len() % 2 == 1 { Err((text, "the file is UTF-16 that is cut short".into())) } else { Ok(text) }
 }

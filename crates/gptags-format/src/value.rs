@@ -1,5 +1,7 @@
 //! The types that a vocabulary can declare for a tag's value.
 
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::name::quoted;
 use std::fmt;
 
 /// How the 64 bits of a tag's value are read.
@@ -51,8 +53,11 @@ pub fn from_code(code: u8) -> Option<ValueType> {
     ValueType::ALL.get(usize::from(code)).copied()
 }
 
-/// What to tell someone who named a type that does not exist.
-pub fn type_advice() -> String {
-    let names: Vec<&str> = ValueType::ALL.iter().map(|ty| ty.name()).collect();
-    format!("use one of {}", names.join(", "))
+/// The type that a file calls `name`.
+pub fn parse_type(name: &str) -> Result<ValueType, Diagnostic> {
+    ValueType::from_name(name).ok_or_else(|| {
+        let names: Vec<&str> = ValueType::ALL.iter().map(|ty| ty.name()).collect();
+        Diagnostic::error(Kind::Type, format!("unknown type {}", quoted(name)))
+            .help(format!("use one of {}", names.join(", ")))
+    })
 }

@@ -1,4 +1,4 @@
-//! A set of tags as a tree, with its types and redirects.
+//! A checked set of tags as a tree, with all that is declared about them.
 
 use crate::name;
 use crate::value::ValueType;
@@ -18,8 +18,19 @@ pub struct Entry {
     pub end: usize,
 }
 
-/// Tags, types and redirects.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A name that redirects lead to a tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OldName {
+    /// The id of the old name, which old saves hold.
+    pub id: u64,
+    /// The old name.
+    pub name: String,
+    /// The index of the tag that it leads to.
+    pub target: usize,
+}
+
+/// Tags, and all that is declared about them. [`merge`](crate::merge) makes one from tag files.
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Vocabulary {
     /// Every tag, implied parents too, in pre-order. Since the dot sorts before all else in a name, that is also the
     /// byte order of the names.
@@ -28,6 +39,17 @@ pub struct Vocabulary {
     pub types: BTreeMap<String, ValueType>,
     /// Old name to new name, each step as written.
     pub redirects: BTreeMap<String, String>,
+    /// Each tag's comment. Differing comments from several files are joined, in byte order.
+    pub comments: BTreeMap<String, String>,
+    /// Every name that the redirects lead to a tag, by ascending id. Only a merge of tag files fills this in.
+    pub old_names: Vec<OldName>,
+}
+
+/// Comments do not count, since they are only for people. Nor do old names, which follow from the redirects.
+impl PartialEq for Vocabulary {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tags, &self.types, &self.redirects) == (&other.tags, &other.types, &other.redirects)
+    }
 }
 
 /// A tag as [`Vocabulary::from_links`] takes it: its name if known, its id, and the id of its parent or 0.
@@ -39,6 +61,7 @@ impl Vocabulary {
         names.sort_unstable();
         names.dedup();
         let mut tags: Vec<Entry> = Vec::with_capacity(names.len());
+        // The ancestors of the name that comes next, from the root down. A tag's `end` is known when it leaves this list.
         let mut open: Vec<(usize, &str)> = Vec::new();
         let mut implied = Vec::new();
         for full in names {
@@ -75,6 +98,7 @@ impl Vocabulary {
         links.sort_unstable_by(|a, b| (a.2, &a.0, a.1).cmp(&(b.2, &b.0, b.1)));
         let children = |links: &[Link], id| links.partition_point(|l| l.2 < id)..links.partition_point(|l| l.2 <= id);
         let mut tags: Vec<Entry> = Vec::with_capacity(links.len());
+        // The tags on the way down from a root, each with the children that it has left to visit.
         let mut open = vec![(None, children(&links, 0))];
         while let Some((parent, rest)) = open.last_mut() {
             let parent = *parent;
@@ -107,6 +131,14 @@ impl Vocabulary {
         self.tags.binary_search_by(|tag| tag.name.as_deref().cmp(&Some(name))).ok()
     }
 
+    /// The index of the tag that a name means today: the tag itself, or the one that redirects lead it to.
+    pub fn resolve(&self, name: &str) -> Option<usize> {
+        self.find(name).or_else(|| {
+            let at = self.old_names.binary_search_by_key(&name::id(name), |old| old.id).ok()?;
+            Some(self.old_names[at].target)
+        })
+    }
+
     /// The indexes of a tag and all its descendants.
     pub fn family(&self, index: usize) -> Range<usize> {
         index..self.tags[index].end
@@ -129,9 +161,9 @@ impl Vocabulary {
         self.types.get(name).copied().unwrap_or_default()
     }
 
-    /// The index of a tag whose id is 0, twice, and of each two tags that share an id.
-    pub fn collisions(&self) -> Vec<(usize, usize)> {
-        // Open addressing on the ids themselves: they are hashes already, and build scripts run unoptimised.
+    /// Each id that two tags share, with both names, and the id 0 with the name that has it.
+    pub fn collisions(&self) -> Vec<(u64, Vec<&str>)> {
+        // A hand-made hash table, because build scripts run unoptimised and `HashMap` is slow there.
         let mask = (self.tags.len() * 2).next_power_of_two() - 1;
         let mut slots = vec![usize::MAX; mask + 1];
         let (tags, slots) = (self.tags.as_slice(), slots.as_mut_slice());
@@ -142,9 +174,9 @@ impl Vocabulary {
                 at = (at + 1) & mask;
             }
             match slots[at] {
-                _ if tag.id == 0 => found.push((index, index)),
+                _ if tag.id == 0 => found.push((0, vec![self.name(index)])),
                 usize::MAX => slots[at] = index,
-                first => found.push((first, index)),
+                first => found.push((tag.id, vec![self.name(first), self.name(index)])),
             }
         }
         found

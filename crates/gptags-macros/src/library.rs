@@ -1,10 +1,9 @@
 //! `vocabulary!`: macros of a crate's own, checked against one file.
 
 use crate::call;
-use gptags_build::catalog::Catalog;
 use gptags_build::load;
-use gptags_format::merge::{self, Scope};
-use gptags_format::name;
+use gptags_build::name_table::NameTable;
+use gptags_format::{merge, name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::path::PathBuf;
@@ -18,9 +17,9 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     };
     let gptags = &gptags.stream();
     let usage = "`vocabulary!` takes the path of a .gptags file from the crate's Cargo.toml, as a string literal";
-    let read = call::string(tokens.collect(), usage).and_then(|path| Ok((catalog(&path)?, path)));
+    let read = call::string(tokens.collect(), usage).and_then(|path| Ok((table(&path)?, path)));
     let (body, bytes, error): (&dyn Fn(&Ident) -> TokenStream, _, _) = match &read {
-        Ok((Catalog(names), path)) => (
+        Ok((NameTable(names), path)) => (
             &move |kind| {
                 let digest = name::id(names);
                 quote!(#gptags::__private::expand! { #kind [#gptags] #digest (#names) $($input)* })
@@ -62,20 +61,18 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     }
 }
 
-fn catalog(path: &LitStr) -> syn::Result<Catalog> {
+fn table(path: &LitStr) -> syn::Result<NameTable> {
     let folder = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let name = path.value();
     let fail = |message: String| Err(Error::new(path.span(), message));
     if !std::path::Path::new(&name).is_relative() {
         return fail(format!("{name} is an absolute path; give the path from the crate's Cargo.toml"));
     }
-    let document = load::read_document(&name, &folder.join(&name));
-    if !document.registered {
+    let file = load::read_file(&name, &folder.join(&name));
+    if !file.registered {
         return fail(format!("{name} is a draft; set `\"registered\": true` there"));
     }
-    let merged = merge::merge([&document], Scope::Whole);
-    match &merged.faults[..] {
-        [] => Ok(Catalog::new(&merged)),
-        faults => fail(faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
-    }
+    let (vocabulary, diagnostics) = merge::project([&file], None);
+    let errors: Vec<String> = diagnostics.iter().filter(|found| found.is_error()).map(ToString::to_string).collect();
+    if errors.is_empty() { Ok(NameTable::new(&vocabulary)) } else { fail(errors.join("\n")) }
 }

@@ -1,17 +1,17 @@
 //! Why a name is not among the baked tags. Only here does a macro look at the game's files.
 
 use crate::names::Names;
-use gptags_build::catalog::Catalog;
-use gptags_build::load::Loaded;
-use gptags_build::{find, root, watch};
-use gptags_format::document::Document;
-use gptags_format::{name, suggest};
+use gptags_build::name_table::NameTable;
+use gptags_build::{find, load, root, watch};
+use gptags_format::diagnostic::Diagnostic;
+use gptags_format::file::TagFile;
+use gptags_format::{merge, name, suggest};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) fn explain(names: &Names, wanted: &str) -> String {
-    let nearest = suggest::did_you_mean(&suggest::nearest(wanted, names.catalog.names()));
+    let nearest = suggest::did_you_mean(&suggest::nearest(wanted, names.table.names()));
     let Some(origin) = &names.origin else {
         let advice = nearest.as_deref().unwrap_or("add it to the file that `vocabulary!` names");
         return format!("unknown tag `{wanted}`; {advice}");
@@ -22,15 +22,15 @@ pub(crate) fn explain(names: &Names, wanted: &str) -> String {
             root::advice()
         );
     };
-    let loaded = read(root);
+    let now = read(root);
     let declaring = |registered: bool| {
-        let declares = |document: &&Document| {
-            let mut listed = document.tags.iter().chain(document.redirects.iter().map(|(old, _)| old));
-            document.registered == registered && listed.any(|tag| name::is_within(&tag.value, wanted))
+        let declares = |file: &&TagFile| {
+            let mut listed = file.tags.iter().chain(file.redirects.iter().map(|(old, _)| old));
+            file.registered == registered && listed.any(|tag| name::is_within(&tag.value, wanted))
         };
-        loaded.documents.iter().find(declares).map(Document::path)
+        now.files.iter().find(declares).map(TagFile::path)
     };
-    let is_stale = !loaded.merged.faults.is_empty() || Catalog::new(&loaded.merged) != names.catalog;
+    let is_stale = now.error.is_some() || now.table != names.table;
     if is_stale {
         // Either is enough for this profile, and a root may be read-only or have no manifest.
         let _ = (watch::remove_stamp(&origin.out_dir), watch::touch_manifest(root));
@@ -44,10 +44,10 @@ pub(crate) fn explain(names: &Names, wanted: &str) -> String {
     if let Some(path) = declaring(false) {
         return format!("the tag `{wanted}` is in {path}, which is a draft; set `\"registered\": true` there");
     }
-    if let Some(fault) = loaded.merged.faults.first() {
-        return format!("unknown tag `{wanted}`, and a file that the build has not read yet has a fault: {fault}");
+    if let Some(error) = &now.error {
+        return format!("unknown tag `{wanted}`, and a file that the build has not read yet has an error: {error}");
     }
-    if loaded.documents.is_empty() {
+    if now.files.is_empty() {
         return format!(
             "unknown tag `{wanted}`: no vocabulary was found under {}; create tags/game.gptags there, holding \
              {{\"registered\": true, \"tags\": [\"{wanted}\"]}}. If that folder is not the game, {}",
@@ -60,14 +60,23 @@ pub(crate) fn explain(names: &Names, wanted: &str) -> String {
     format!("unknown tag `{wanted}`; {}{again}", nearest.unwrap_or(add))
 }
 
+/// What a build would find now.
+struct OnDisk {
+    files: Vec<TagFile>,
+    table: NameTable,
+    error: Option<Diagnostic>,
+}
+
 /// The project's files. A crate with many wrong names reads them once; an editor's macro server soon reads them again.
-fn read(root: &Path) -> Arc<Loaded> {
-    static LAST: Mutex<Option<(PathBuf, Instant, Arc<Loaded>)>> = Mutex::new(None);
+fn read(root: &Path) -> Arc<OnDisk> {
+    static LAST: Mutex<Option<(PathBuf, Instant, Arc<OnDisk>)>> = Mutex::new(None);
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
     last.take_if(|(path, when, _)| path != root || when.elapsed() > Duration::from_secs(2));
     let fresh = || {
-        let loaded = Loaded::read(root, &find::find(root));
-        (root.to_owned(), Instant::now(), Arc::new(loaded))
+        let files = load::read_files(root, &find::find(root));
+        let (vocabulary, diagnostics) = merge::project(&files, load::read_lock(root).as_ref());
+        let error = diagnostics.into_iter().find(Diagnostic::is_error);
+        (root.to_owned(), Instant::now(), Arc::new(OnDisk { table: NameTable::new(&vocabulary), files, error }))
     };
     last.get_or_insert_with(fresh).2.clone()
 }

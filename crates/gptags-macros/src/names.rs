@@ -1,9 +1,9 @@
 //! The vocabulary that a macro checks against.
 
 use crate::missing;
-use gptags_build::catalog::{Catalog, Meaning, Origin};
+use gptags_build::name_table::{Meaning, NameTable, Origin};
 use gptags_build::root;
-use gptags_format::name::{self, quoted};
+use gptags_format::name;
 use proc_macro2::Group;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 const KEPT: usize = 8;
 
 pub(crate) struct Names {
-    pub(crate) catalog: Catalog,
+    pub(crate) table: NameTable,
     /// `None` for a library's own vocabulary.
     pub(crate) origin: Option<Origin>,
 }
@@ -26,8 +26,8 @@ impl Names {
             return names.clone();
         }
         let mut texts = group.stream().into_iter().map(|literal| literal.to_string().trim_matches('"').to_owned());
-        let catalog = Catalog(texts.next().unwrap_or_default());
-        let names = Arc::new(Self { catalog, origin: texts.next().and_then(|text| Origin::decode(&text)) });
+        let table = NameTable(texts.next().unwrap_or_default());
+        let names = Arc::new(Self { table, origin: texts.next().and_then(|text| Origin::decode(&text)) });
         cache.insert(0, (digest, names.clone()));
         cache.truncate(KEPT);
         names
@@ -50,7 +50,7 @@ impl Names {
 
     /// What a name means today, or why it means nothing and what to do.
     pub(crate) fn find(&self, text: &str) -> Result<Meaning<'_>, String> {
-        name::validate(text).map_err(|error| format!("{} is not a legal tag name: {error}", quoted(text)))?;
-        self.catalog.find(text).ok_or_else(|| missing::explain(self, text))
+        name::check(text).map_err(|error| error.message)?;
+        self.table.find(text).ok_or_else(|| missing::explain(self, text))
     }
 }

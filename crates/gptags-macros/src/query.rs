@@ -3,7 +3,7 @@
 use crate::call::Call;
 use crate::tag::rename_warning;
 use gptags_format::name;
-use gptags_format::query::{self, Join, Known, Node, Operand, Relation, Spelling, Term};
+use gptags_format::query::{self, Comparison, Known, Logic, Node, Operand, Spelling, Term};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ const COMPILED_NODES: usize = 48;
 pub(crate) fn query(call: &Call) -> syn::Result<TokenStream> {
     let mut warnings = BTreeMap::new();
     let mut lookup = |spelling: Spelling<'_>| match spelling {
-        Spelling::Id(id) => Ok(Known { id: call.names.catalog.follow(id), value_type: None }),
+        Spelling::Id(id) => Ok(Known { id: call.names.table.follow(id), value_type: None }),
         Spelling::Name(written) => {
             let meaning = call.names.find(written)?;
             warnings.insert(written.to_owned(), rename_warning(call.span, written, meaning));
@@ -22,7 +22,8 @@ pub(crate) fn query(call: &Call) -> syn::Result<TokenStream> {
         }
     };
     let nodes = query::parse(&call.text).and_then(|nodes| query::resolve(&nodes, &mut lookup));
-    let nodes = nodes.map_err(|error| call.error(format!("{}\n{}", error.message, error.excerpt(&call.text))))?;
+    let nodes =
+        nodes.map_err(|error| call.error(format!("{}\n{}", error.message, query::excerpt(&call.text, error.span))))?;
     let gptags = &call.gptags;
     // Hygiene does not keep a game's constant or static from capturing a variable, so the name must be unlikely too.
     let writer = Writer { private: quote!(#gptags::__private), tags: Ident::new("__gptags_held", Span::mixed_site()) };
@@ -57,9 +58,9 @@ impl Writer {
                 quote!(#private::Node::Term(#term))
             }
             Node::Not(len) => quote!(#private::Node::Not(#len)),
-            Node::Group(join, len) => {
-                let join = format_ident!("{}", format!("{join:?}"));
-                quote!(#private::Node::Group(#private::Join::#join, #len))
+            Node::Group(logic, len) => {
+                let logic = format_ident!("{}", format!("{logic:?}"));
+                quote!(#private::Node::Group(#private::Logic::#logic, #len))
             }
         }
     }
@@ -70,16 +71,16 @@ impl Writer {
             Term::Constant(answer) => quote!(#private::Term::Constant(#answer)),
             Term::Has(id) => quote!(#private::Term::Has(#id)),
             Term::Exact(id) => quote!(#private::Term::Exact(#id)),
-            Term::Compare(id, relation, operand) => {
-                let rest = self.comparison(*relation, operand);
+            Term::Compare(id, comparison, operand) => {
+                let rest = self.comparison(*comparison, operand);
                 quote!(#private::Term::Compare(#id, #rest))
             }
             Term::Is(id, family) => quote!(#private::Term::Is(#id, #family)),
         }
     }
 
-    fn comparison(&self, relation: Relation, operand: &Operand<u64>) -> TokenStream {
-        let (private, relation) = (&self.private, format_ident!("{}", format!("{relation:?}")));
+    fn comparison(&self, comparison: Comparison, operand: &Operand<u64>) -> TokenStream {
+        let (private, comparison) = (&self.private, format_ident!("{}", format!("{comparison:?}")));
         let operand = match *operand {
             Operand::Unsigned(whole) => quote!(Unsigned(#whole)),
             Operand::Signed(whole) => quote!(Signed(#whole)),
@@ -90,7 +91,7 @@ impl Writer {
             Operand::Tag(id) => quote!(Tag(#id)),
             Operand::ValueOf(id) => quote!(ValueOf(#id)),
         };
-        quote!(#private::Relation::#relation, #private::Operand::#operand)
+        quote!(#private::Comparison::#comparison, #private::Operand::#operand)
     }
 
     fn code(&self, nodes: &[Node<u64>]) -> TokenStream {
@@ -99,8 +100,8 @@ impl Writer {
             [] => quote!(true),
             [Node::Term(Term::Has(id)), ..] => quote!(#tags.contains(#private::Id::<#id>::TAG)),
             [Node::Term(Term::Exact(id)), ..] => quote!(#tags.contains_exact(#private::Id::<#id>::TAG)),
-            [Node::Term(Term::Compare(id, relation, operand)), ..] => {
-                let rest = self.comparison(*relation, operand);
+            [Node::Term(Term::Compare(id, comparison, operand)), ..] => {
+                let rest = self.comparison(*comparison, operand);
                 quote!(#private::compare(#tags, #id, #rest))
             }
             [Node::Term(term), ..] => {
@@ -111,12 +112,12 @@ impl Writer {
                 let inner = self.code(inner);
                 quote!((!#inner))
             }
-            [Node::Group(join, _), inner @ ..] => {
+            [Node::Group(logic, _), inner @ ..] => {
                 let parts = query::parts(inner).map(|part| self.code(part));
-                match join {
-                    Join::And => quote!((#(#parts)&&*)),
-                    Join::Or => quote!((#(#parts)||*)),
-                    Join::Xor => quote!((#(#parts)^*)),
+                match logic {
+                    Logic::And => quote!((#(#parts)&&*)),
+                    Logic::Or => quote!((#(#parts)||*)),
+                    Logic::Xor => quote!((#(#parts)^*)),
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! `tag!` and `key!`.
 
 use crate::call::Call;
-use gptags_build::catalog::Meaning;
+use gptags_build::name_table::Meaning;
 use gptags_format::name;
 use gptags_format::value::ValueType;
 use proc_macro2::{Ident, Literal, Span, TokenStream};

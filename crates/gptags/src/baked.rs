@@ -1,6 +1,6 @@
 //! The game's tables, and the one registry on top of them.
 
-use gptags_core::registry::{Registry, World};
+use gptags_core::registry::{Lookup, Registry};
 #[allow(unused_imports, reason = "a game without tag files has no sources")]
 use gptags_format::tables::{Source, Tables};
 
@@ -13,6 +13,6 @@ include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 pub(crate) static REGISTRY: Registry = Registry::new(TABLES);
 
 #[inline(always)]
-pub(crate) fn world() -> World {
-    World { pilots: &PILOTS.0, slots: &SLOTS.0, registry: &REGISTRY }
+pub(crate) fn lookup() -> Lookup {
+    Lookup { multipliers: &MULTIPLIERS.0, slots: &SLOTS.0, registry: &REGISTRY }
 }

@@ -2,8 +2,8 @@
 
 use crate::baked::REGISTRY;
 use crate::{Arithmetic, Operand, QueryError, Tag, TagCollection, TagCondition, TagQuery, evaluate_conditions};
+use gptags_core::condition;
 use gptags_core::query::{self, Names};
-use gptags_core::{condition, number};
 use gptags_format::query::Operation;
 use std::fmt;
 use std::str::FromStr;
@@ -105,7 +105,7 @@ impl FromStr for TagOperation {
     fn from_str(text: &str) -> Result<Self, QueryError> {
         let parsed = REGISTRY.read(|view| query::parse_operation(view, text, Names::Checked))?;
         let operation = Self::new(Tag(parsed.tag)).guard(TagQuery::from_nodes(parsed.guard));
-        Ok(operation.arithmetic_with(number::arithmetic(parsed.assignment), Operand::from_ids(parsed.operand)))
+        Ok(operation.arithmetic_with(parsed.arithmetic, Operand::from_ids(parsed.operand)))
     }
 }
 
@@ -114,8 +114,7 @@ impl fmt::Display for TagOperation {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let guard = condition::both(&TagQuery::from_conditions(&self.conditions).nodes, &self.guard.nodes);
-        let assignment = number::assignment(self.arithmetic);
-        let operation = Operation { tag: self.tag.0, assignment, operand: self.value.ids(), guard };
+        let operation = Operation { tag: self.tag.0, arithmetic: self.arithmetic, operand: self.value.ids(), guard };
         f.pad(&REGISTRY.read(|view| query::show_operation(view, &operation)))
     }
 }

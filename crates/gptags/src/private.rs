@@ -1,8 +1,8 @@
 //! What the macros expand to. None of it is public API.
 
-use crate::baked::{REGISTRY, world};
+use crate::baked::{REGISTRY, lookup};
 use crate::{Tag, TagCollection, TagQuery, Vocabulary};
-pub use gptags_format::query::{Join, Node, Operand, Relation, Term};
+pub use gptags_format::query::{Comparison, Logic, Node, Operand, Term};
 pub use gptags_macros::{expand, library};
 use std::borrow::Cow;
 
@@ -18,8 +18,8 @@ pub const fn query(nodes: &'static [Node<u64>], compiled: Option<fn(&TagCollecti
 }
 
 #[inline(always)]
-pub fn compare(tags: &TagCollection, id: u64, relation: Relation, operand: Operand<u64>) -> bool {
-    gptags_core::query::compare(&world(), tags.store(), id, relation, operand)
+pub fn compare(tags: &TagCollection, id: u64, comparison: Comparison, operand: Operand<u64>) -> bool {
+    gptags_core::query::compare(&lookup(), tags.store(), id, comparison, operand)
 }
 
 #[inline]

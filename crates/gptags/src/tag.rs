@@ -1,6 +1,6 @@
 //! One tag, and its place in the hierarchy.
 
-use crate::baked::{REGISTRY, world};
+use crate::baked::{REGISTRY, lookup};
 use crate::{Key, ParseTagError, TagValue, ValueType};
 use std::fmt;
 use std::str::FromStr;
@@ -86,7 +86,7 @@ impl Tag {
     /// The type that a source declares for this tag's value, or `u64`.
     #[inline]
     pub fn value_type(self) -> ValueType {
-        world().value_type(self.0)
+        lookup().value_type(self.0)
     }
 
     /// The registered tag that redirects lead this one to, or else itself. Loading with serde does this already.
@@ -106,7 +106,7 @@ impl Tag {
     #[doc(alias = "IsDescendantOf")]
     #[inline]
     pub fn is_descendant_of(self, ancestor: Self) -> bool {
-        world().is_under(self.0, ancestor.0)
+        lookup().is_under(self.0, ancestor.0)
     }
 
     /// Whether `descendant` is below this, at any depth.

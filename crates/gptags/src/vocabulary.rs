@@ -102,7 +102,7 @@ impl Vocabulary {
 impl fmt::Debug for Vocabulary {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let vocabulary::Vocabulary { tags, types, redirects } = &self.inner;
+        let vocabulary::Vocabulary { tags, types, redirects, .. } = &self.inner;
         write!(f, "Vocabulary({} tags, {} types, {} redirects)", tags.len(), types.len(), redirects.len())
     }
 }

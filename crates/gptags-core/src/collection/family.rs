@@ -1,18 +1,18 @@
 //! Questions about a tag and its descendants in one store.
 
 use crate::number::Number;
-use crate::registry::numbering::UNKNOWN;
-use crate::registry::{Registry, View, World, flag};
+use crate::registry::ordinals::UNKNOWN;
+use crate::registry::{Lookup, Registry, View, flag};
 use crate::store::{Entry, Store};
-use gptags_format::tables::{Slot, Span};
+use gptags_format::tables::{OrdinalRange, Slot};
 use gptags_format::value::ValueType;
 
 /// Whether the store holds a tag or a descendant of it: one lookup and one range test, as a rule.
 #[inline(always)]
-pub fn contains(world: &World, store: &Store, id: u64) -> bool {
-    let registry = world.registry;
-    match world.slot(id) {
-        Some(slot) => match store.any_in_quickly(slot.span(), registry.flags()) {
+pub fn contains(lookup: &Lookup, store: &Store, id: u64) -> bool {
+    let registry = lookup.registry;
+    match lookup.slot(id) {
+        Some(slot) => match store.any_in_quickly(slot.range(), registry.flags()) {
             Some(answer) => answer,
             None => contains_marked(registry, store, id, slot),
         },
@@ -24,35 +24,35 @@ pub fn contains(world: &World, store: &Store, id: u64) -> bool {
 #[cold]
 #[inline(never)]
 fn contains_marked(registry: &Registry, store: &Store, id: u64, slot: Slot) -> bool {
-    let (span, flags) = (slot.span(), registry.flags());
-    store.any_in_marked(span, flags).unwrap_or_else(|| contains_span(registry, store, id, span, flags))
+    let (range, flags) = (slot.range(), registry.flags());
+    store.any_in_marked(range, flags).unwrap_or_else(|| contains_range(registry, store, id, range, flags))
 }
 
 #[cold]
 #[inline(never)]
 fn contains_added(registry: &Registry, store: &Store, id: u64) -> bool {
     let flags = registry.flags();
-    match registry.added_span(id, flags) {
-        Some(span) => {
-            store.any_in_quickly(span, flags).unwrap_or_else(|| contains_span(registry, store, id, span, flags))
+    match registry.added_range(id, flags) {
+        Some(range) => {
+            store.any_in_quickly(range, flags).unwrap_or_else(|| contains_range(registry, store, id, range, flags))
         }
         None => contains_now(registry, store, id),
     }
 }
 
-/// [`contains`], given the span that held just the family under `flags`.
+/// [`contains`], given the range that held just the family under `flags`.
 #[inline(never)]
-fn contains_span(registry: &Registry, store: &Store, id: u64, span: Span, flags: u8) -> bool {
-    store.any_in(span, flags).unwrap_or_else(|| match store.doubts() & flag::ADDED {
-        0 => registry.read(|view| has_live_member(view, store, id, span)),
+fn contains_range(registry: &Registry, store: &Store, id: u64, range: OrdinalRange, flags: u8) -> bool {
+    store.any_in(range, flags).unwrap_or_else(|| match store.stale_mask() & flag::ADDED {
+        0 => registry.read(|view| has_live_member(view, store, id, range)),
         _ => contains_now(registry, store, id),
     })
 }
 
 /// [`contains`] for a store whose numbers are right, but may be those of tags that are no longer registered.
 #[inline]
-fn has_live_member(view: View<'_>, store: &Store, id: u64, span: Span) -> bool {
-    store.find_in(span, |held| held == id || view.is_live(held))
+fn has_live_member(view: View<'_>, store: &Store, id: u64, range: OrdinalRange) -> bool {
+    store.find_in(range, |held| held == id || view.is_live(held))
 }
 
 #[inline(never)]
@@ -63,16 +63,16 @@ pub(super) fn contains_now(registry: &Registry, store: &Store, id: u64) -> bool 
 /// [`contains`] in one state of the registry.
 #[inline]
 pub fn contains_under(view: View<'_>, store: &Store, id: u64) -> bool {
-    match view.exact_span(id).filter(|_| !has_unnumbered(view, store)) {
-        Some(span) => store.any_in(span, view.flags()).unwrap_or_else(|| has_live_member(view, store, id, span)),
+    match view.exact_range(id).filter(|_| !has_unknown_ordinals(view, store)) {
+        Some(range) => store.any_in(range, view.flags()).unwrap_or_else(|| has_live_member(view, store, id, range)),
         None => store.holds(id) || find_descendant(view, store, id, |_| true),
     }
 }
 
 /// Whether the store may hold a tag that was registered only after it was added.
 #[inline]
-fn has_unnumbered(view: View<'_>, store: &Store) -> bool {
-    store.doubts() & view.flags() & flag::ADDED != 0
+fn has_unknown_ordinals(view: View<'_>, store: &Store) -> bool {
+    store.stale_mask() & view.flags() & flag::ADDED != 0
 }
 
 /// Offers `found` each held descendant of a tag, in no order, until it returns true.
@@ -80,8 +80,8 @@ fn has_unnumbered(view: View<'_>, store: &Store) -> bool {
 fn find_descendant(view: View<'_>, store: &Store, id: u64, mut found: impl FnMut(u64) -> bool) -> bool {
     let Some(family) = view.family(id).filter(|family| !family.is_alone) else { return false };
     let mut confirm = |held| view.is_below(held, family) && found(held);
-    store.find_in(family.span, &mut confirm)
-        || has_unnumbered(view, store) && store.find_in(Span { start: UNKNOWN, len: 1 }, confirm)
+    store.find_in(family.range, &mut confirm)
+        || has_unknown_ordinals(view, store) && store.find_in(OrdinalRange { start: UNKNOWN, len: 1 }, confirm)
 }
 
 /// Whether the store holds a descendant of a tag.
@@ -123,7 +123,7 @@ pub fn count(view: View<'_>, store: &Store, id: u64) -> usize {
 pub fn matching(view: View<'_>, store: &Store, id: u64) -> Store {
     let mut members = Store::new();
     for_each_member(view, store, id, |id| {
-        members.insert(Entry { id, value: store.get(id).unwrap_or(0), number: view.number(id) });
+        members.insert(Entry { id, value: store.get(id).unwrap_or(0), ordinal: view.ordinal(id) });
     });
     members
 }

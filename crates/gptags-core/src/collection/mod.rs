@@ -10,10 +10,11 @@ pub use family::{count, matching, max, sum};
 pub use redirects::followed;
 pub use subscribers::{Callback, Interest};
 
-use crate::number::{self, Arithmetic, Number};
-use crate::registry::{Registry, World};
+use crate::number::{self, Number};
+use crate::registry::{Lookup, Registry};
 use crate::store::{Entry, Store};
 use crate::subscription::SubscriptionId;
+use gptags_format::query::Arithmetic;
 use std::fmt;
 use subscribers::Subscribers;
 
@@ -43,13 +44,13 @@ impl Batch<'_> {
     }
 
     /// As [`Batch::put`], finding the number.
-    pub fn set(&mut self, world: &World, id: u64, value: u64) {
-        self.put(Entry { id, value, number: world.describe(id).1 });
+    pub fn set(&mut self, lookup: &Lookup, id: u64, value: u64) {
+        self.put(Entry { id, value, ordinal: lookup.describe(id).1 });
     }
 
     /// Gives a tag the value 1, in its type.
-    pub fn add(&mut self, world: &World, id: u64) {
-        self.put(one(world, id));
+    pub fn add(&mut self, lookup: &Lookup, id: u64) {
+        self.put(one(lookup, id));
     }
 }
 
@@ -59,9 +60,9 @@ fn put(store: &mut Store, entry: Entry) -> u64 {
 }
 
 #[inline(always)]
-fn one(world: &World, id: u64) -> Entry {
-    let (ty, number) = world.describe(id);
-    Entry { id, value: number::one(ty), number }
+fn one(lookup: &Lookup, id: u64) -> Entry {
+    let (ty, ordinal) = lookup.describe(id);
+    Entry { id, value: number::one(ty), ordinal }
 }
 
 /// Shows the names, sorted, with each value in its type.
@@ -99,28 +100,28 @@ impl Collection {
 
     /// Gives a tag the value 1, in its type.
     #[inline(always)]
-    pub fn add(&mut self, world: &World, id: u64) {
-        self.put(world.registry, one(world, id));
+    pub fn add(&mut self, lookup: &Lookup, id: u64) {
+        self.put(lookup.registry, one(lookup, id));
     }
 
     /// Removes a tag.
     #[inline(always)]
     pub fn remove(&mut self, registry: &Registry, id: u64) {
-        self.put(registry, Entry { id, value: 0, number: 0 });
+        self.put(registry, Entry { id, value: 0, ordinal: 0 });
     }
 
     /// Gives a tag these bits.
     #[inline(always)]
-    pub fn set(&mut self, world: &World, id: u64, value: u64) {
-        self.put(world.registry, Entry { id, value, number: world.describe(id).1 });
+    pub fn set(&mut self, lookup: &Lookup, id: u64, value: u64) {
+        self.put(lookup.registry, Entry { id, value, ordinal: lookup.describe(id).1 });
     }
 
     /// Does arithmetic on a tag's value, in its declared type.
     #[inline(always)]
-    pub fn apply(&mut self, world: &World, id: u64, arithmetic: Arithmetic, operand: Number) {
-        let (ty, number) = world.describe(id);
+    pub fn apply(&mut self, lookup: &Lookup, id: u64, arithmetic: Arithmetic, operand: Number) {
+        let (ty, ordinal) = lookup.describe(id);
         let value = number::calculate(ty, self.store.get(id).unwrap_or(0), arithmetic, operand);
-        self.put(world.registry, Entry { id, value, number });
+        self.put(lookup.registry, Entry { id, value, ordinal });
     }
 
     /// Changes several tags, and then tells the subscribers the net change of each, by ascending id.
@@ -142,13 +143,13 @@ impl Collection {
     }
 
     /// Applies each entry of another store.
-    pub fn merge(&mut self, world: &World, other: &Store, arithmetic: Arithmetic) {
-        self.batch(world.registry, |batch| {
+    pub fn merge(&mut self, lookup: &Lookup, other: &Store, arithmetic: Arithmetic) {
+        self.batch(lookup.registry, |batch| {
             for Entry { id, value, .. } in other.unordered() {
-                let (ty, number) = world.describe(id);
+                let (ty, ordinal) = lookup.describe(id);
                 let value =
                     number::calculate(ty, batch.store.get(id).unwrap_or(0), arithmetic, Number::read(ty, value));
-                batch.put(Entry { id, value, number });
+                batch.put(Entry { id, value, ordinal });
             }
         });
     }
@@ -161,8 +162,8 @@ impl Collection {
     /// Numbers the entries afresh, and tells presence subscribers what a change of the registry did.
     pub fn refresh(&mut self, registry: &Registry) {
         let renumbered = registry.read(|view| {
-            let entries = || self.store.unordered().map(|entry| Entry { number: view.number(entry.id), ..entry });
-            (self.store.doubts_needlessly() || !entries().eq(self.store.unordered())).then(|| entries().collect())
+            let entries = || self.store.unordered().map(|entry| Entry { ordinal: view.ordinal(entry.id), ..entry });
+            (self.store.has_outdated_stale_mask() || !entries().eq(self.store.unordered())).then(|| entries().collect())
         });
         if let Some(store) = renumbered {
             self.store = store;

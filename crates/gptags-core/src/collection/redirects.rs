@@ -19,7 +19,7 @@ pub fn followed(view: View<'_>, store: &Store) -> Option<Store> {
     for entry in store.iter() {
         let (id, value) = today(entry);
         if id == entry.id || !followed.holds(id) {
-            followed.insert(Entry { id, value, number: view.number(id) });
+            followed.insert(Entry { id, value, ordinal: view.ordinal(id) });
         }
     }
     Some(followed)

@@ -32,7 +32,7 @@ pub(crate) fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::portable;
-    use gptags_format::tables::Span;
+    use gptags_format::tables::OrdinalRange;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -52,14 +52,14 @@ mod tests {
             start in word(),
             len in word(),
         ) {
-            let (span, id) = (Span { start, len }, u64::from(len) << 32 | u64::from(start));
-            for numbers in [&[][..], &[low], &[high, low]] {
-                prop_assert_eq!(super::any_in_span(numbers, span), portable::any_in_span(numbers, span));
+            let (range, id) = (OrdinalRange { start, len }, u64::from(len) << 32 | u64::from(start));
+            for ordinals in [&[][..], &[low], &[high, low]] {
+                prop_assert_eq!(super::any_in_range(ordinals, range), portable::any_in_range(ordinals, range));
             }
             prop_assert_eq!(super::equal_ids(&low, &high, id), portable::equal_ids(&low, &high, id));
             prop_assert_eq!(super::any_equal_id(&low, &high, id), portable::any_equal_id(&low, &high, id));
-            let prints = std::array::from_fn(|lane| [low, high][lane / 16][lane % 8].to_le_bytes()[lane / 8 % 2]);
-            prop_assert_eq!(super::equal_prints(&prints, start as u8), portable::equal_prints(&prints, start as u8));
+            let id_bytes = std::array::from_fn(|lane| [low, high][lane / 16][lane % 8].to_le_bytes()[lane / 8 % 2]);
+            prop_assert_eq!(super::equal_id_bytes(&id_bytes, start as u8), portable::equal_id_bytes(&id_bytes, start as u8));
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Invariant: this module is compiled only when the target has NEON, and each load stays within one array.
 
 use core::arch::aarch64::*;
-use gptags_format::tables::Span;
+use gptags_format::tables::OrdinalRange;
 
 #[inline(always)]
 fn halves(lanes: &[u32; 8]) -> [uint32x4_t; 2] {
@@ -20,15 +20,15 @@ fn bits(lanes: uint16x8_t) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
+pub(crate) fn any_in_range(ordinals: &[[u32; 8]], range: OrdinalRange) -> bool {
     // SAFETY: the target has NEON.
     unsafe {
-        let (start, mut least) = (vdupq_n_u32(span.start), vdupq_n_u32(u32::MAX));
-        for eight in numbers {
+        let (start, mut least) = (vdupq_n_u32(range.start), vdupq_n_u32(u32::MAX));
+        for eight in ordinals {
             let [a, b] = halves(eight);
             least = vminq_u32(least, vminq_u32(vsubq_u32(a, start), vsubq_u32(b, start)));
         }
-        vminvq_u32(least) < span.len
+        vminvq_u32(least) < range.len
     }
 }
 
@@ -60,9 +60,9 @@ pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
 }
 
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
-    prints.chunks_exact(8).rev().fold(0, |mask, eight| {
+pub(crate) fn equal_id_bytes(id_bytes: &[u8; 32], id_byte: u8) -> u32 {
+    id_bytes.chunks_exact(8).rev().fold(0, |mask, eight| {
         // SAFETY: the target has NEON, and the load reads the eight bytes.
-        mask << 8 | unsafe { bits(vmovl_u8(vceq_u8(vld1_u8(eight.as_ptr()), vdup_n_u8(print)))) }
+        mask << 8 | unsafe { bits(vmovl_u8(vceq_u8(vld1_u8(eight.as_ptr()), vdup_n_u8(id_byte)))) }
     })
 }

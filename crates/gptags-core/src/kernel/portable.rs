@@ -1,11 +1,11 @@
 //! The kernel in plain Rust, which defines what the others must answer.
 
-use gptags_format::tables::Span;
+use gptags_format::tables::OrdinalRange;
 
-/// Whether any of the numbers is in the span.
+/// Whether any of the ordinals is in the range.
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
-    numbers.as_flattened().iter().fold(false, |found, &number| found | span.holds(number))
+pub(crate) fn any_in_range(ordinals: &[[u32; 8]], range: OrdinalRange) -> bool {
+    ordinals.as_flattened().iter().fold(false, |found, &ordinal| found | range.holds(ordinal))
 }
 
 /// A bit for each lane whose two halves make `id`.
@@ -20,8 +20,8 @@ pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
     equal_ids(low, high, id) != 0
 }
 
-/// A bit for each lane that equals `print`.
+/// A bit for each lane that equals `id_byte`.
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
-    (0..32).fold(0, |mask, lane| mask | u32::from(prints[lane] == print) << lane)
+pub(crate) fn equal_id_bytes(id_bytes: &[u8; 32], id_byte: u8) -> u32 {
+    (0..32).fold(0, |mask, lane| mask | u32::from(id_bytes[lane] == id_byte) << lane)
 }

@@ -6,7 +6,7 @@
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
-use gptags_format::tables::Span;
+use gptags_format::tables::OrdinalRange;
 
 #[inline(always)]
 fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
@@ -17,13 +17,13 @@ fn halves<T: Into<u32>, const N: usize>(lanes: &[T; N]) -> [__m128i; 2] {
 }
 
 #[inline(always)]
-pub(crate) fn any_in_span(numbers: &[[u32; 8]], span: Span) -> bool {
-    let [shift, below] = span.bounds();
+pub(crate) fn any_in_range(ordinals: &[[u32; 8]], range: OrdinalRange) -> bool {
+    let [shift, below] = range.bounds();
     // SAFETY: the target has SSE2.
     unsafe {
         let (shift, below) = (_mm_set1_epi32(shift as i32), _mm_set1_epi32(below as i32));
         let mut found = _mm_setzero_si128();
-        for eight in numbers {
+        for eight in ordinals {
             let [a, b] = halves(eight);
             found = _mm_or_si128(found, _mm_cmpgt_epi32(_mm_sub_epi32(a, shift), below));
             found = _mm_or_si128(found, _mm_cmpgt_epi32(_mm_sub_epi32(b, shift), below));
@@ -61,11 +61,12 @@ pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
 }
 
 #[inline(always)]
-pub(crate) fn equal_prints(prints: &[u8; 32], print: u8) -> u32 {
-    let [a, b] = halves(prints);
+pub(crate) fn equal_id_bytes(id_bytes: &[u8; 32], id_byte: u8) -> u32 {
+    let [a, b] = halves(id_bytes);
     // SAFETY: the target has SSE2.
     unsafe {
-        let print = _mm_set1_epi8(print as i8);
-        _mm_movemask_epi8(_mm_cmpeq_epi8(a, print)) as u32 | (_mm_movemask_epi8(_mm_cmpeq_epi8(b, print)) as u32) << 16
+        let id_byte = _mm_set1_epi8(id_byte as i8);
+        _mm_movemask_epi8(_mm_cmpeq_epi8(a, id_byte)) as u32
+            | (_mm_movemask_epi8(_mm_cmpeq_epi8(b, id_byte)) as u32) << 16
     }
 }

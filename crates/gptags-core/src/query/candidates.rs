@@ -3,16 +3,16 @@
 use super::evaluate;
 use crate::registry::View;
 use crate::store::Store;
-use gptags_format::query::{self, Join, Node, parts};
+use gptags_format::query::{self, Logic, Node, parts};
 
 /// Families of which a store must contain one for the query to answer `wanted`; `None` if an empty store does.
 /// Where there is a choice, those whose sizes sum to the least.
 pub fn candidates(view: View<'_>, nodes: &[Node<u64>], wanted: bool, size: &dyn Fn(u64) -> usize) -> Option<Vec<u64>> {
     match nodes {
         [Node::Not(_), inner @ ..] => candidates(view, inner, !wanted, size),
-        [Node::Group(join @ (Join::And | Join::Or), _), inner @ ..] => {
+        [Node::Group(logic @ (Logic::And | Logic::Or), _), inner @ ..] => {
             let each = parts(inner).map(|part| candidates(view, part, wanted, size));
-            if (*join == Join::And) == wanted {
+            if (*logic == Logic::And) == wanted {
                 each.flatten().min_by_key(|ids| ids.iter().fold(0, |sum: usize, &id| sum.saturating_add(size(id))))
             } else {
                 each.collect::<Option<Vec<_>>>().map(|lists| lists.concat())

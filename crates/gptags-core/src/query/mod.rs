@@ -10,9 +10,9 @@ pub use text::{Names, follow, parse, parse_operation, show, show_operation};
 
 use crate::collection::contains_under;
 use crate::number::Number;
-use crate::registry::{Registry, View, World};
+use crate::registry::{Lookup, Registry, View};
 use crate::store::Store;
-use gptags_format::query::{Join, Node, Operand, Relation, Term, parts};
+use gptags_format::query::{self, Comparison, Logic, Node, Operand, Term, parts};
 use gptags_format::value::ValueType;
 
 /// The number that an operand stands for.
@@ -30,7 +30,7 @@ pub fn operand_number(store: &Store, operand: Operand<u64>, type_of: impl Fn(u64
 fn compare_as(
     store: &Store,
     id: u64,
-    relation: Relation,
+    comparison: Comparison,
     operand: Operand<u64>,
     ty: impl Fn(u64) -> ValueType,
 ) -> bool {
@@ -41,20 +41,13 @@ fn compare_as(
         // Else an f32 that was set to 0.1 would not equal 0.1.
         other = Number::Decimal(other.single().into());
     }
-    match relation {
-        Relation::Equal => value == other,
-        Relation::NotEqual => value != other,
-        Relation::Less => value < other,
-        Relation::LessEqual => value <= other,
-        Relation::Greater => value > other,
-        Relation::GreaterEqual => value >= other,
-    }
+    query::compare(value, comparison, other)
 }
 
 /// Whether a tag's value compares so, for the code that `query!` writes.
 #[inline(always)]
-pub fn compare(world: &World, store: &Store, id: u64, relation: Relation, operand: Operand<u64>) -> bool {
-    compare_as(store, id, relation, operand, |id| world.value_type(id))
+pub fn compare(lookup: &Lookup, store: &Store, id: u64, comparison: Comparison, operand: Operand<u64>) -> bool {
+    compare_as(store, id, comparison, operand, |id| lookup.value_type(id))
 }
 
 /// The answer to one question.
@@ -64,7 +57,7 @@ pub fn answer(view: View<'_>, store: &Store, term: &Term<u64>) -> bool {
         Term::Constant(answer) => answer,
         Term::Has(id) => contains_under(view, store, id),
         Term::Exact(id) => store.holds(id),
-        Term::Compare(id, relation, operand) => compare_as(store, id, relation, operand, |id| view.value_type(id)),
+        Term::Compare(id, comparison, operand) => compare_as(store, id, comparison, operand, |id| view.value_type(id)),
         Term::Is(id, family) => store.get(id).is_some_and(|value| view.matches(value, family)),
     }
 }
@@ -85,9 +78,9 @@ pub fn evaluate(view: View<'_>, store: &Store, nodes: &[Node<u64>]) -> bool {
         [] => true,
         [Node::Term(term), ..] => answer(view, store, term),
         [Node::Not(_), inner @ ..] => !part(inner),
-        [Node::Group(Join::And, _), inner @ ..] => parts(inner).all(part),
-        [Node::Group(Join::Or, _), inner @ ..] => parts(inner).any(part),
-        [Node::Group(Join::Xor, _), inner @ ..] => parts(inner).fold(false, |odd, inner| odd ^ part(inner)),
+        [Node::Group(Logic::And, _), inner @ ..] => parts(inner).all(part),
+        [Node::Group(Logic::Or, _), inner @ ..] => parts(inner).any(part),
+        [Node::Group(Logic::Xor, _), inner @ ..] => parts(inner).fold(false, |odd, inner| odd ^ part(inner)),
     }
 }
 
@@ -101,19 +94,20 @@ pub fn evaluate_block<T>(view: View<'_>, block: &[T], store: impl Fn(&T) -> &Sto
     match nodes {
         [] => all,
         [Node::Term(term), ..] => {
-            let (span, flags) = (if let Term::Has(id) = term { view.exact_span(*id) } else { None }, view.flags());
-            span.and_then(|span| {
-                each(block, move |item| store(item).any_in_quickly(span, flags))
-                    .or_else(|| each(block, move |item| store(item).any_in(span, flags)))
-            })
-            .or_else(|| each(block, |item| Some(answer(view, store(item), term))))
-            .unwrap_or(0)
+            let (range, flags) = (if let Term::Has(id) = term { view.exact_range(*id) } else { None }, view.flags());
+            range
+                .and_then(|range| {
+                    each(block, move |item| store(item).any_in_quickly(range, flags))
+                        .or_else(|| each(block, move |item| store(item).any_in(range, flags)))
+                })
+                .or_else(|| each(block, |item| Some(answer(view, store(item), term))))
+                .unwrap_or(0)
         }
         [Node::Not(_), inner @ ..] => all & !part(inner),
-        [Node::Group(join, _), inner @ ..] => match join {
-            Join::And => parts(inner).fold(all, |mask, inner| if mask == 0 { 0 } else { mask & part(inner) }),
-            Join::Or => parts(inner).fold(0, |mask, inner| if mask == all { all } else { mask | part(inner) }),
-            Join::Xor => parts(inner).fold(0, |mask, inner| mask ^ part(inner)),
+        [Node::Group(logic, _), inner @ ..] => match logic {
+            Logic::And => parts(inner).fold(all, |mask, inner| if mask == 0 { 0 } else { mask & part(inner) }),
+            Logic::Or => parts(inner).fold(0, |mask, inner| if mask == all { all } else { mask | part(inner) }),
+            Logic::Xor => parts(inner).fold(0, |mask, inner| mask ^ part(inner)),
         },
     }
 }

@@ -1,9 +1,9 @@
 //! The writer's record of who declares what. It holds only what differs from the baked tables, so its size and the
 //! cost of a change do not grow with them.
 
-use super::numbering::Room;
+use super::id_map::{IdMap, IdSet};
+use super::ordinals::Room;
 use super::overlay::Node;
-use super::table::{IdMap, IdSet};
 use gptags_format::name;
 use gptags_format::redirects::Redirects;
 use gptags_format::tables::{self, Tables};
@@ -19,7 +19,7 @@ pub(super) struct Account {
     /// How many of the baked files that declare it have been replaced or removed.
     pub(super) dropped: u32,
     /// It is among the defaults for good.
-    pub(super) for_good: bool,
+    pub(super) permanent: bool,
     /// `register` added it.
     pub(super) registered: bool,
     /// `unregister` took it away from the defaults, until the next reset.
@@ -60,7 +60,7 @@ pub(super) struct Ledger {
     pub(super) accounts: IdMap<Account>,
     pub(super) sources: BTreeMap<String, Source>,
     /// The rules of all that was merged for good.
-    pub(super) for_good: Rules,
+    pub(super) permanent: Rules,
     /// The types and redirects of all sources together.
     pub(super) types: Types,
     pub(super) redirects: Redirects,
@@ -68,8 +68,8 @@ pub(super) struct Ledger {
     pub(super) present: usize,
     pub(super) old_ids: usize,
     pub(super) counts: Counts,
-    /// For each parent of run-time tags, or 0 for the roots: the last in its list, and the numbers that are left.
-    pub(super) broods: IdMap<(&'static Node, Room)>,
+    /// For each parent of run-time tags, or 0 for the roots: the last in its list, and the ordinals that are left.
+    pub(super) children: IdMap<(&'static Node, Room)>,
     /// How many baked files declare each baked tag. It is counted only when one of them goes.
     holders: OnceCell<Vec<u32>>,
 }
@@ -84,10 +84,11 @@ impl Ledger {
                 let ty = tables.slot(tables.id(index)).map(|slot| slot.value_type()).unwrap_or_default();
                 rules.types.push((tables.name(index).to_owned(), ty));
             }
-            let mut words = source.redirects.split_terminator(' ').map(str::to_owned);
-            rules.redirects.extend(std::iter::from_fn(|| Some((words.next()?, words.next()?))));
+            rules.redirects.extend(source.redirects.iter().map(|&(old, new)| (old.to_owned(), new.to_owned())));
             ledger.types.extend(rules.types.iter().map(|typed| (name::id(&typed.0), typed.clone())));
-            redirects.extend(rules.redirects.clone());
+            for (old, new) in &rules.redirects {
+                redirects.entry(old.clone()).or_insert_with(|| new.clone());
+            }
             ledger.sources.insert(source.path.to_owned(), Source { members: Members::Baked(source), rules });
         }
         Self { redirects: Redirects::new(redirects), ..ledger }
@@ -100,7 +101,7 @@ impl Ledger {
     /// Whether a tag is among the defaults.
     fn is_default(&self, tables: &Tables, id: u64, account: Account) -> bool {
         let still_baked = |index: usize| account.dropped == 0 || account.dropped < self.holders(tables)[index];
-        account.sources > 0 || account.for_good || tables.index(id).is_some_and(still_baked)
+        account.sources > 0 || account.permanent || tables.index(id).is_some_and(still_baked)
     }
 
     /// Whether a tag is registered, or would be after a reset. Conflicts and limits go by this, so a reset cannot fail.

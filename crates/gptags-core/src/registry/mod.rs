@@ -3,14 +3,14 @@
 //! Readers take no lock. Whatever can change is stored twice; a writer fills the side that is not being read, flips
 //! the state word to it, and then brings the other side level. A reader that finds the word changed starts again.
 
-mod draft;
+mod id_map;
 mod ledger;
 mod names;
-pub mod numbering;
+pub mod ordinals;
 mod overlay;
 mod publish;
 mod sources;
-mod table;
+mod transaction;
 mod view;
 
 pub use view::{Ids, View};
@@ -18,8 +18,7 @@ pub use view::{Ids, View};
 use crate::error::RegistryError;
 use crate::subscription::SubscriptionId;
 use crate::vocabulary::{self, Vocabulary};
-use draft::Draft;
-use gptags_format::tables::{self, Slot, Span, Tables};
+use gptags_format::tables::{self, OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
 use ledger::Ledger;
 use overlay::Overlay;
@@ -27,6 +26,7 @@ use sources::Change;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering, fence};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use transaction::Transaction;
 
 /// The low byte of the state word: the ways in which the registry differs from the baked tables.
 pub(crate) mod flag {
@@ -38,7 +38,7 @@ pub(crate) mod flag {
     pub(crate) const ADDED: u8 = 4;
     /// Some baked tag has another type.
     pub(crate) const RETYPED: u8 = 8;
-    /// Never clear. A store that doubts it is kept off the quickest path, at no cost to the others.
+    /// Never clear. A store that stale_mask it is kept off the quickest path, at no cost to the others.
     pub(crate) const ALWAYS: u8 = 16;
 }
 
@@ -61,24 +61,28 @@ pub struct Registry {
 
 /// A registry with its id lookup repeated beside it. Made inline, it shows the optimiser the sizes of the tables.
 #[derive(Clone, Copy)]
-pub struct World {
-    /// [`Tables::pilots`].
-    pub pilots: &'static [u8],
+pub struct Lookup {
+    /// [`Tables::multipliers`].
+    pub multipliers: &'static [u8],
     /// [`Tables::slots`].
     pub slots: &'static [u8],
     /// The registry made from those tables.
     pub registry: &'static Registry,
 }
 
-impl World {
+impl Lookup {
     /// A new registry that lives as long as the process, for tests.
     pub fn leak(tables: Tables) -> Self {
-        Self { pilots: tables.pilots, slots: tables.slots, registry: Box::leak(Box::new(Registry::new(tables))) }
+        Self {
+            multipliers: tables.multipliers,
+            slots: tables.slots,
+            registry: Box::leak(Box::new(Registry::new(tables))),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn slot(&self, id: u64) -> Option<Slot> {
-        tables::slot(self.pilots, self.slots, id)
+        tables::slot(self.multipliers, self.slots, id)
     }
 
     /// Whether `id` is a registered tag strictly below the registered tag `ancestor`.
@@ -89,11 +93,11 @@ impl World {
         is_as_baked.then(baked).flatten().unwrap_or_else(|| self.registry.is_under(id, ancestor))
     }
 
-    /// The type of a tag, and the number that a new entry for it gets.
+    /// The type of a tag, and the ordinal that a new entry for it gets.
     #[inline(always)]
     pub(crate) fn describe(&self, id: u64) -> (ValueType, u32) {
         match self.slot(id) {
-            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.span().start),
+            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.range().start),
             _ => self.registry.describe(id),
         }
     }
@@ -122,13 +126,13 @@ impl Registry {
         self.state.load(Ordering::Relaxed) as u8
     }
 
-    /// The span that holds just the family of a tag that is not baked, in a store that `flags` put in no doubt.
+    /// The range that holds just the family of a tag that is not baked, in a store that `flags` put in no doubt.
     ///
-    /// The tag need not be registered: such a store then has no number in its span, and no entry without a number.
+    /// The tag need not be registered: such a store then has no ordinal in its range, and no entry without an ordinal.
     #[inline(always)]
-    pub(crate) fn added_span(&self, id: u64, flags: u8) -> Option<Span> {
-        let (span, _) = self.overlay.nodes.get(id)?;
-        (flags & flag::ADDED != 0 && span.len > 0).then_some(span)
+    pub(crate) fn added_range(&self, id: u64, flags: u8) -> Option<OrdinalRange> {
+        let (range, _) = self.overlay.nodes.get(id)?;
+        (flags & flag::ADDED != 0 && range.len > 0).then_some(range)
     }
 
     /// How many changes there have been.
@@ -164,7 +168,7 @@ impl Registry {
     #[cold]
     #[inline(never)]
     fn describe(&self, id: u64) -> (ValueType, u32) {
-        self.read(|view| (view.value_type(id), view.number(id)))
+        self.read(|view| (view.value_type(id), view.ordinal(id)))
     }
 
     fn with_ledger<R>(&self, work: impl FnOnce(View<'_>, &mut Ledger) -> R) -> R {
@@ -174,11 +178,11 @@ impl Registry {
     }
 
     /// Makes all of a change or none of it, and tells the listeners once the lock is free.
-    fn change<R, E>(&self, edit: impl FnOnce(&mut Draft<'_>) -> Result<R, E>) -> Result<R, E> {
+    fn change<R, E>(&self, edit: impl FnOnce(&mut Transaction<'_>) -> Result<R, E>) -> Result<R, E> {
         let (result, changed) = self.with_ledger(|view, ledger| {
-            let mut draft = Draft::new(view, ledger);
-            let result = edit(&mut draft)?;
-            let edits = draft.edits;
+            let mut transaction = Transaction::new(view, ledger);
+            let result = edit(&mut transaction)?;
+            let edits = transaction.edits;
             Ok((result, publish::commit(view, ledger, edits)))
         })?;
         if changed {
@@ -191,27 +195,27 @@ impl Registry {
     /// Adds the names of a list, until the next reset or, as defaults, for good.
     pub fn register(&self, list: &str, as_defaults: bool) -> Result<(), RegistryError> {
         let names = vocabulary::lines(list)?;
-        self.change(|draft| draft.register(&names, as_defaults))
+        self.change(|transaction| transaction.register(&names, as_defaults))
     }
 
     /// Takes away the names of a list and all under them.
     pub fn unregister(&self, list: &str) -> Result<(), RegistryError> {
         let names = vocabulary::lines(list)?;
-        self.change(|draft| names.iter().try_for_each(|name| draft.unregister(name)))
+        self.change(|transaction| names.iter().try_for_each(|name| transaction.unregister(name)))
     }
 
     /// Undoes every `register` and `unregister`.
     pub fn reset(&self) {
-        let Ok(()) = self.change(|draft| {
-            draft.reset();
+        let Ok(()) = self.change(|transaction| {
+            transaction.reset();
             Ok::<(), std::convert::Infallible>(())
         });
     }
 
     /// Adds vocabularies to the defaults for good. Their names serve only in errors.
     pub fn merge_defaults(&self, vocabularies: &[(String, Vocabulary)]) -> Result<(), RegistryError> {
-        let changes = vocabularies.iter().map(|(name, tags)| Change { name, for_good: true, vocabulary: Some(tags) });
-        self.change(|draft| draft.update(changes.collect()))
+        let changes = vocabularies.iter().map(|(name, tags)| Change { name, permanent: true, vocabulary: Some(tags) });
+        self.change(|transaction| transaction.update(changes.collect()))
     }
 
     /// Merges every `.tagbin` under a folder, and returns how many there were.
@@ -223,15 +227,15 @@ impl Registry {
     /// Sets or, for `None`, removes named sources in one step. The last change to a name counts.
     pub fn update_sources(&self, changes: &[(&str, Option<&Vocabulary>)]) -> Result<(), RegistryError> {
         let last: std::collections::BTreeMap<_, _> = changes.iter().copied().collect();
-        let changes = last.into_iter().map(|(name, vocabulary)| Change { name, for_good: false, vocabulary });
-        self.change(|draft| draft.update(changes.collect()))
+        let changes = last.into_iter().map(|(name, vocabulary)| Change { name, permanent: false, vocabulary });
+        self.change(|transaction| transaction.update(changes.collect()))
     }
 
     /// Removes a source, and returns whether it existed.
     pub fn remove_source(&self, name: &str) -> bool {
-        let removed = self.change(|draft| {
-            let existed = draft.ledger.sources.contains_key(name);
-            draft.update(vec![Change { name, for_good: false, vocabulary: None }]).map(|()| existed)
+        let removed = self.change(|transaction| {
+            let existed = transaction.ledger.sources.contains_key(name);
+            transaction.update(vec![Change { name, permanent: false, vocabulary: None }]).map(|()| existed)
         });
         // Only what is added is checked, so a removal is never refused.
         removed == Ok(true)

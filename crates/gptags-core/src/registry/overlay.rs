@@ -1,15 +1,15 @@
 //! What readers see of run-time changes. Nothing in it is ever freed or moved.
 
-use super::table::Table;
-use gptags_format::tables::Span;
+use super::id_map::Table;
+use gptags_format::tables::OrdinalRange;
 use gptags_format::value::{self, ValueType};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 pub(super) struct Overlay {
     /// Every tag that was ever registered at run time, and each baked one that has changed or has such a child.
-    /// The span stands beside the node too, which saves a query one wait for memory.
-    pub(super) nodes: Table<(Span, &'static Node)>,
+    /// The range stands beside the node too, which saves a query one wait for memory.
+    pub(super) nodes: Table<(OrdinalRange, &'static Node)>,
     /// Where an old id leads, on each side, when the baked tables do not say so. 0 is nowhere.
     pub(super) old_ids: Table<&'static [AtomicU64; 2]>,
     pub(super) first_root: Link,
@@ -22,7 +22,7 @@ impl Overlay {
 
     pub(super) fn add_node(&self, node: Node) -> &'static Node {
         let node = Box::leak(Box::new(node));
-        self.nodes.insert(node.id, (node.span, node));
+        self.nodes.insert(node.id, (node.range, node));
         node
     }
 
@@ -35,12 +35,12 @@ impl Overlay {
 
 pub(super) type Link = OnceLock<&'static Node>;
 
-/// A tag. Its parent, and so its span, are fixed for the life of the process, because collections keep its number.
+/// A tag. Its parent, and so its range, are fixed for the life of the process, because collections keep its ordinal.
 #[repr(C)]
 pub(super) struct Node {
     pub(super) id: u64,
-    /// Empty if it shares the number at the start. For a baked tag, only the numbers before its first baked child.
-    pub(super) span: Span,
+    /// Empty if it shares the ordinal at the start. For a baked tag, only the ordinals before its first baked child.
+    pub(super) range: OrdinalRange,
     /// `None` for a baked tag, too.
     pub(super) parent: Option<&'static Node>,
     pub(super) statuses: [AtomicU8; 2],
@@ -65,9 +65,9 @@ impl Status {
 }
 
 impl Node {
-    pub(super) fn new(id: u64, span: Span, parent: Option<&'static Node>, status: Status) -> Self {
+    pub(super) fn new(id: u64, range: OrdinalRange, parent: Option<&'static Node>, status: Status) -> Self {
         let statuses = [status.byte(); 2].map(AtomicU8::new);
-        Self { id, span, parent, statuses, first_child: Link::new(), next_sibling: Link::new(), name: OnceLock::new() }
+        Self { id, range, parent, statuses, first_child: Link::new(), next_sibling: Link::new(), name: OnceLock::new() }
     }
 
     #[inline]

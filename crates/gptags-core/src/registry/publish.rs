@@ -1,12 +1,12 @@
 //! Writes a checked change into the ledger, and shows it to readers in one step. Nothing here can fail.
 
-use super::draft::{Edits, Newcomer};
+use super::id_map::{IdMap, IdSet};
 use super::ledger::{Account, Ledger};
-use super::numbering::Room;
+use super::ordinals::Room;
 use super::overlay::{Node, Status};
-use super::table::{IdMap, IdSet};
-use super::{GENERATION_SHIFT, View, flag, numbering};
-use gptags_format::tables::{self, Span};
+use super::transaction::{Edits, Newcomer};
+use super::{GENERATION_SHIFT, View, flag, ordinals};
+use gptags_format::tables::{self, OrdinalRange};
 use std::sync::atomic::{AtomicU64, Ordering, fence};
 
 /// Returns whether anything that a reader could see has changed.
@@ -26,12 +26,12 @@ pub(super) fn commit(view: View<'_>, ledger: &mut Ledger, edits: Edits) -> bool 
             None => ledger.sources.remove(&name),
         };
     }
-    for rules in edits.for_good {
-        ledger.for_good.types.extend(rules.types);
-        ledger.for_good.types.sort_unstable();
-        ledger.for_good.types.dedup();
+    for rules in edits.permanent {
+        ledger.permanent.types.extend(rules.types);
+        ledger.permanent.types.sort_unstable();
+        ledger.permanent.types.dedup();
         for (old, new) in rules.redirects {
-            ledger.for_good.redirects.entry(old).or_insert(new);
+            ledger.permanent.redirects.entry(old).or_insert(new);
         }
     }
     if let Some(types) = edits.types {
@@ -72,9 +72,9 @@ fn flags(ledger: &Ledger) -> u8 {
 /// The node of a tag that is known. A baked tag gets one now if it has none.
 fn node(view: View<'_>, id: u64) -> Option<&'static Node> {
     view.node(id).or_else(|| {
-        let len = (1 << tables::shift(view.tables().count())) - tables::SPARE;
-        let span = Span { start: view.slot(id)?.span().start, len };
-        Some(view.registry.overlay.add_node(Node::new(id, span, None, view.status(id))))
+        let len = (1 << tables::shift(view.tables().count())) - tables::TYPE_CODES;
+        let range = OrdinalRange { start: view.slot(id)?.range().start, len };
+        Some(view.registry.overlay.add_node(Node::new(id, range, None, view.status(id))))
     })
 }
 
@@ -103,18 +103,18 @@ fn add_node(
     ledger: &mut Ledger,
     id: u64,
     parent_id: u64,
-    take: impl FnOnce(&mut Room) -> Option<Span>,
+    take: impl FnOnce(&mut Room) -> Option<OrdinalRange>,
 ) -> &'static Node {
     let (overlay, parent) = (&view.registry.overlay, node(view, parent_id));
-    let (link, mut room) = match (ledger.broods.get(&parent_id), parent) {
+    let (link, mut room) = match (ledger.children.get(&parent_id), parent) {
         (Some(&(last, room)), _) => (&last.next_sibling, room),
-        (None, Some(parent)) => (&parent.first_child, Room::under(parent.span)),
+        (None, Some(parent)) => (&parent.first_child, Room::under(parent.range)),
         (None, None) => (&overlay.first_root, Room::FOR_ROOTS),
     };
-    let shared = Span { start: parent.map_or(numbering::CROWDED_ROOT, |parent| parent.span.start), len: 0 };
+    let shared = OrdinalRange { start: parent.map_or(ordinals::CROWDED_ROOT, |parent| parent.range.start), len: 0 };
     let added = overlay.add_node(Node::new(id, take(&mut room).unwrap_or(shared), parent, Status::default()));
     link.get_or_init(|| added);
-    ledger.broods.insert(parent_id, (added, room));
+    ledger.children.insert(parent_id, (added, room));
     ledger.counts.retired += 1;
     added
 }

@@ -1,49 +1,54 @@
 //! Adds, replaces and removes whole vocabularies.
 
-use super::draft::{Draft, conflict, redirected_but_live};
+use super::id_map::IdSet;
 use super::ledger::{self, Ledger, Members, Rules, Source, Types};
-use super::table::IdSet;
-use crate::error::RegistryError;
-use gptags_format::name::{self, quoted};
-use gptags_format::redirects::{DeadEnd, Redirects};
+use super::transaction::Transaction;
+use crate::error::{RegistryError, refusal};
+use gptags_format::diagnostic::Diagnostic;
+use gptags_format::redirects::{KnownEnds, Redirects};
+use gptags_format::validity::{self, Declaration, Tags};
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
-use gptags_format::{limits, suggest};
+use gptags_format::{limits, name, suggest};
 use std::collections::BTreeMap;
 
 pub(super) struct Change<'a> {
     pub(super) name: &'a str,
     /// It joins the defaults, and its name is only for errors.
-    pub(super) for_good: bool,
+    pub(super) permanent: bool,
     /// `None` removes the source.
     pub(super) vocabulary: Option<&'a Vocabulary>,
 }
 
 struct Arrival<'a> {
     name: &'a str,
-    for_good: bool,
+    permanent: bool,
     vocabulary: &'a Vocabulary,
     members: IdSet,
     rules: Rules,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Transaction<'a> {
     pub(super) fn update(&mut self, changes: Vec<Change<'_>>) -> Result<(), RegistryError> {
         let ledger = self.ledger;
-        let named = changes.iter().filter(|change| !change.for_good);
+        let named = changes.iter().filter(|change| !change.permanent);
         let leaving: BTreeMap<&str, &Source> =
             named.filter_map(|change| Some((change.name, ledger.sources.get(change.name)?))).collect();
         let mut arrivals: Vec<Arrival<'_>> = Vec::new();
-        for Change { name, for_good, vocabulary } in changes {
+        for Change { name, permanent, vocabulary } in changes {
             let Some(vocabulary) = vocabulary else { continue };
             let rules = Rules { types: Vec::new(), redirects: vocabulary.redirects.clone() };
-            arrivals.push(Arrival { name, for_good, vocabulary, members: IdSet::default(), rules });
+            arrivals.push(Arrival { name, permanent, vocabulary, members: IdSet::default(), rules });
         }
         let touches = |arrivals: &[Arrival<'_>], has: fn(&Rules) -> bool| {
             leaving.values().map(|source| &source.rules).chain(arrivals.iter().map(|new| &new.rules)).any(has)
         };
         if touches(&arrivals, |rules| !rules.redirects.is_empty()) {
-            let redirects = join_redirects(all_rules(ledger, &leaving, &arrivals), !arrivals.is_empty())?;
+            let (redirects, error) = join_redirects(all_rules(ledger, &leaving, &arrivals));
+            // A change that only removes sources is never refused.
+            if let Some(error) = error.filter(|_| !arrivals.is_empty()) {
+                return Err(refusal(error));
+            }
             self.edits.redirects = Some(redirects).filter(|new| new.as_map() != ledger.redirects.as_map());
         }
         leaving.iter().for_each(|(name, source)| self.take_out(name, source));
@@ -55,13 +60,13 @@ impl<'a> Draft<'a> {
         }
         arrivals.iter_mut().try_for_each(|new| self.add_nameless(new))?;
         self.check_count()?;
-        arrivals.iter().try_for_each(|new| self.check_rules(new))?;
+        arrivals.iter().try_for_each(|new| self.check_rules(new)).map_err(refusal)?;
         if touches(&arrivals, |rules| !rules.types.is_empty()) {
-            self.edits.types = Some(join_types(all_rules(ledger, &leaving, &arrivals))?);
+            self.edits.types = Some(join_types(all_rules(ledger, &leaving, &arrivals)).map_err(refusal)?);
         }
-        for Arrival { name, for_good, members, rules, .. } in arrivals {
-            match for_good {
-                true => self.edits.for_good.push(rules),
+        for Arrival { name, permanent, members, rules, .. } in arrivals {
+            match permanent {
+                true => self.edits.permanent.push(rules),
                 false => {
                     self.edits.sources.push((name.into(), Some(Source { members: Members::Added(members), rules })))
                 }
@@ -81,17 +86,17 @@ impl<'a> Draft<'a> {
         self.edits.sources.push((name.to_owned(), None));
     }
 
-    fn declare(&mut self, id: u64, for_good: bool) {
+    fn declare(&mut self, id: u64, permanent: bool) {
         self.edit(id, |account| {
             account.masked = false;
-            account.for_good |= for_good;
-            account.sources += u32::from(!for_good);
+            account.permanent |= permanent;
+            account.sources += u32::from(!permanent);
         });
     }
 
     fn add_named(&mut self, new: &mut Arrival<'_>) -> Result<(), RegistryError> {
         new.vocabulary.names().try_for_each(|name| self.gather(name, &mut new.members))?;
-        new.members.iter().for_each(|&id| self.declare(id, new.for_good));
+        new.members.iter().for_each(|&id| self.declare(id, new.permanent));
         for (name, &ty) in &new.vocabulary.types {
             new.rules.types.push((self.follow(name)?.into_owned(), ty));
         }
@@ -113,46 +118,55 @@ impl<'a> Draft<'a> {
                 let message = format!("redirects put the tag {id} deeper than the limit of {}", limits::SEGMENTS);
                 return Err(RegistryError::Limit { message });
             }
-            lineage.into_iter().filter(|&id| new.members.insert(id)).for_each(|id| self.declare(id, new.for_good));
+            lineage.into_iter().filter(|&id| new.members.insert(id)).for_each(|id| self.declare(id, new.permanent));
         }
         Ok(())
     }
 
     /// Checks that the types and redirects of a source are about tags that exist.
-    fn check_rules(&self, new: &Arrival<'_>) -> Result<(), RegistryError> {
-        let missing = |what: String, name: &str| {
-            let advice = suggest::did_you_mean(&self.view.nearest(name));
-            let advice = advice.as_deref().unwrap_or("list it, or first add the source that does");
-            let message = format!("{what} in {}, but {} is not a tag; {advice}", new.name, quoted(name));
-            Err(RegistryError::Missing { message })
-        };
-        if let Some((name, _)) = new.rules.types.iter().find(|(name, _)| !self.is_present(name::id(name))) {
-            return missing(format!("`{name}` has a type"), name);
+    fn check_rules(&self, new: &Arrival<'_>) -> Result<(), Diagnostic> {
+        let in_source =
+            |error: Diagnostic| Diagnostic { message: format!("in {}: {}", new.name, error.message), ..error };
+        for (name, ty) in &new.rules.types {
+            validity::check_is_tag(name, "type", self).map_err(in_source)?;
+            if *ty != ValueType::U64 && self.is_compiled_as_u64(name::id(name)) && !self.is_reload(new) {
+                let declared = |value, origin| Declaration { name, value, origin };
+                return Err(validity::two_types(&declared(*ty, new.name), &declared(ValueType::U64, "the game")));
+            }
         }
-        // The game's code was compiled with the types of its baked tags, so only a reload of its files may change one.
+        let mut known_ends = KnownEnds::new();
+        let mut olds = new.rules.redirects.keys();
+        olds.try_for_each(|old| {
+            validity::check_redirect(old, self.redirects(), &mut known_ends, self).map_err(in_source)
+        })
+    }
+
+    /// Whether a tag is baked without a declared type. The game's code reads it as a `u64`, so a mod may not retype it.
+    fn is_compiled_as_u64(&self, id: u64) -> bool {
         let tables = self.view.tables();
-        let is_reload = !new.for_good && tables.sources.iter().any(|baked| baked.path == new.name);
-        for (name, ty) in new.rules.types.iter().filter(|_| !is_reload) {
-            let (id, now) = (name::id(name), self.view.value_type(name::id(name)));
-            let was_present = self.ledger.is_present(tables, id, self.ledger.account(id));
-            if tables.index(id).is_some() && was_present && *ty != now && now == ValueType::U64 {
-                return conflict(format!("`{name}` has two types: {ty} in {} and u64 in the game; keep one", new.name));
-            }
-        }
-        for old in new.rules.redirects.keys() {
-            if self.is_present(name::id(old)) {
-                return redirected_but_live(old);
-            }
-            if !self.target(name::id(old)).is_some_and(|target| self.is_present(target)) {
-                return match self.redirects().dead_end(old) {
-                    DeadEnd::At(end) => missing(format!("`{old}` is redirected"), &end),
-                    DeadEnd::Loop => {
-                        conflict(format!("the redirect of `{old}` in {} leads into a loop; remove one step", new.name))
-                    }
-                };
-            }
-        }
-        Ok(())
+        tables.index(id).is_some()
+            && self.ledger.is_present(tables, id, self.ledger.account(id))
+            && self.view.value_type(id) == ValueType::U64
+    }
+
+    /// Whether a source replaces one of the game's own files, as a hot reload does.
+    fn is_reload(&self, new: &Arrival<'_>) -> bool {
+        !new.permanent && self.view.tables().sources.iter().any(|baked| baked.path == new.name)
+    }
+}
+
+impl Tags for Transaction<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.is_present(name::id(name))
+    }
+
+    fn has_old_name(&self, old: &str) -> bool {
+        self.target(name::id(old)).is_some_and(|target| self.is_present(target))
+    }
+
+    fn advice(&self, name: &str) -> String {
+        let nearest = suggest::did_you_mean(&self.view.nearest(name));
+        nearest.unwrap_or_else(|| "list that name, or first add the source that does".to_owned())
     }
 }
 
@@ -164,42 +178,27 @@ fn all_rules<'r>(
 ) -> impl Iterator<Item = (&'r str, &'r Rules)> {
     let staying = ledger.sources.iter().filter(|(name, _)| !leaving.contains_key(name.as_str()));
     let staying = staying.map(|(name, source)| (name.as_str(), &source.rules));
-    staying.chain([("the defaults", &ledger.for_good)]).chain(arrivals.iter().map(|new| (new.name, &new.rules)))
+    staying.chain([("the defaults", &ledger.permanent)]).chain(arrivals.iter().map(|new| (new.name, &new.rules)))
 }
 
-/// The redirects of all sources. Two may send a name different ways if both ways end at the same tag.
-fn join_redirects<'r>(
-    all: impl Iterator<Item = (&'r str, &'r Rules)>,
-    check: bool,
-) -> Result<Redirects, RegistryError> {
-    let (mut firsts, mut rivals) = (BTreeMap::new(), Vec::new());
-    for (source, rules) in all {
-        for (old, new) in &rules.redirects {
-            let first = *firsts.entry(old).or_insert((source, new));
-            if check && first.1 != new {
-                rivals.push((old, first, (source, new)));
-            }
-        }
-    }
-    let redirects = Redirects::new(firsts.into_iter().map(|(old, (_, new))| (old.clone(), new.clone())).collect());
-    match rivals.into_iter().find(|(_, a, b)| redirects.follow(a.1) != redirects.follow(b.1)) {
-        Some((old, a, b)) => conflict(format!(
-            "`{old}` is redirected twice: to `{}` in {} and to `{}` in {}; keep one",
-            b.1, b.0, a.1, a.0
-        )),
-        None => Ok(redirects),
-    }
+/// The redirects of all sources, and the first contradiction among them.
+fn join_redirects<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> (Redirects, Option<Diagnostic>) {
+    let declarations = all.flat_map(|(origin, rules)| {
+        rules.redirects.iter().map(move |(old, new)| Declaration { name: old, value: new.as_str(), origin })
+    });
+    let mut errors = Vec::new();
+    let redirects = validity::join_redirects(declarations, |_, error| errors.push(error));
+    (redirects, errors.into_iter().next())
 }
 
-fn join_types<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> Result<Types, RegistryError> {
-    let mut firsts = BTreeMap::new();
-    for (source, rules) in all {
-        for (name, ty) in &rules.types {
-            let (other, first) = *firsts.entry(name).or_insert((source, *ty));
-            if first != *ty {
-                return conflict(format!("`{name}` has two types: {ty} in {source} and {first} in {other}; keep one"));
-            }
-        }
+/// The types of all sources, or the first contradiction among them.
+fn join_types<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> Result<Types, Diagnostic> {
+    let declarations = all
+        .flat_map(|(origin, rules)| rules.types.iter().map(move |(name, ty)| Declaration { name, value: *ty, origin }));
+    let mut errors = Vec::new();
+    let types = validity::join_types(declarations, |_, error| errors.push(error));
+    match errors.into_iter().next() {
+        Some(error) => Err(error),
+        None => Ok(types.into_iter().map(|(name, ty)| (name::id(&name), (name, ty))).collect()),
     }
-    Ok(firsts.into_iter().map(|(name, (_, ty))| (name::id(name), (name.clone(), ty))).collect())
 }

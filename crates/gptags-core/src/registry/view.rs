@@ -1,8 +1,8 @@
 //! The registry as one state word describes it.
 
 use super::overlay::{Node, Status};
-use super::{GENERATION_SHIFT, Registry, flag, numbering};
-use gptags_format::tables::{Slot, Span, Tables};
+use super::{GENERATION_SHIFT, Registry, flag, ordinals};
+use gptags_format::tables::{OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
@@ -18,8 +18,8 @@ pub struct View<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Family {
     pub(crate) id: u64,
-    /// It holds the number of each member; for a run-time tag, perhaps of others too.
-    pub(crate) span: Span,
+    /// It holds the ordinal of each member; for a run-time tag, perhaps of others too.
+    pub(crate) range: OrdinalRange,
     is_baked: bool,
     /// Nothing was ever registered under this run-time tag.
     pub(crate) is_alone: bool,
@@ -46,10 +46,10 @@ impl<'a> View<'a> {
         self.registry.overlay.nodes.get(id).map(|(_, node)| node)
     }
 
-    /// The span that holds just the family of a tag, in a store whose numbers are not in doubt.
+    /// The range that holds just the family of a tag, in a store whose ordinals are not in doubt.
     #[inline]
-    pub(crate) fn exact_span(self, id: u64) -> Option<Span> {
-        self.slot(id).map(|slot| slot.span()).or_else(|| self.registry.added_span(id, self.flags()))
+    pub(crate) fn exact_range(self, id: u64) -> Option<OrdinalRange> {
+        self.slot(id).map(|slot| slot.range()).or_else(|| self.registry.added_range(id, self.flags()))
     }
 
     #[inline]
@@ -88,30 +88,30 @@ impl<'a> View<'a> {
         self.node(id).filter(|node| node.status(self.side()).live)
     }
 
-    /// The number that a new entry gets.
-    pub fn number(self, id: u64) -> u32 {
+    /// The ordinal that a new entry gets.
+    pub fn ordinal(self, id: u64) -> u32 {
         match self.slot(id) {
-            Some(slot) => slot.span().start,
-            None => self.live_node(id).map_or(numbering::UNKNOWN, |node| numbering::number(node.span)),
+            Some(slot) => slot.range().start,
+            None => self.live_node(id).map_or(ordinals::UNKNOWN, |node| ordinals::ordinal(node.range)),
         }
     }
 
     #[inline]
     pub(crate) fn family(self, id: u64) -> Option<Family> {
         if let Some(slot) = self.slot(id) {
-            let family = Family { id, span: slot.span(), is_baked: true, is_alone: false };
+            let family = Family { id, range: slot.range(), is_baked: true, is_alone: false };
             return self.baked_status(id, slot).live.then_some(family);
         }
         let node = self.live_node(id)?;
-        let span = Span { len: node.span.len.max(2), ..node.span };
-        Some(Family { id, span, is_baked: false, is_alone: node.first_child.get().is_none() })
+        let range = OrdinalRange { len: node.range.len.max(2), ..node.range };
+        Some(Family { id, range, is_baked: false, is_alone: node.first_child.get().is_none() })
     }
 
     /// Whether `id` is a registered descendant of the family's head.
     #[inline]
     pub(crate) fn is_below(self, id: u64, family: Family) -> bool {
         if family.is_baked {
-            return id != family.id && self.family(id).is_some_and(|own| family.span.holds(own.span.start));
+            return id != family.id && self.family(id).is_some_and(|own| family.range.holds(own.range.start));
         }
         let parent = self.live_node(id).and_then(|node| node.parent);
         std::iter::successors(parent, |node| node.parent).any(|ancestor| ancestor.id == family.id)

@@ -2,18 +2,18 @@
 
 use super::Entry;
 use crate::kernel;
-use crate::registry::numbering::VACANT;
-use gptags_format::tables::Span;
+use crate::registry::ordinals::VACANT;
+use gptags_format::tables::OrdinalRange;
 
 /// A vector's eight lanes, and one more so that a tag can come and go beside eight others.
 pub(super) const CAPACITY: usize = 9;
 const LAST: usize = CAPACITY - 1;
 
-/// The numbers come first: a hierarchical query reads one cache line. Vacant lanes have the id 0.
+/// The ordinals come first: a hierarchical query reads one cache line. Vacant lanes have the id 0.
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Inline {
-    numbers: [u32; CAPACITY],
+    ordinals: [u32; CAPACITY],
     low: [u32; CAPACITY],
     high: [u32; CAPACITY],
     /// As bytes, because aligning them would leave no room for the store's head.
@@ -28,7 +28,7 @@ fn lanes(all: &[u32; CAPACITY]) -> &[u32; 8] {
 
 impl Inline {
     pub(super) const fn new() -> Self {
-        Self { numbers: [VACANT; CAPACITY], low: [0; CAPACITY], high: [0; CAPACITY], values: [[0; 8]; CAPACITY] }
+        Self { ordinals: [VACANT; CAPACITY], low: [0; CAPACITY], high: [0; CAPACITY], values: [[0; 8]; CAPACITY] }
     }
 
     #[inline(always)]
@@ -38,13 +38,13 @@ impl Inline {
 
     #[inline(always)]
     pub(super) fn at(&self, at: usize) -> Entry {
-        Entry { id: self.id(at), value: u64::from_ne_bytes(self.values[at]), number: self.numbers[at] }
+        Entry { id: self.id(at), value: u64::from_ne_bytes(self.values[at]), ordinal: self.ordinals[at] }
     }
 
     #[inline(always)]
     fn put(&mut self, at: usize, entry: Entry) {
         (self.low[at], self.high[at]) = (entry.id as u32, (entry.id >> 32) as u32);
-        (self.values[at], self.numbers[at]) = (entry.value.to_ne_bytes(), entry.number);
+        (self.values[at], self.ordinals[at]) = (entry.value.to_ne_bytes(), entry.ordinal);
     }
 
     #[inline(always)]
@@ -71,19 +71,19 @@ impl Inline {
 
     /// The whole answer, unless the last lane is in use.
     #[inline(always)]
-    pub(super) fn vector_any_in(&self, span: Span) -> bool {
-        kernel::any_in_span(std::slice::from_ref(lanes(&self.numbers)), span)
+    pub(super) fn vector_any_in(&self, range: OrdinalRange) -> bool {
+        kernel::any_in_range(std::slice::from_ref(lanes(&self.ordinals)), range)
     }
 
     #[inline(always)]
-    pub(super) fn any_in(&self, _len: usize, span: Span) -> bool {
-        self.vector_any_in(span) | span.holds(self.numbers[LAST])
+    pub(super) fn any_in(&self, _len: usize, range: OrdinalRange) -> bool {
+        self.vector_any_in(range) | range.holds(self.ordinals[LAST])
     }
 
     #[inline]
-    pub(super) fn find_in(&self, len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        let mask = || (0..CAPACITY).fold(0, |mask, at| mask | u32::from(span.holds(self.numbers[at])) << at);
-        self.any_in(len, span) && kernel::lanes_of(mask()).any(|at| found(self.id(at)))
+    pub(super) fn find_in(&self, len: usize, range: OrdinalRange, mut found: impl FnMut(u64) -> bool) -> bool {
+        let mask = || (0..CAPACITY).fold(0, |mask, at| mask | u32::from(range.holds(self.ordinals[at])) << at);
+        self.any_in(len, range) && kernel::lanes_of(mask()).any(|at| found(self.id(at)))
     }
 
     /// There must be room, unless the id is held.
@@ -103,7 +103,7 @@ impl Inline {
         if at != last {
             self.put(at, self.at(last));
         }
-        (self.low[last], self.high[last], self.numbers[last]) = (0, 0, VACANT);
+        (self.low[last], self.high[last], self.ordinals[last]) = (0, 0, VACANT);
         Some(old)
     }
 }

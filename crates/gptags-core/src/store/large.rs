@@ -1,16 +1,16 @@
-//! Any number of entries, sorted once by id and once by number.
+//! Any ordinal of entries, sorted once by id and once by ordinal.
 
 use super::Entry;
 use super::sorted::{Keyed, Sorted};
-use gptags_format::tables::Span;
+use gptags_format::tables::OrdinalRange;
 
-/// A number and the two halves of an id: twelve bytes, where a tuple would take sixteen.
+/// An ordinal and the two halves of an id: twelve bytes, where a tuple would take sixteen.
 #[derive(Clone, Copy)]
-struct Numbered([u32; 3]);
+struct ByOrdinal([u32; 3]);
 
-impl Numbered {
+impl ByOrdinal {
     fn new(entry: Entry) -> Self {
-        Self([entry.number, (entry.id >> 32) as u32, entry.id as u32])
+        Self([entry.ordinal, (entry.id >> 32) as u32, entry.id as u32])
     }
 
     fn id(self) -> u64 {
@@ -18,7 +18,7 @@ impl Numbered {
     }
 }
 
-impl Keyed for Numbered {
+impl Keyed for ByOrdinal {
     type Key = u128;
 
     fn key(&self) -> u128 {
@@ -38,12 +38,12 @@ impl Keyed for Entry {
 pub(super) struct Large {
     len: usize,
     by_id: Sorted<Entry>,
-    by_number: Sorted<Numbered>,
+    by_ordinal: Sorted<ByOrdinal>,
 }
 
 impl Large {
     pub(super) fn new() -> Self {
-        Self { len: 0, by_id: Sorted::new(), by_number: Sorted::new() }
+        Self { len: 0, by_id: Sorted::new(), by_ordinal: Sorted::new() }
     }
 
     #[inline]
@@ -62,13 +62,13 @@ impl Large {
     }
 
     #[inline(never)]
-    pub(super) fn any_in(&self, _len: usize, span: Span) -> bool {
-        self.find_in(self.len, span, |_| true)
+    pub(super) fn any_in(&self, _len: usize, range: OrdinalRange) -> bool {
+        self.find_in(self.len, range, |_| true)
     }
 
-    pub(super) fn find_in(&self, _len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        let after = self.by_number.starting_at(u128::from(span.start) << 64);
-        after.take_while(|numbered| span.holds(numbered.0[0])).any(|numbered| found(numbered.id()))
+    pub(super) fn find_in(&self, _len: usize, range: OrdinalRange, mut found: impl FnMut(u64) -> bool) -> bool {
+        let after = self.by_ordinal.starting_at(u128::from(range.start) << 64);
+        after.take_while(|item| range.holds(item.0[0])).any(|item| found(item.id()))
     }
 
     #[inline(never)]
@@ -76,7 +76,7 @@ impl Large {
         if let Some(held) = self.by_id.insert_or_find(entry) {
             return Some(std::mem::replace(&mut held.value, entry.value));
         }
-        self.by_number.insert_or_find(Numbered::new(entry));
+        self.by_ordinal.insert_or_find(ByOrdinal::new(entry));
         self.len += 1;
         None
     }
@@ -84,7 +84,7 @@ impl Large {
     #[inline(never)]
     pub(super) fn remove(&mut self, _len: usize, id: u64) -> Option<u64> {
         let entry = self.by_id.remove(id)?;
-        self.by_number.remove(Numbered::new(entry).key());
+        self.by_ordinal.remove(ByOrdinal::new(entry).key());
         self.len -= 1;
         Some(entry.value)
     }

@@ -1,10 +1,10 @@
-//! Some dozens of entries, unsorted, on the heap. The first 32 also keep their numbers and a byte of their ids inline,
+//! Some dozens of entries, unsorted, on the heap. The first 32 also keep their ordinals and a byte of their ids inline,
 //! so a hierarchical query reads no heap, nor do most exact ones that miss.
 
 use super::Entry;
 use crate::kernel;
-use crate::registry::numbering::VACANT;
-use gptags_format::tables::Span;
+use crate::registry::ordinals::VACANT;
+use gptags_format::tables::OrdinalRange;
 
 pub(super) const CAPACITY: usize = 64;
 pub(super) const MARKED: usize = 32;
@@ -16,18 +16,18 @@ pub(super) struct Medium {
     /// Those past the store's length mean nothing.
     entries: Box<[Entry]>,
     /// 0 where vacant.
-    prints: [u8; MARKED],
-    numbers: [[u32; 8]; MARKED / 8],
+    id_bytes: [u8; MARKED],
+    ordinals: [[u32; 8]; MARKED / 8],
 }
 
 #[inline(always)]
-fn print(id: u64) -> u8 {
+fn id_byte(id: u64) -> u8 {
     (id as u8).max(1)
 }
 
 impl Medium {
     pub(super) fn new() -> Self {
-        Self { entries: Box::default(), prints: [0; MARKED], numbers: [[VACANT; 8]; MARKED / 8] }
+        Self { entries: Box::default(), id_bytes: [0; MARKED], ordinals: [[VACANT; 8]; MARKED / 8] }
     }
 
     #[inline]
@@ -36,16 +36,16 @@ impl Medium {
     }
 
     #[inline(always)]
-    fn mark(&mut self, at: usize, number: u32, print: u8) {
+    fn mark(&mut self, at: usize, ordinal: u32, id_byte: u8) {
         if at < MARKED {
-            (self.numbers.as_flattened_mut()[at], self.prints[at]) = (number, print);
+            (self.ordinals.as_flattened_mut()[at], self.id_bytes[at]) = (ordinal, id_byte);
         }
     }
 
     #[inline(always)]
     fn position(&self, len: usize, id: u64) -> Option<usize> {
         let is_it = |&at: &usize| self.entries[at].id == id;
-        kernel::lanes_of(kernel::equal_prints(&self.prints, print(id)))
+        kernel::lanes_of(kernel::equal_id_bytes(&self.id_bytes, id_byte(id)))
             .find(is_it)
             .or_else(|| (MARKED..len).find(is_it))
     }
@@ -53,7 +53,7 @@ impl Medium {
     /// It reads the first candidate, or any entry if there is none, rather than branch on a coin's toss.
     #[inline(always)]
     pub(super) fn holds(&self, len: usize, id: u64) -> bool {
-        let mask = kernel::equal_prints(&self.prints, print(id));
+        let mask = kernel::equal_id_bytes(&self.id_bytes, id_byte(id));
         if mask & mask.wrapping_sub(1) != 0 || !(1..=MARKED).contains(&len) {
             return self.position(len, id).is_some();
         }
@@ -67,18 +67,18 @@ impl Medium {
 
     /// The whole answer, unless some entries are not marked.
     #[inline(always)]
-    pub(super) fn vector_any_in(&self, span: Span) -> bool {
-        kernel::any_in_span(&self.numbers, span)
+    pub(super) fn vector_any_in(&self, range: OrdinalRange) -> bool {
+        kernel::any_in_range(&self.ordinals, range)
     }
 
     #[inline(always)]
-    pub(super) fn any_in(&self, len: usize, span: Span) -> bool {
-        self.vector_any_in(span) || len > MARKED && self.entries[MARKED..len].iter().any(|it| span.holds(it.number))
+    pub(super) fn any_in(&self, len: usize, range: OrdinalRange) -> bool {
+        self.vector_any_in(range) || len > MARKED && self.entries[MARKED..len].iter().any(|it| range.holds(it.ordinal))
     }
 
     #[inline]
-    pub(super) fn find_in(&self, len: usize, span: Span, mut found: impl FnMut(u64) -> bool) -> bool {
-        self.any_in(len, span) && self.entries[..len].iter().any(|entry| span.holds(entry.number) && found(entry.id))
+    pub(super) fn find_in(&self, len: usize, range: OrdinalRange, mut found: impl FnMut(u64) -> bool) -> bool {
+        self.any_in(len, range) && self.entries[..len].iter().any(|entry| range.holds(entry.ordinal) && found(entry.id))
     }
 
     /// There must be room, unless the id is held.
@@ -91,7 +91,7 @@ impl Medium {
             Some(spare) => *spare = entry,
             None => self.grow(entry),
         }
-        self.mark(len, entry.number, print(entry.id));
+        self.mark(len, entry.ordinal, id_byte(entry.id));
         None
     }
 
@@ -105,7 +105,7 @@ impl Medium {
         let at = self.position(len, id)?;
         let (old, last) = (self.entries[at].value, self.entries[len - 1]);
         self.entries[at] = last;
-        self.mark(at, last.number, print(last.id));
+        self.mark(at, last.ordinal, id_byte(last.id));
         self.mark(len - 1, VACANT, 0);
         Some(old)
     }

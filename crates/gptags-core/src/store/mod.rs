@@ -1,12 +1,12 @@
-//! A map from id to value that also finds entries by their tags' numbers, in three sizes.
+//! A map from id to value that also finds entries by their tags' ordinals, in three sizes.
 
 mod inline;
 mod large;
 mod medium;
 mod sorted;
 
-use crate::registry::{flag, numbering};
-use gptags_format::tables::Span;
+use crate::registry::{flag, ordinals};
+use gptags_format::tables::OrdinalRange;
 use inline::Inline;
 use large::Large;
 use medium::Medium;
@@ -19,15 +19,15 @@ pub struct Entry {
     /// The bits of its value.
     pub value: u64,
     /// Its place in the hierarchy when it was added.
-    pub number: u32,
+    pub ordinal: u32,
 }
 
 /// What each size starts with, so that reading it needs no test of the size.
 #[derive(Clone, Copy)]
 struct Head {
     /// The registry flags under which the vector test is not the whole answer.
-    doubts: u8,
-    /// The number of entries, modulo 256.
+    stale_mask: u8,
+    /// The ordinal of entries, modulo 256.
     len: u8,
 }
 
@@ -38,13 +38,13 @@ impl Head {
         self.len = self.len.wrapping_add_signed(step);
         let len = usize::from(self.len);
         let is_past_the_vectors = (len == inline::CAPACITY) | (len > medium::MARKED);
-        self.doubts = self.doubts & !flag::ALWAYS | (u8::from(is_past_the_vectors) * flag::ALWAYS);
+        self.stale_mask = self.stale_mask & !flag::ALWAYS | (u8::from(is_past_the_vectors) * flag::ALWAYS);
     }
 
     #[inline(always)]
-    fn note_insert(&mut self, number: u32, old: Option<u64>) -> Option<u64> {
+    fn note_insert(&mut self, ordinal: u32, old: Option<u64>) -> Option<u64> {
         if old.is_none() {
-            self.doubts |= numbering::doubts(number);
+            self.stale_mask |= ordinals::stale_mask(ordinal);
             self.count(1);
         }
         old
@@ -82,7 +82,7 @@ impl Default for Store {
 impl Store {
     /// No entries.
     pub const fn new() -> Self {
-        Self(Size::Inline(Head { doubts: flag::HIDDEN, len: 0 }, Inline::new()))
+        Self(Size::Inline(Head { stale_mask: flag::HIDDEN, len: 0 }, Inline::new()))
     }
 
     /// How many entries there are.
@@ -100,22 +100,23 @@ impl Store {
         self.len() == 0
     }
 
-    /// The registry flags under which the numbers here cannot be taken on trust.
+    /// The registry flags under which the ordinals here cannot be taken on trust.
     #[inline(always)]
-    pub(crate) fn doubts(&self) -> u8 {
-        each_size!(&self.0, head, _ => head.doubts & !flag::ALWAYS)
+    pub(crate) fn stale_mask(&self) -> u8 {
+        each_size!(&self.0, head, _ => head.stale_mask & !flag::ALWAYS)
     }
 
-    /// Whether some of its doubts come only from entries that have since been removed.
-    pub(crate) fn doubts_needlessly(&self) -> bool {
-        self.doubts() != self.unordered().fold(flag::HIDDEN, |doubts, entry| doubts | numbering::doubts(entry.number))
+    /// Whether some of its stale_mask come only from entries that have since been removed.
+    pub(crate) fn has_outdated_stale_mask(&self) -> bool {
+        self.stale_mask()
+            != self.unordered().fold(flag::HIDDEN, |stale_mask, entry| stale_mask | ordinals::stale_mask(entry.ordinal))
     }
 
     /// Whether an id is held.
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {
         match &self.0 {
-            Size::Inline(head, inline) if head.doubts & flag::ALWAYS == 0 => inline.vector_holds(id),
+            Size::Inline(head, inline) if head.stale_mask & flag::ALWAYS == 0 => inline.vector_holds(id),
             _ => self.holds_spilled(id),
         }
     }
@@ -146,47 +147,48 @@ impl Store {
 
     /// [`Store::any_in`], if one vector test tells.
     #[inline(always)]
-    pub(crate) fn any_in_quickly(&self, span: Span, flags: u8) -> Option<bool> {
+    pub(crate) fn any_in_quickly(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
         match &self.0 {
-            Size::Inline(head, inline) if head.doubts & flags == 0 => Some(inline.vector_any_in(span)),
+            Size::Inline(head, inline) if head.stale_mask & flags == 0 => Some(inline.vector_any_in(range)),
             _ => None,
         }
     }
 
     /// [`Store::any_in`], if the vector tests of a medium store tell.
     #[inline(always)]
-    pub(crate) fn any_in_marked(&self, span: Span, flags: u8) -> Option<bool> {
+    pub(crate) fn any_in_marked(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
         match &self.0 {
-            Size::Medium(head, medium) if head.doubts & flags == 0 => Some(medium.vector_any_in(span)),
+            Size::Medium(head, medium) if head.stale_mask & flags == 0 => Some(medium.vector_any_in(range)),
             _ => None,
         }
     }
 
-    /// Whether any number is in a span, unless the registry's `flags` put the numbers in doubt.
+    /// Whether any ordinal is in a range, unless the registry's `flags` put the ordinals in doubt.
     #[inline(always)]
-    pub(crate) fn any_in(&self, span: Span, flags: u8) -> Option<bool> {
-        (self.doubts() & flags == 0).then(|| each_size!(&self.0, head, store => store.any_in(head.len.into(), span)))
+    pub(crate) fn any_in(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
+        (self.stale_mask() & flags == 0)
+            .then(|| each_size!(&self.0, head, store => store.any_in(head.len.into(), range)))
     }
 
-    /// Offers `found` each id whose number is in a span, in no order, until it returns true.
+    /// Offers `found` each id whose ordinal is in a range, in no order, until it returns true.
     #[inline]
-    pub(crate) fn find_in(&self, span: Span, found: impl FnMut(u64) -> bool) -> bool {
-        each_size!(&self.0, head, store => store.find_in(head.len.into(), span, found))
+    pub(crate) fn find_in(&self, range: OrdinalRange, found: impl FnMut(u64) -> bool) -> bool {
+        each_size!(&self.0, head, store => store.find_in(head.len.into(), range, found))
     }
 
-    /// Sets the value of an id that is not 0, and returns the one that it had. Only a new entry takes the number.
+    /// Sets the value of an id that is not 0, and returns the one that it had. Only a new entry takes the ordinal.
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry) -> Option<u64> {
         match &mut self.0 {
             Size::Inline(head, inline) if usize::from(head.len) < inline::CAPACITY => {
-                head.note_insert(entry.number, inline.insert(head.len.into(), entry))
+                head.note_insert(entry.ordinal, inline.insert(head.len.into(), entry))
             }
-            _ => self.insert_spilled(entry.id, entry.value, entry.number),
+            _ => self.insert_spilled(entry.id, entry.value, entry.ordinal),
         }
     }
 
     #[inline(never)]
-    fn insert_spilled(&mut self, id: u64, value: u64, number: u32) -> Option<u64> {
+    fn insert_spilled(&mut self, id: u64, value: u64, ordinal: u32) -> Option<u64> {
         let is_full = match &self.0 {
             Size::Inline(..) => true,
             Size::Medium(head, _) => usize::from(head.len) == medium::CAPACITY,
@@ -195,8 +197,8 @@ impl Store {
         if is_full && !self.holds(id) {
             self.resize(self.len() + 1);
         }
-        let entry = Entry { id, value, number };
-        each_size!(&mut self.0, head, store => head.note_insert(number, store.insert(head.len.into(), entry)))
+        let entry = Entry { id, value, ordinal };
+        each_size!(&mut self.0, head, store => head.note_insert(ordinal, store.insert(head.len.into(), entry)))
     }
 
     /// Removes an id, and returns the value that it had.
@@ -222,7 +224,7 @@ impl Store {
     /// Moves the entries to the size that suits `len` of them.
     #[cold]
     fn resize(&mut self, len: usize) {
-        let head = Head { doubts: flag::HIDDEN, len: 0 };
+        let head = Head { stale_mask: flag::HIDDEN, len: 0 };
         let mut resized = Self(match len {
             0..=inline::CAPACITY => Size::Inline(head, Inline::new()),
             _ if len <= medium::CAPACITY => Size::Medium(head, Medium::new()),

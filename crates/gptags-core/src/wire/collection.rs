@@ -39,8 +39,8 @@ struct Entries<C> {
 
 impl<C: Context> Entries<C> {
     fn add<E: de::Error>(&mut self, id: u64, value: u64) -> Result<(), E> {
-        let number = C::registry().read(|view| view.number(id));
-        if id != 0 && self.written.insert(Entry { id, value, number }).is_some() {
+        let ordinal = C::registry().read(|view| view.ordinal(id));
+        if id != 0 && self.written.insert(Entry { id, value, ordinal }).is_some() {
             let name = C::registry().read(|view| view.show(view.follow(id)));
             return Err(E::custom(format_args!("`{name}` stands twice in one collection; keep one")));
         }

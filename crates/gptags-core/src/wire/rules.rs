@@ -2,10 +2,9 @@
 
 use super::operand::Value;
 use super::{Context, Id, is_by_name};
-use crate::condition::{self, Comparison, Logic, Test};
-use crate::number::{self, Arithmetic};
+use crate::condition::{self, Test};
 use crate::query::{self, Names};
-use gptags_format::query::{Node, Operand};
+use gptags_format::query::{Arithmetic, Comparison, Logic, Node, Operand};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -96,7 +95,7 @@ impl<'de, C: Context> Visitor<'de> for TextOrFields<C> {
         let parsed = C::registry().read(|view| query::parse_operation(view, text, names())).map_err(in_data)?;
         Ok(Operation {
             tag: Id::new(parsed.tag),
-            arithmetic: number::arithmetic(parsed.assignment),
+            arithmetic: parsed.arithmetic,
             value: Value::new(parsed.operand),
             conditions: Vec::new(),
             guard: Query::new(parsed.guard),

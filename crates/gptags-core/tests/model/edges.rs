@@ -7,20 +7,20 @@ use gptags_format::name::id;
 #[test]
 fn a_typed_tag_has_all_its_children_when_its_room_is_used_up() {
     let file = r#"{ "registered": true, "tags": ["A.B", "C"], "types": { "A": "bool", "A.B": "tag" } }"#;
-    let world = bake(&[file.to_string()]).unwrap();
+    let lookup = bake(&[file.to_string()]).unwrap();
     for nth in 0..1_500 {
         let child = format!("A.B.N{nth}");
-        world.registry.register(&child, false).unwrap();
+        lookup.registry.register(&child, false).unwrap();
         let mut held = Collection::new();
-        held.add(&world, id(&child));
+        held.add(&lookup, id(&child));
         let families = [&child, "A.B", "A", "C", &format!("A.B.N{}", nth - 1)].map(id);
         assert_eq!(
-            families.map(|family| contains(&world, &held.store, family)),
+            families.map(|family| contains(&lookup, &held.store, family)),
             [true, true, true, false, false],
             "{nth}"
         );
     }
-    let numbers = [1_498, 1_499].map(|nth| world.registry.read(|view| view.number(id(&format!("A.B.N{nth}")))));
+    let numbers = [1_498, 1_499].map(|nth| lookup.registry.read(|view| view.ordinal(id(&format!("A.B.N{nth}")))));
     assert_eq!(numbers[0], numbers[1], "the room must be used up");
 }
 
@@ -28,17 +28,17 @@ fn a_typed_tag_has_all_its_children_when_its_room_is_used_up() {
 fn each_tag_is_found_at_each_size_on_the_way_up_and_down() {
     const MOST: usize = 300;
     let leaves = Vec::from_iter((0..MOST).map(|nth| format!("F{nth}.Leaf")));
-    let world = bake(&[format!(r#"{{ "registered": true, "tags": {leaves:?} }}"#)]).unwrap();
+    let lookup = bake(&[format!(r#"{{ "registered": true, "tags": {leaves:?} }}"#)]).unwrap();
     let families = Vec::from_iter((0..MOST).map(|nth| id(&format!("F{nth}"))));
     let found =
-        |held: &Collection| Vec::from_iter((0..MOST).filter(|&nth| contains(&world, &held.store, families[nth])));
+        |held: &Collection| Vec::from_iter((0..MOST).filter(|&nth| contains(&lookup, &held.store, families[nth])));
     let mut held = Collection::new();
     for (nth, leaf) in leaves.iter().enumerate() {
-        held.add(&world, id(leaf));
+        held.add(&lookup, id(leaf));
         assert_eq!(found(&held), Vec::from_iter(0..=nth));
     }
     for (nth, leaf) in leaves.iter().enumerate() {
-        held.remove(world.registry, id(leaf));
+        held.remove(lookup.registry, id(leaf));
         assert_eq!(found(&held), Vec::from_iter(nth + 1..MOST));
     }
 }

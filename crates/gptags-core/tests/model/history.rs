@@ -4,12 +4,13 @@ use crate::collection::{self as dull, Heard, Interest, Values};
 use crate::registry::{Model, Source};
 use crate::{bake, is_under, is_within, seeded};
 use gptags_core::collection::{self, Collection};
-use gptags_core::number::{Arithmetic, Number};
-use gptags_core::registry::World;
+use gptags_core::number::Number;
+use gptags_core::registry::Lookup;
 use gptags_core::store::Store;
 use gptags_core::subscription::SubscriptionId;
 use gptags_core::vocabulary;
 use gptags_format::name::id;
+use gptags_format::query::Arithmetic;
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -75,7 +76,7 @@ fn step() -> impl Strategy<Value = Step> {
         name().prop_map(Interest::Presence),
     ];
     prop_oneof![
-        3 => (vec(name(), 0..20), prop::bool::weighted(0.1)).prop_map(|(names, for_good)| Step::Register(names, for_good)),
+        3 => (vec(name(), 0..20), prop::bool::weighted(0.1)).prop_map(|(names, permanent)| Step::Register(names, permanent)),
         2 => name().prop_map(Step::Unregister),
         1 => Just(Step::RegisterChain),
         2 => Just(Step::Reset),
@@ -94,7 +95,7 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 struct Both {
-    world: World,
+    lookup: Lookup,
     real: Collection,
     subscriptions: Vec<SubscriptionId>,
     heard: (Sender<Heard>, Receiver<Heard>),
@@ -104,10 +105,10 @@ struct Both {
 
 impl Both {
     fn change_registry(&mut self, step: &Step) {
-        let (real, model) = (self.world.registry, &self.registry);
+        let (real, model) = (self.lookup.registry, &self.registry);
         let (accepted, next) = match step {
-            Step::Register(names, for_good) => {
-                (real.register(&names.join("\n"), *for_good), model.register(names, *for_good))
+            Step::Register(names, permanent) => {
+                (real.register(&names.join("\n"), *permanent), model.register(names, *permanent))
             }
             Step::RegisterChain => {
                 let chain = NAMES.iter().filter(|name| !name.contains(['B', 'b']));
@@ -142,44 +143,44 @@ impl Both {
     }
 
     fn change_collection(&mut self, step: &Step) {
-        let (world, real, live) = (&self.world, &mut self.real, self.registry.live());
+        let (lookup, real, live) = (&self.lookup, &mut self.real, self.registry.live());
         let mut values = self.dull.values.clone();
         let is_float = |name: &str| self.registry.value_type(name) == "f32";
         match step {
             Step::Add(name) => {
-                real.add(world, id(name));
+                real.add(lookup, id(name));
                 values.insert(name.clone(), if is_float(name) { 1f32.to_bits().into() } else { 1 });
             }
             Step::Remove(name) => {
-                real.remove(world.registry, id(name));
+                real.remove(lookup.registry, id(name));
                 values.remove(name);
             }
             Step::Subtract(name) => {
-                real.apply(world, id(name), Arithmetic::Sub, Number::Whole(1));
+                real.apply(lookup, id(name), Arithmetic::Sub, Number::Whole(1));
                 let value = values.entry(name.clone()).or_default();
                 let float = (f32::from_bits(*value as u32) - 1.0).to_bits().into();
                 *value = if is_float(name) { float } else { value.saturating_sub(1) };
             }
             Step::Extend(pairs) => {
-                real.batch(world.registry, |batch| {
-                    pairs.iter().for_each(|(name, value)| batch.set(world, id(name), *value))
+                real.batch(lookup.registry, |batch| {
+                    pairs.iter().for_each(|(name, value)| batch.set(lookup, id(name), *value))
                 });
                 values.extend(pairs.clone());
             }
             Step::Replace(new) => {
                 let mut other = Collection::new();
-                new.iter().for_each(|(name, value)| other.set(world, id(name), *value));
-                real.replace(world.registry, other.store);
+                new.iter().for_each(|(name, value)| other.set(lookup, id(name), *value));
+                real.replace(lookup.registry, other.store);
                 values = new.clone();
             }
             Step::RemoveFamily(family) => {
-                let members = world.registry.read(|view| collection::matching(view, &real.store, id(family)));
-                real.remove_all(world.registry, &members);
+                let members = lookup.registry.read(|view| collection::matching(view, &real.store, id(family)));
+                real.remove_all(lookup.registry, &members);
                 values.retain(|held, _| !dull::matches(&live, held, family));
             }
-            Step::Refresh => real.refresh(world.registry),
+            Step::Refresh => real.refresh(lookup.registry),
             Step::Follow => {
-                real.follow_redirects(world.registry);
+                real.follow_redirects(lookup.registry);
                 let mut held = Vec::from_iter(std::mem::take(&mut values));
                 held.sort_by_key(|(name, _)| (!live.contains(name), id(name)));
                 for (name, value) in held {
@@ -199,7 +200,7 @@ impl Both {
                     }
                 };
                 let callback = Box::new(move |id, old, new| sender.send((nth, id, old, new)).unwrap());
-                self.subscriptions.push(real.subscribe(world.registry, same, callback));
+                self.subscriptions.push(real.subscribe(lookup.registry, same, callback));
                 self.dull.subscribers.insert(nth, (interest.clone(), present));
             }
             Step::Unsubscribe(nth) => {
@@ -213,18 +214,18 @@ impl Both {
     }
 
     fn compare(&self, asked: &[String]) {
-        let (world, store, live) = (&self.world, &self.real.store, self.registry.live());
+        let (lookup, store, live) = (&self.lookup, &self.real.store, self.registry.live());
         let values = |store: &Store| Vec::from_iter(store.iter().map(|entry| (entry.id, entry.value)));
         let expected = |keep: &dyn Fn(&str) -> bool| {
             let kept = self.dull.values.iter().filter(|(name, _)| keep(name));
             Vec::from_iter(BTreeSet::from_iter(kept.map(|(name, value)| (id(name), *value))))
         };
         assert_eq!(values(store), expected(&|_| true));
-        world.registry.read(|view| {
+        lookup.registry.read(|view| {
             assert_eq!(Vec::from_iter(view.all().map(|tag| view.name(tag).unwrap())), Vec::from_iter(&live));
             for name in NAMES.iter() {
-                assert_eq!(collection::contains(world, store, id(name)), self.dull.contains(&live, name), "{name}");
-                assert_eq!(world.value_type(id(name)).name(), self.registry.value_type(name), "{name}");
+                assert_eq!(collection::contains(lookup, store, id(name)), self.dull.contains(&live, name), "{name}");
+                assert_eq!(lookup.value_type(id(name)).name(), self.registry.value_type(name), "{name}");
                 let today = self.registry.follow(name).filter(|new| live.contains(new));
                 assert_eq!(view.find(name), today.as_deref().map(id), "{name}");
             }
@@ -232,7 +233,7 @@ impl Both {
                 let (tag, is_live) = (id(name), live.contains(name));
                 let below = Vec::from_iter(live.iter().filter(|other| is_under(other, name)));
                 assert!(view.descendants(tag).eq(below.iter().map(|name| id(name))), "{name}");
-                assert!(NAMES.iter().all(|other| world.is_under(id(other), tag) == below.contains(&other)), "{name}");
+                assert!(NAMES.iter().all(|other| lookup.is_under(id(other), tag) == below.contains(&other)), "{name}");
                 assert_eq!(view.parent(tag), name.rsplit_once('.').map(|(parent, _)| id(parent)).filter(|_| is_live));
                 let members = expected(&|held| dull::matches(&live, held, name));
                 assert_eq!(values(&collection::matching(view, store, tag)), members, "{name}");
@@ -267,11 +268,11 @@ proptest! {
         // The build refuses a file that lists what another redirects, so the second may have to stay out.
         let choices = [vec![files.0.clone(), files.1], vec![files.0], vec![]];
         let baked = |files: Vec<Source>| Some((bake(&Vec::from_iter(files.iter().map(Source::text)))?, files));
-        let (world, files) = choices.into_iter().find_map(baked).unwrap();
+        let (lookup, files) = choices.into_iter().find_map(baked).unwrap();
         let files = files.into_iter().enumerate().map(|(nth, file)| (nth.to_string(), Some(file))).collect();
         let registry = Model::baked(&files);
         let (real, dull) = (Collection::new(), dull::Model::default());
-        let mut both = Both { world, real, subscriptions: Vec::new(), heard: channel(), registry, dull };
+        let mut both = Both { lookup, real, subscriptions: Vec::new(), heard: channel(), registry, dull };
         for (step, asked) in &steps {
             both.change_registry(step);
             both.change_collection(step);
@@ -282,11 +283,11 @@ proptest! {
     /// The names above are too few to split and empty the chunks of a large collection.
     #[test]
     fn a_large_collection_is_a_sorted_map(changes in vec((1..2_000u64, 0..700u64, 0..3u64), 1..8)) {
-        let world = bake(&[]).unwrap();
+        let lookup = bake(&[]).unwrap();
         let (mut real, mut dull) = (Collection::new(), BTreeMap::new());
         for (start, len, value) in changes {
             for id in (0..len).map(|nth| start + nth * 701 % len) {
-                real.set(&world, id, value);
+                real.set(&lookup, id, value);
                 dull.insert(id, value);
             }
             dull.retain(|_, value| *value != 0);

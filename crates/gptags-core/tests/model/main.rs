@@ -6,10 +6,9 @@ mod history;
 mod registry;
 mod renames;
 
-use gptags_build::bake::Baked;
-use gptags_build::load::Loaded;
-use gptags_core::registry::World;
-use gptags_format::document::Document;
+use gptags_core::registry::Lookup;
+use gptags_format::file::TagFile;
+use gptags_format::merge;
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
@@ -17,10 +16,11 @@ fn seeded(cases: u32) -> Config {
 }
 
 /// A registry with these files baked, named "0", "1" and so on; `None` if the build would refuse them.
-fn bake(files: &[String]) -> Option<World> {
-    let documents = files.iter().enumerate().map(|(nth, text)| Document::parse(&nth.to_string(), text.as_bytes()));
-    let loaded = Loaded::new(documents.collect(), None);
-    loaded.merged.faults.is_empty().then(|| World::leak(Baked::new(&loaded).leak()))
+fn bake(files: &[String]) -> Option<Lookup> {
+    let files =
+        Vec::from_iter(files.iter().enumerate().map(|(nth, text)| TagFile::parse(&nth.to_string(), text.as_bytes())));
+    let (vocabulary, errors) = merge::project(&files, None);
+    errors.is_empty().then(|| Lookup::leak(gptags_build::bake::tables(&vocabulary, &files)))
 }
 
 fn is_under(name: &str, ancestor: &str) -> bool {

@@ -23,7 +23,7 @@ impl Source {
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     sources: BTreeMap<String, Source>,
-    for_good: BTreeSet<String>,
+    permanent: BTreeSet<String>,
     registered: BTreeSet<String>,
     masked: BTreeSet<String>,
     baked_files: BTreeSet<String>,
@@ -37,7 +37,7 @@ impl Model {
     }
 
     fn defaults(&self) -> impl Iterator<Item = &String> {
-        self.sources.values().flat_map(|source| &source.tags).chain(&self.for_good)
+        self.sources.values().flat_map(|source| &source.tags).chain(&self.permanent)
     }
 
     pub fn live(&self) -> BTreeSet<String> {
@@ -83,12 +83,12 @@ impl Model {
     }
 
     /// Each change gives the next state, or `None` if it must be refused.
-    pub fn register(&self, names: &[String], for_good: bool) -> Option<Self> {
+    pub fn register(&self, names: &[String], permanent: bool) -> Option<Self> {
         let (mut next, tags) = (self.clone(), self.with_parents(names)?);
-        if for_good {
+        if permanent {
             next.masked.retain(|tag| !tags.contains(tag));
         }
-        if for_good { &mut next.for_good } else { &mut next.registered }.extend(tags);
+        if permanent { &mut next.permanent } else { &mut next.registered }.extend(tags);
         Some(next)
     }
 

@@ -41,14 +41,14 @@ proptest! {
             let edited = vocabulary::from_gptags(file.text().as_bytes()).unwrap().unwrap();
             reloading.registry.update_sources(&[("0", Some(&edited))]).unwrap();
         }
-        for world in [reloading, bake(&[file.text()]).unwrap()] {
+        for lookup in [reloading, bake(&[file.text()]).unwrap()] {
             for save in &saves {
                 let (mut loaded, mut expected) = (Collection::new(), Collection::new());
                 for ((then, now), value) in save.iter().zip(1..) {
-                    loaded.set(&world, id(then), value);
-                    expected.set(&world, id(now), value);
+                    loaded.set(&lookup, id(then), value);
+                    expected.set(&lookup, id(now), value);
                 }
-                loaded.follow_redirects(world.registry);
+                loaded.follow_redirects(lookup.registry);
                 prop_assert!(loaded.store == expected.store, "{save:?} under {}", file.text());
             }
         }

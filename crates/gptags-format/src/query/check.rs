@@ -1,6 +1,7 @@
 //! Looks up the names in a parsed query, and checks what it asks against their types.
 
-use super::{Assignment, Error, ErrorKind, Mention, Node, Operand, Operation, Relation, Spelling, Term};
+use super::{Arithmetic, Comparison, Mention, Node, Operand, Operation, Spelling, Term};
+use crate::diagnostic::{Diagnostic, Kind};
 use crate::name::quoted;
 use crate::value::ValueType;
 
@@ -23,17 +24,17 @@ struct Found<'a> {
 }
 
 impl Found<'_> {
-    fn error<T>(&self, what: &str) -> Result<T, Error> {
+    fn error<T>(&self, what: &str) -> Result<T, Diagnostic> {
         let message = match self.mention.spelling {
             Spelling::Name(name) => format!("{} {what}", quoted(name)),
             Spelling::Id(id) => format!("`id({id})` {what}"),
         };
-        Err(Error { kind: ErrorKind::Type, span: self.mention.span.clone(), message })
+        Err(Diagnostic::error(Kind::Type, message).at_span(self.mention.span.clone()))
     }
 }
 
-fn find<'a>(mention: &Mention<'a>, lookup: &mut Lookup<'_>) -> Result<Found<'a>, Error> {
-    let unknown = |message| Error { kind: ErrorKind::UnknownTag, span: mention.span.clone(), message };
+fn find<'a>(mention: &Mention<'a>, lookup: &mut Lookup<'_>) -> Result<Found<'a>, Diagnostic> {
+    let unknown = |message: String| Diagnostic::error(Kind::UnknownTag, message).at_span(mention.span.clone());
     let mut known = lookup(mention.spelling).map_err(unknown)?;
     // A bare id is the way to write what a program built without types in mind, so it is never held to one.
     known.value_type = known.value_type.filter(|_| matches!(mention.spelling, Spelling::Name(_)));
@@ -41,7 +42,7 @@ fn find<'a>(mention: &Mention<'a>, lookup: &mut Lookup<'_>) -> Result<Found<'a>,
 }
 
 /// The query with ids for its names.
-pub fn resolve(nodes: &[Node<Mention<'_>>], lookup: &mut Lookup<'_>) -> Result<Vec<Node<u64>>, Error> {
+pub fn resolve(nodes: &[Node<Mention<'_>>], lookup: &mut Lookup<'_>) -> Result<Vec<Node<u64>>, Diagnostic> {
     let mut term = |term: &Term<Mention<'_>>| {
         let term = term.try_map(|mention| find(mention, lookup))?;
         if let (Err(what), Some(subject)) = (check_term(&term, |found| found.known.value_type), term.tags().next()) {
@@ -53,7 +54,10 @@ pub fn resolve(nodes: &[Node<Mention<'_>>], lookup: &mut Lookup<'_>) -> Result<V
 }
 
 /// The operation with ids for its names.
-pub fn resolve_operation(operation: &Operation<Mention<'_>>, lookup: &mut Lookup<'_>) -> Result<Operation<u64>, Error> {
+pub fn resolve_operation(
+    operation: &Operation<Mention<'_>>,
+    lookup: &mut Lookup<'_>,
+) -> Result<Operation<u64>, Diagnostic> {
     let tag = find(&operation.tag, lookup)?;
     let operand = match operation.operand.try_map(|mention| find(mention, lookup))? {
         // `Player.Class = Classes.Mage` can only mean the tag itself, also while its mod is absent.
@@ -67,13 +71,13 @@ pub fn resolve_operation(operation: &Operation<Mention<'_>>, lookup: &mut Lookup
         operand => operand,
     };
     if let Err(what) =
-        check_assignment(tag.known.value_type, operation.assignment, &operand, |other| other.known.value_type)
+        check_assignment(tag.known.value_type, operation.arithmetic, &operand, |other| other.known.value_type)
     {
         return tag.error(&what);
     }
     Ok(Operation {
         tag: tag.known.id,
-        assignment: operation.assignment,
+        arithmetic: operation.arithmetic,
         operand: operand.try_map(|found| Ok(found.known.id))?,
         guard: resolve(&operation.guard, lookup)?,
     })
@@ -86,9 +90,9 @@ pub fn check_term<T>(term: &Term<T>, type_of: impl Fn(&T) -> Option<ValueType>) 
             None | Some(ValueType::Tag) => Ok(()),
             Some(ty) => Err(format!("has the type {ty}, but `is` needs the type tag; declare that, or use `==`")),
         },
-        Term::Compare(tag, relation, operand) => match type_of(tag) {
+        Term::Compare(tag, comparison, operand) => match type_of(tag) {
             Some(ty @ (ValueType::Tag | ValueType::Bool))
-                if !matches!(relation, Relation::Equal | Relation::NotEqual) =>
+                if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
             {
                 Err(format!("has the type {ty}, which has no order; use `==` or `!=`"))
             }
@@ -101,11 +105,11 @@ pub fn check_term<T>(term: &Term<T>, type_of: impl Fn(&T) -> Option<ValueType>) 
 /// As [`check_term`], for the change that an operation makes.
 pub(super) fn check_assignment<T>(
     ty: Option<ValueType>,
-    assignment: Assignment,
+    arithmetic: Arithmetic,
     operand: &Operand<T>,
     type_of: impl Fn(&T) -> Option<ValueType>,
 ) -> Result<(), String> {
-    if ty == Some(ValueType::Tag) && assignment != Assignment::Set {
+    if ty == Some(ValueType::Tag) && arithmetic != Arithmetic::Set {
         return Err("has the type tag, which has no arithmetic; set it with `=`".into());
     }
     check_operand(ty, operand, type_of)

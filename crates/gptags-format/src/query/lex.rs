@@ -1,6 +1,6 @@
 //! Splits query text into tokens.
 
-use super::{Error, ErrorKind};
+use crate::diagnostic::{self, Diagnostic};
 use crate::limits;
 use crate::name::{is_name_byte, quoted};
 use std::ops::Range;
@@ -28,8 +28,8 @@ pub(super) struct Token<'a> {
     pub span: Range<usize>,
 }
 
-pub(super) fn syntax<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Error> {
-    Err(Error { kind: ErrorKind::Syntax, span, message: message.into() })
+pub(super) fn syntax<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Diagnostic> {
+    Err(Diagnostic::error(diagnostic::Kind::Syntax, message).at_span(span))
 }
 
 /// Whether a word is digits, with an optional fraction and exponent.
@@ -41,11 +41,11 @@ pub(super) fn is_number(word: &str) -> bool {
 }
 
 /// The tokens of a text, the last one an `End`.
-pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
+pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
     if text.len() > limits::QUERY_BYTES {
         let message =
             format!("the text has {} bytes and the limit is {} KiB; split it", text.len(), limits::QUERY_BYTES >> 10);
-        return Err(Error { kind: ErrorKind::Limit, span: 0..0, message });
+        return Err(Diagnostic::error(diagnostic::Kind::Limit, message));
     }
     let mut tokens: Vec<Token<'_>> = Vec::new();
     let mut rest = text.trim_start_matches('\u{feff}').trim_start();
@@ -61,7 +61,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
     Ok(tokens)
 }
 
-fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>, Error> {
+fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>, Diagnostic> {
     let plain = |kind, len: usize| Ok(Token { kind, text: &rest[..len], span: at..at + len });
     let word_len = |text: &str| text.bytes().take_while(|&byte| is_name_byte(byte)).count();
     let len = word_len(rest);

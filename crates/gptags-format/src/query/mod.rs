@@ -14,74 +14,16 @@
 
 mod check;
 mod lex;
+mod operators;
 mod parse;
 mod print;
 
 pub use check::{Known, Lookup, check_term, resolve, resolve_operation};
+pub use operators::{Arithmetic, Comparison, Logic, compare};
 pub use parse::{parse, parse_operation};
 pub use print::{Spell, Spelling, write_name, write_operation, write_query};
 
 use std::ops::Range;
-
-/// A comparison of two values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Relation {
-    Equal,
-    NotEqual,
-    Less,
-    LessEqual,
-    Greater,
-    GreaterEqual,
-}
-
-const RELATIONS: [(Relation, &str); 6] = [
-    (Relation::Equal, "=="),
-    (Relation::NotEqual, "!="),
-    (Relation::Less, "<"),
-    (Relation::LessEqual, "<="),
-    (Relation::Greater, ">"),
-    (Relation::GreaterEqual, ">="),
-];
-
-/// What an operation does to a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Assignment {
-    Set,
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Min,
-    Max,
-}
-
-const ASSIGNMENTS: [(Assignment, &str); 7] = [
-    (Assignment::Set, "="),
-    (Assignment::Add, "+="),
-    (Assignment::Sub, "-="),
-    (Assignment::Mul, "*="),
-    (Assignment::Div, "/="),
-    (Assignment::Min, "min="),
-    (Assignment::Max, "max="),
-];
-
-/// How the parts of a group combine, from the loosest binding to the tightest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum Join {
-    Xor,
-    Or,
-    And,
-}
-
-impl Join {
-    /// Its keyword.
-    pub fn word(self) -> &'static str {
-        ["xor", "or", "and"][self as usize]
-    }
-}
 
 /// The right side of a comparison or an operation. `T` stands for a tag.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,7 +50,7 @@ pub enum Term<T> {
     /// It holds the tag itself.
     Exact(T),
     /// The tag's value compares so.
-    Compare(T, Relation, Operand<T>),
+    Compare(T, Comparison, Operand<T>),
     /// The first tag's value is the second tag, or under it.
     Is(T, T),
 }
@@ -121,7 +63,7 @@ pub enum Node<T> {
     /// The opposite of the part that follows, which has this many nodes.
     Not(usize),
     /// Two or more parts that follow, with this many nodes in all.
-    Group(Join, usize),
+    Group(Logic, usize),
 }
 
 /// The parts of a `not` or a group, given the nodes after its own.
@@ -143,7 +85,7 @@ pub struct Operation<T> {
     /// The tag to change.
     pub tag: T,
     /// How.
-    pub assignment: Assignment,
+    pub arithmetic: Arithmetic,
     /// By what.
     pub operand: Operand<T>,
     /// The query after `if`; empty without one.
@@ -159,44 +101,18 @@ pub struct Mention<'a> {
     pub span: Range<usize>,
 }
 
-/// The kinds of [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ErrorKind {
-    /// The text is not in the grammar.
-    Syntax,
-    /// A name is not a tag.
-    UnknownTag,
-    /// A tag's type does not allow what is asked of it.
-    Type,
-    /// The text is too long or too deep.
-    Limit,
-}
-
-/// The first fault of a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    /// Its kind.
-    pub kind: ErrorKind,
-    /// Its byte offsets in the text.
-    pub span: Range<usize>,
-    /// What is wrong and what to do.
-    pub message: String,
-}
-
-impl Error {
-    /// The line of `text` around the fault, and a second line that points at it.
-    pub fn excerpt(&self, text: &str) -> String {
-        const AROUND: usize = 40;
-        let in_line = |character: &char| !matches!(character, '\r' | '\n');
-        let shown = |character: char| if character.is_control() { ' ' } else { character };
-        let (before, after) = text.split_at_checked(self.span.start).unwrap_or((text, ""));
-        let mut line: Vec<char> = before.chars().rev().take_while(in_line).take(AROUND).map(shown).collect();
-        line.reverse();
-        let indent = line.len();
-        line.extend(after.chars().take_while(in_line).take(2 * AROUND).map(shown));
-        let width = text.get(self.span.clone()).map_or(0, |part| part.chars().count()).min(line.len() - indent);
-        format!("  {}\n  {}{}", String::from_iter(line), " ".repeat(indent), "^".repeat(width.max(1)))
-    }
+/// The line of a rule's text around `span`, and a second line that points at the span.
+pub fn excerpt(text: &str, span: Range<usize>) -> String {
+    const AROUND: usize = 40;
+    let in_line = |character: &char| !matches!(character, '\r' | '\n');
+    let shown = |character: char| if character.is_control() { ' ' } else { character };
+    let (before, after) = text.split_at_checked(span.start).unwrap_or((text, ""));
+    let mut line: Vec<char> = before.chars().rev().take_while(in_line).take(AROUND).map(shown).collect();
+    line.reverse();
+    let indent = line.len();
+    line.extend(after.chars().take_while(in_line).take(2 * AROUND).map(shown));
+    let width = text.get(span).map_or(0, |part| part.chars().count()).min(line.len() - indent);
+    format!("  {}\n  {}{}", String::from_iter(line), " ".repeat(indent), "^".repeat(width.max(1)))
 }
 
 impl<T> Operand<T> {
@@ -227,7 +143,7 @@ impl<T> Term<T> {
             Self::Constant(answer) => Term::Constant(*answer),
             Self::Has(tag) => Term::Has(f(tag)?),
             Self::Exact(tag) => Term::Exact(f(tag)?),
-            Self::Compare(tag, relation, operand) => Term::Compare(f(tag)?, *relation, operand.try_map(f)?),
+            Self::Compare(tag, comparison, operand) => Term::Compare(f(tag)?, *comparison, operand.try_map(f)?),
             Self::Is(tag, family) => Term::Is(f(tag)?, f(family)?),
         })
     }
@@ -250,7 +166,7 @@ impl<T> Node<T> {
         Ok(match self {
             Self::Term(term) => Node::Term(f(term)?),
             Self::Not(len) => Node::Not(*len),
-            Self::Group(join, len) => Node::Group(*join, *len),
+            Self::Group(logic, len) => Node::Group(*logic, *len),
         })
     }
 }

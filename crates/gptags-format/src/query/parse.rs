@@ -1,21 +1,23 @@
 //! Turns query text into nodes, without looking at any vocabulary.
 
 use super::lex::{self, KEYWORDS, Kind, Token, syntax};
-use super::{ASSIGNMENTS, Error, ErrorKind, Join, Mention, Node, Operand, Operation, RELATIONS, Spelling, Term};
+use super::operators::{ASSIGNMENTS, COMPARISONS, keyword};
+use super::{Logic, Mention, Node, Operand, Operation, Spelling, Term};
+use crate::diagnostic::{self, Diagnostic};
 use crate::limits;
 use crate::name::{self, quoted};
 
 /// Parses a query. Empty text gives no nodes, which is true.
-pub fn parse(text: &str) -> Result<Vec<Node<Mention<'_>>>, Error> {
+pub fn parse(text: &str) -> Result<Vec<Node<Mention<'_>>>, Diagnostic> {
     let parser = Parser::new(text)?;
     if parser.peek().kind == Kind::End { Ok(Vec::new()) } else { parser.query() }
 }
 
 /// Parses an operation.
-pub fn parse_operation(text: &str) -> Result<Operation<Mention<'_>>, Error> {
+pub fn parse_operation(text: &str) -> Result<Operation<Mention<'_>>, Diagnostic> {
     let mut parser = Parser::new(text)?;
     let tag = parser.tag()?;
-    let Some(&(assignment, _)) = ASSIGNMENTS.iter().find(|(_, symbol)| parser.eat(symbol)) else {
+    let Some(&(arithmetic, _)) = ASSIGNMENTS.iter().find(|(_, symbol)| parser.eat(symbol)) else {
         return parser.expected("one of `=`, `+=`, `-=`, `*=`, `/=`, `min=` and `max=`");
     };
     let operand = parser.operand()?;
@@ -24,7 +26,7 @@ pub fn parse_operation(text: &str) -> Result<Operation<Mention<'_>>, Error> {
         false if parser.peek().kind == Kind::End => Vec::new(),
         false => return parser.expected("`if` or the end"),
     };
-    Ok(Operation { tag, assignment, operand, guard })
+    Ok(Operation { tag, arithmetic, operand, guard })
 }
 
 struct Parser<'a> {
@@ -34,7 +36,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Result<Self, Error> {
+    fn new(text: &'a str) -> Result<Self, Diagnostic> {
         Ok(Self { tokens: lex::tokens(text)?, at: 0, nodes: Vec::new() })
     }
 
@@ -59,11 +61,11 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn close<T>(&mut self, inner: T) -> Result<T, Error> {
+    fn close<T>(&mut self, inner: T) -> Result<T, Diagnostic> {
         if self.eat(")") { Ok(inner) } else { self.expected("`)`") }
     }
 
-    fn expected<T>(&self, what: &str) -> Result<T, Error> {
+    fn expected<T>(&self, what: &str) -> Result<T, Diagnostic> {
         let token = self.peek();
         let found = if token.kind == Kind::End { "the end".to_owned() } else { quoted(token.text) };
         let shouted = |token: &Token<'_>| {
@@ -78,39 +80,39 @@ impl<'a> Parser<'a> {
         syntax(token.span.clone(), format!("expected {what}, found {found}{}", advice.unwrap_or_default()))
     }
 
-    fn query(mut self) -> Result<Vec<Node<Mention<'a>>>, Error> {
-        self.group(Join::Xor, 0)?;
+    fn query(mut self) -> Result<Vec<Node<Mention<'a>>>, Diagnostic> {
+        self.group(Logic::Xor, 0)?;
         if self.peek().kind == Kind::End { Ok(self.nodes) } else { self.expected("`and`, `or`, `xor` or the end") }
     }
 
-    fn group(&mut self, join: Join, depth: usize) -> Result<(), Error> {
+    fn group(&mut self, logic: Logic, depth: usize) -> Result<(), Diagnostic> {
         let start = self.nodes.len();
         let mut parts = 0;
-        while parts == 0 || self.eat(join.word()) {
-            match join {
-                Join::Xor => self.group(Join::Or, depth),
-                Join::Or => self.group(Join::And, depth),
-                Join::And => self.unary(depth),
+        while parts == 0 || self.eat(keyword(logic)) {
+            match logic {
+                Logic::Xor => self.group(Logic::Or, depth),
+                Logic::Or => self.group(Logic::And, depth),
+                Logic::And => self.unary(depth),
             }?;
             parts += 1;
         }
         if parts > 1 {
-            self.nodes.insert(start, Node::Group(join, self.nodes.len() - start));
+            self.nodes.insert(start, Node::Group(logic, self.nodes.len() - start));
         }
         Ok(())
     }
 
-    fn unary(&mut self, depth: usize) -> Result<(), Error> {
+    fn unary(&mut self, depth: usize) -> Result<(), Diagnostic> {
         if depth == limits::QUERY_DEPTH && (self.is_mark(0, "not") || self.is_mark(0, "(")) {
             let message = format!("the query is nested deeper than the limit of {}; flatten it", limits::QUERY_DEPTH);
-            return Err(Error { kind: ErrorKind::Limit, span: self.peek().span.clone(), message });
+            return Err(Diagnostic::error(diagnostic::Kind::Limit, message).at_span(self.peek().span.clone()));
         }
         let start = self.nodes.len();
         if self.eat("not") {
             self.unary(depth + 1)?;
             self.nodes.insert(start, Node::Not(self.nodes.len() - start));
         } else if self.eat("(") {
-            self.group(Join::Xor, depth + 1)?;
+            self.group(Logic::Xor, depth + 1)?;
             self.close(())?;
         } else {
             let term = self.term()?;
@@ -123,7 +125,7 @@ impl<'a> Parser<'a> {
         [("true", true), ("false", false)].into_iter().find(|(word, _)| self.eat(word)).map(|(_, answer)| answer)
     }
 
-    fn term(&mut self) -> Result<Term<Mention<'a>>, Error> {
+    fn term(&mut self) -> Result<Term<Mention<'a>>, Diagnostic> {
         if let Some(answer) = self.boolean() {
             return Ok(Term::Constant(answer));
         }
@@ -135,13 +137,13 @@ impl<'a> Parser<'a> {
         if self.eat("is") {
             return Ok(Term::Is(tag, self.tag()?));
         }
-        match RELATIONS.iter().find(|(_, symbol)| self.eat(symbol)) {
-            Some(&(relation, _)) => Ok(Term::Compare(tag, relation, self.operand()?)),
+        match COMPARISONS.iter().find(|(_, symbol)| self.eat(symbol)) {
+            Some(&(comparison, _)) => Ok(Term::Compare(tag, comparison, self.operand()?)),
             None => Ok(Term::Has(tag)),
         }
     }
 
-    fn operand(&mut self) -> Result<Operand<Mention<'a>>, Error> {
+    fn operand(&mut self) -> Result<Operand<Mention<'a>>, Diagnostic> {
         if let Some(answer) = self.boolean() {
             return Ok(Operand::Unsigned(answer.into()));
         }
@@ -168,7 +170,7 @@ impl<'a> Parser<'a> {
         number.map_or_else(|| syntax(token.span, "this number does not fit in 64 bits; write it as a decimal"), Ok)
     }
 
-    fn tag(&mut self) -> Result<Mention<'a>, Error> {
+    fn tag(&mut self) -> Result<Mention<'a>, Diagnostic> {
         let Token { kind, text, span } = self.peek().clone();
         if self.eat_call("id") {
             let id = self.peek().text.parse().ok().filter(|_| self.peek().kind == Kind::Number);
@@ -184,12 +186,12 @@ impl<'a> Parser<'a> {
                     quoted(text)
                 ),
             ),
-            Kind::Name | Kind::Quoted => match name::validate(text) {
+            Kind::Name | Kind::Quoted => match name::check(text) {
                 Ok(()) => {
                     self.at += 1;
                     Ok(Mention { spelling: Spelling::Name(text), span })
                 }
-                Err(error) => syntax(span, format!("{} is not a legal tag name: {error}", quoted(text))),
+                Err(error) => syntax(span, error.message),
             },
             _ if name::validate(text).is_ok() => syntax(
                 span,

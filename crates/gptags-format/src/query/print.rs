@@ -2,7 +2,8 @@
 
 use super::check::{check_assignment, check_term};
 use super::lex::{KEYWORDS, is_number};
-use super::{ASSIGNMENTS, Node, Operand, Operation, RELATIONS, Term, parts};
+use super::operators::{ASSIGNMENTS, COMPARISONS, keyword};
+use super::{Node, Operand, Operation, Term, parts};
 use crate::value::ValueType;
 use std::fmt::{self, Write};
 
@@ -30,11 +31,11 @@ pub fn write_query(out: &mut dyn Write, nodes: &[Node<u64>], spell: &Spell<'_>) 
 
 /// Writes an operation.
 pub fn write_operation(out: &mut dyn Write, operation: &Operation<u64>, spell: &Spell<'_>) -> fmt::Result {
-    let Operation { tag, assignment, operand, guard } = operation;
+    let Operation { tag, arithmetic, operand, guard } = operation;
     let type_of = |&id: &u64| spell(id).map(|(_, ty)| ty);
     let mut printer = Printer { out, spell };
-    printer.tag(*tag, check_assignment(type_of(tag), *assignment, operand, type_of).is_ok())?;
-    write!(printer.out, " {} ", ASSIGNMENTS[*assignment as usize].1)?;
+    printer.tag(*tag, check_assignment(type_of(tag), *arithmetic, operand, type_of).is_ok())?;
+    write!(printer.out, " {} ", ASSIGNMENTS[*arithmetic as usize].1)?;
     printer.operand(type_of(tag), operand)?;
     if !guard.is_empty() {
         printer.out.write_str(" if ")?;
@@ -56,11 +57,11 @@ impl Printer<'_, '_> {
                 self.out.write_str("not ")?;
                 self.part(inner, matches!(inner, [Node::Group(..), ..]))
             }
-            [Node::Group(join, _), inner @ ..] => parts(inner).enumerate().try_for_each(|(nth, part)| {
+            [Node::Group(logic, _), inner @ ..] => parts(inner).enumerate().try_for_each(|(nth, part)| {
                 if nth > 0 {
-                    write!(self.out, " {} ", join.word())?;
+                    write!(self.out, " {} ", keyword(*logic))?;
                 }
-                self.part(part, matches!(part, [Node::Group(other, _), ..] if other <= join))
+                self.part(part, matches!(part, [Node::Group(other, _), ..] if *other as u8 >= *logic as u8))
             }),
         }
     }
@@ -80,9 +81,10 @@ impl Printer<'_, '_> {
             Term::Constant(answer) => write!(self.out, "{answer}"),
             Term::Has(tag) => self.tag(*tag, true),
             Term::Exact(tag) => self.call("exact", *tag),
-            Term::Compare(tag, relation, operand) => {
+            Term::Compare(tag, comparison, operand) => {
                 self.tag(*tag, well_typed)?;
-                write!(self.out, " {} ", RELATIONS[*relation as usize].1)?;
+                let symbol = COMPARISONS.iter().find(|(other, _)| other == comparison).map_or("", |(_, symbol)| symbol);
+                write!(self.out, " {symbol} ")?;
                 self.operand(type_of(tag), operand)
             }
             Term::Is(tag, family) => {

@@ -1,9 +1,9 @@
 //! Every fault of a `.gptags` file and of the lock, as people read it.
 
 use crate::{file, lines, merged};
-use gptags_format::document::Document;
+use gptags_format::file::TagFile;
 use gptags_format::lock::Lock;
-use gptags_format::merge::{self, Scope};
+use gptags_format::merge;
 use insta::assert_snapshot;
 
 /// Each project's files, then its faults. Each must have some.
@@ -11,7 +11,7 @@ fn report<T: AsRef<[u8]>>(projects: impl IntoIterator<Item = Vec<T>>) -> String 
     let entry = |files: Vec<T>| {
         let shown = |bytes: &T| String::from_utf8_lossy(bytes.as_ref()).replace(char::is_control, "~");
         let shown = Vec::from_iter(files.iter().map(|bytes| format!("> {:.150}", shown(bytes)).trim_end().to_owned()));
-        let faults = merged(&files).faults;
+        let faults = merged(&files).diagnostics;
         assert!(!faults.is_empty(), "no fault in {shown:?}");
         lines(&shown) + &lines(&faults)
     };
@@ -119,7 +119,11 @@ fn the_lock() {
         b"A\nB f32 # fine\nOld f32\nGone u64\nA i32\nOld u64\nA-B u64\nA float\nA u64 B\n\
           <<<<<<< HEAD\n||||||| base\n=======\n>>>>>>> other\n",
     );
-    assert_snapshot!(lines(&lock.check(&project)) + &lines(&lock.faults) + &lines(&Lock::parse(b"A\n\xe9").faults));
+    assert_snapshot!(
+        lines(&lock.check(&project.vocabulary))
+            + &lines(&lock.diagnostics)
+            + &lines(&Lock::parse(b"A\n\xe9").diagnostics)
+    );
 }
 
 #[test]
@@ -132,7 +136,7 @@ fn a_draft_gives_no_tags_and_no_faults() {
         b"{\"registered\": false, \"tags\": [\"\xe9\"]}",
     ];
     let project = merged(&drafts);
-    assert_eq!((project.faults, project.vocabulary.tags), (vec![], vec![]));
+    assert_eq!((project.diagnostics, project.vocabulary.tags), (vec![], vec![]));
 }
 
 #[test]
@@ -140,8 +144,8 @@ fn a_tag_a_type_or_a_redirect_may_stand_twice_and_lean_on_another_file() {
     let rest = file(r#""types": {"A": "f32"}, "comments": {"A.B": "Two."}, "redirects": {"Old": "A"}"#);
     let project =
         merged(&[&file(r#""tags": ["A.B", "A.B"], "comments": {"A.B": "One."}, "version": 2"#), &rest, &rest]);
-    assert_eq!(project.faults, []);
+    assert_eq!(project.diagnostics, []);
     assert!(project.vocabulary.names().eq(["A", "A.B"]));
-    assert_eq!(project.comments["A.B"], "One.\nTwo.");
-    assert_eq!(merge::merge([&Document::parse("", rest.as_bytes())], Scope::Part).faults, []);
+    assert_eq!(project.vocabulary.comments["A.B"], "One.\nTwo.");
+    assert_eq!(merge::part([&TagFile::parse("", rest.as_bytes())]).1, []);
 }

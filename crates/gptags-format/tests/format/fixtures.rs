@@ -1,7 +1,7 @@
 //! Files in each released format, which every later release must read the same, however they were saved.
 
 use crate::{merged, seeded};
-use gptags_format::document::Document;
+use gptags_format::file::TagFile;
 use gptags_format::lock::{self, Lock};
 use gptags_format::text::Encoding;
 use gptags_format::value::ValueType;
@@ -22,7 +22,7 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn a_file_of_heathens_is_read() {
     let project = merged(&[include_str!("fixtures/heathen.gptags")]);
-    assert_eq!(project.faults, []);
+    assert_eq!(project.diagnostics, []);
     assert!(project.vocabulary.names().eq(["Effects", "Effects.Buff", "Effects.Buff.Speed", "Effects.Debuff"]));
 }
 
@@ -31,13 +31,13 @@ fn a_file_with_every_field_is_read() {
     for bytes in as_saved(GPTAGS) {
         let project = merged(&[bytes]);
         let vocabulary = &project.vocabulary;
-        assert_eq!(project.faults, []);
+        assert_eq!(project.diagnostics, []);
         let names = "Player Player.Class Stat Stat.Health Status Status.OnFire Status.OnFire.Blue";
         assert!(vocabulary.names().eq(names.split(' ')));
         let types = ["Player.Class", "Stat.Health", "Stat"].map(|name| vocabulary.value_type(name));
         assert_eq!(types, [ValueType::Tag, ValueType::F32, ValueType::U64]);
-        assert_eq!(project.comments["Status.OnFire"], "Loses 5 health each turn: \"brûlé\".");
-        assert_eq!(project.resolve("Status.Burning.Blue"), vocabulary.find("Status.OnFire.Blue"));
+        assert_eq!(project.vocabulary.comments["Status.OnFire"], "Loses 5 health each turn: \"brûlé\".");
+        assert_eq!(project.vocabulary.resolve("Status.Burning.Blue"), vocabulary.find("Status.OnFire.Blue"));
         assert_eq!(vocabulary.fingerprint(), 7532522644197008803);
     }
 }
@@ -47,7 +47,7 @@ fn a_lock_is_read_and_written_back_the_same() {
     let project = merged(&[GPTAGS]);
     for bytes in as_saved(LOCK) {
         let lock = Lock::parse(&bytes);
-        assert_eq!([lock.check(&project), lock.faults].concat(), []);
+        assert_eq!([lock.check(&project.vocabulary), lock.diagnostics].concat(), []);
         let shipped = BTreeMap::from_iter(lock.entries.into_iter().map(|(tag, ty)| (tag.value, ty)));
         assert_eq!(lock::render(&shipped), LOCK.replace('\r', ""));
     }
@@ -58,8 +58,11 @@ fn a_fault_has_the_same_place_however_the_file_was_saved() {
     let padding = format!("{{\"notes\": \"{}\",", "é".repeat(1000));
     for (from, to, place) in [("\"f32\"", "\"f33\"", (14, 20)), (".\"\n", ".\" é\n", (10, 61))] {
         for bytes in as_saved(&GPTAGS.replace('\r', "").replacen('{', &padding, 1).replace(from, to)) {
-            let faults = merged(&[bytes]).faults;
-            assert_eq!(Vec::from_iter(faults.iter().map(|it| (it.place.line, it.place.column))), [place]);
+            let faults = merged(&[bytes]).diagnostics;
+            assert_eq!(
+                Vec::from_iter(faults.into_iter().flat_map(|it| it.place).map(|it| (it.line, it.column))),
+                [place]
+            );
         }
     }
 }
@@ -77,13 +80,13 @@ proptest! {
             let at = at % text.len();
             [&text.as_bytes()[..at], put.as_bytes(), &text.as_bytes()[text.len().min(at + cut)..]].concat()
         };
-        let (document, lock) = (Document::parse("a.gptags", &damage(GPTAGS)), Lock::parse(&damage(LOCK)));
-        for (text, faults) in [(document.text.as_str(), &document.faults), (lock.text.as_str(), &lock.faults)] {
-            prop_assert!(text.is_empty() || faults.iter().all(|fault| text.get(fault.place.span.clone()).is_some()));
+        let (document, lock) = (TagFile::parse("a.gptags", &damage(GPTAGS)), Lock::parse(&damage(LOCK)));
+        for (text, faults) in [(document.text.as_str(), &document.diagnostics), (lock.text.as_str(), &lock.diagnostics)] {
+            prop_assert!(text.is_empty() || faults.iter().all(|fault| text.get(fault.span.clone()).is_some()));
         }
         // More damage could make another field of one, and `#` could make a draft.
         if cut < 2 && put.len() < 2 && put != "#" {
-            prop_assert!(document.registered && !(document.tags.is_empty() && merged(&[damage(GPTAGS)]).faults.is_empty()));
+            prop_assert!(document.registered && !(document.tags.is_empty() && merged(&[damage(GPTAGS)]).diagnostics.is_empty()));
         }
     }
 }

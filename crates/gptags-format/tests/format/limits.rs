@@ -1,7 +1,7 @@
 //! Input at a limit is read, and input past it is refused.
 
 use crate::{file, lines, merged};
-use gptags_format::fault::Kind;
+use gptags_format::diagnostic::Kind;
 use gptags_format::lock::Lock;
 use gptags_format::{limits, name};
 use insta::assert_snapshot;
@@ -16,7 +16,7 @@ fn a_name_may_reach_its_limits() {
 #[test]
 fn a_huge_file_is_refused() {
     let bytes = vec![b' '; limits::FILE_BYTES + 1];
-    assert_snapshot!(lines(&merged(&[&bytes]).faults) + &lines(&Lock::parse(&bytes).faults));
+    assert_snapshot!(lines(&merged(&[&bytes]).diagnostics) + &lines(&Lock::parse(&bytes).diagnostics));
 }
 
 #[test]
@@ -24,9 +24,9 @@ fn implied_parents_count_towards_the_limit() {
     let below = ".A".repeat(limits::SEGMENTS - 1);
     let mut tags = Vec::from_iter((0..limits::TAGS / limits::SEGMENTS).map(|nth| format!("T{nth}{below}")));
     let project = merged(&[file(&format!("\"tags\": {tags:?}"))]);
-    assert_eq!((project.vocabulary.tags.len(), project.faults), (limits::TAGS, vec![]));
+    assert_eq!((project.vocabulary.tags.len(), project.diagnostics), (limits::TAGS, vec![]));
     tags.push("OneMore".into());
-    assert_snapshot!(lines(&merged(&[file(&format!("\"tags\": {tags:?}"))]).faults));
+    assert_snapshot!(lines(&merged(&[file(&format!("\"tags\": {tags:?}"))]).diagnostics));
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn redirects_that_multiply_are_refused() {
     let project = json!({
         "registered": true, "tags": [level(23).1], "redirects": Value::from_iter((0..24).map(level)),
     });
-    assert_snapshot!(lines(&merged(&[format!("{project:#}")]).faults));
+    assert_snapshot!(lines(&merged(&[format!("{project:#}")]).diagnostics));
 }
 
 #[test]
@@ -46,9 +46,9 @@ fn a_long_chain_of_redirects_is_followed_and_a_long_loop_is_called_one() {
         let redirects = Value::from_iter(steps.chain([("R5000".into(), end.into())]));
         merged(&[json!({ "registered": true, "tags": ["End.Leaf"], "redirects": redirects }).to_string()])
     };
-    assert_eq!(chain("End").resolve("R0.Leaf"), Some(1));
+    assert_eq!(chain("End").vocabulary.resolve("R0.Leaf"), Some(1));
     for (end, cause) in [("R0", "leads into a loop"), ("Gone", "`Gone` is not a tag")] {
-        let faults = chain(end).faults;
+        let faults = chain(end).diagnostics;
         assert_eq!(faults.len(), 5001);
         assert_eq!(faults.iter().find(|fault| !fault.message.contains(cause)), None);
     }
@@ -57,7 +57,7 @@ fn a_long_chain_of_redirects_is_followed_and_a_long_loop_is_called_one() {
 #[test]
 fn deep_nesting_overflows_no_stack() {
     let (open, close) = ("[".repeat(200_000), "]".repeat(200_000));
-    let kinds = |text: String| Vec::from_iter(merged(&[text]).faults.iter().map(|fault| fault.kind));
+    let kinds = |text: String| Vec::from_iter(merged(&[text]).diagnostics.iter().map(|fault| fault.kind));
     assert_eq!(kinds(file(&format!(r#""tags": [], "notes": {open}{close}"#))), []);
     assert_eq!(kinds(file(&format!(r#""tags": {open}{close}"#))), [Kind::Field]);
     assert_eq!(kinds(open), [Kind::Syntax]);
@@ -65,12 +65,12 @@ fn deep_nesting_overflows_no_stack() {
 
 #[test]
 fn a_file_of_nothing_but_faults_is_cut_short() {
-    let count = 20 * limits::FAULTS;
+    let count = 20 * limits::DIAGNOSTICS;
     let lists = [
-        merged(&[file(&format!("\"tags\": [{}1]", "1,".repeat(count)))]).faults,
-        merged(&[file(&format!("\"tags\": [{}]", "#\n".repeat(count)))]).faults,
-        Lock::parse("?\n".repeat(count).as_bytes()).faults,
+        merged(&[file(&format!("\"tags\": [{}1]", "1,".repeat(count)))]).diagnostics,
+        merged(&[file(&format!("\"tags\": [{}]", "#\n".repeat(count)))]).diagnostics,
+        Lock::parse("?\n".repeat(count).as_bytes()).diagnostics,
     ];
-    assert!(lists.iter().all(|faults| faults.len() == limits::FAULTS + 1));
-    assert_snapshot!(lines(&lists.map(|faults| faults[limits::FAULTS].clone())));
+    assert!(lists.iter().all(|faults| faults.len() == limits::DIAGNOSTICS + 1));
+    assert_snapshot!(lines(&lists.map(|faults| faults[limits::DIAGNOSTICS].clone())));
 }

@@ -6,18 +6,26 @@ mod limits;
 mod queries;
 mod redirects;
 
-use gptags_format::document::Document;
-use gptags_format::merge::{self, Merged, Scope};
+use gptags_format::diagnostic::Diagnostic;
+use gptags_format::file::TagFile;
+use gptags_format::merge;
+use gptags_format::vocabulary::Vocabulary;
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+struct Merged {
+    vocabulary: Vocabulary,
+    diagnostics: Vec<Diagnostic>,
+}
+
 /// A project of these files, which are called `a.gptags`, `b.gptags` and so on.
 fn merged(files: &[impl AsRef<[u8]>]) -> Merged {
-    let read = |(letter, bytes): (char, _)| Document::parse(&format!("{letter}.gptags"), AsRef::as_ref(bytes));
-    merge::merge(&Vec::from_iter(('a'..).zip(files).map(read)), Scope::Whole)
+    let read = |(letter, bytes): (char, _)| TagFile::parse(&format!("{letter}.gptags"), AsRef::as_ref(bytes));
+    let (vocabulary, diagnostics) = merge::project(&Vec::from_iter(('a'..).zip(files).map(read)), None);
+    Merged { vocabulary, diagnostics }
 }
 
 /// A registered file with these fields.

@@ -1,6 +1,7 @@
 //! Every fault of a query or an operation, and the suggestions for a wrong name.
 
-use gptags_format::query::{self, Error, ErrorKind, Known, Spelling};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::query::{self, Known, Spelling};
 use gptags_format::value::ValueType;
 use gptags_format::{limits, name, suggest};
 use insta::assert_snapshot;
@@ -17,14 +18,14 @@ fn lookup(spelling: Spelling<'_>) -> Result<Known, String> {
     }
 }
 
-fn check(text: &str) -> Result<(), Error> {
+fn check(text: &str) -> Result<(), Diagnostic> {
     query::resolve(&query::parse(text)?, &mut lookup).map(drop)
 }
 
-fn report(texts: &str, check: impl Fn(&str) -> Result<(), Error>) -> String {
+fn report(texts: &str, check: impl Fn(&str) -> Result<(), Diagnostic>) -> String {
     let entry = |text| {
         let error = check(text).expect_err(text);
-        format!("{}\n{}\n", error.message, error.excerpt(text))
+        format!("{}\n{}\n", error.message, query::excerpt(text, error.span.clone()))
     };
     texts.split(" / ").map(entry).collect()
 }
@@ -52,13 +53,13 @@ fn operations() {
 #[test]
 fn text_may_reach_the_limits_but_not_pass_them() {
     let kind = |text: String| check(&text).err().map(|error| error.kind);
-    for (depth, expected) in [(64, None), (65, Some(ErrorKind::Limit)), (15_000, Some(ErrorKind::Limit))] {
+    for (depth, expected) in [(64, None), (65, Some(Kind::Limit)), (15_000, Some(Kind::Limit))] {
         assert_eq!(kind(format!("{}A{}", "(".repeat(depth), ")".repeat(depth))), expected);
         assert_eq!(kind(format!("{}A", "not ".repeat(depth))), expected);
     }
     let longest = format!("{}A", "A or ".repeat(limits::QUERY_BYTES / 5));
     assert_eq!((longest.len(), kind(longest.clone())), (limits::QUERY_BYTES, None));
-    assert_eq!(kind(longest + " "), Some(ErrorKind::Limit));
+    assert_eq!(kind(longest + " "), Some(Kind::Limit));
 }
 
 #[test]

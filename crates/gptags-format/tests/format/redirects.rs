@@ -25,9 +25,9 @@ proptest! {
         }
         let tags = Vec::from_iter(today.values());
         let project = merged(&[json!({ "registered": true, "tags": tags, "redirects": redirects }).to_string()]);
-        prop_assert_eq!(&project.faults, &[]);
+        prop_assert_eq!(&project.diagnostics, &[]);
         for (old, new) in &today {
-            prop_assert_eq!(project.resolve(old).map(|index| project.vocabulary.name(index)), Some(new.as_str()));
+            prop_assert_eq!(project.vocabulary.resolve(old).map(|index| project.vocabulary.name(index)), Some(new.as_str()));
         }
     }
 }
@@ -35,6 +35,14 @@ proptest! {
 #[test]
 fn children_may_be_merged_into_their_parent() {
     let project = merged(&[crate::file(r#""tags": ["A.X"], "redirects": {"A.B": "A", "A.C": "A"}"#)]);
-    assert_eq!(project.faults, []);
-    assert_eq!(["A.B", "A.C", "A.B.X", "A.C.X"].map(|old| project.resolve(old)), [0, 0, 1, 1].map(Some));
+    assert_eq!(project.diagnostics, []);
+    assert_eq!(["A.B", "A.C", "A.B.X", "A.C.X"].map(|old| project.vocabulary.resolve(old)), [0, 0, 1, 1].map(Some));
+}
+
+#[test]
+fn two_redirects_of_one_name_may_meet_further_on() {
+    let game = crate::file(r#""tags": ["C", "D"], "redirects": {"A": "C", "B": "C"}"#);
+    let project = merged(&[&game, &crate::file(r#""redirects": {"A": "B"}"#)]);
+    assert_eq!((project.vocabulary.resolve("A"), project.diagnostics), (Some(0), vec![]));
+    assert_eq!(merged(&[&game, &crate::file(r#""redirects": {"A": "D"}"#)]).diagnostics.len(), 1);
 }

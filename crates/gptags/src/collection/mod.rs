@@ -7,7 +7,7 @@ mod traits;
 pub use subscriptions::TagChange;
 pub use traits::Iter;
 
-use crate::baked::{REGISTRY, world};
+use crate::baked::{REGISTRY, lookup};
 use crate::{Arithmetic, Key, Operand, Tag, TagValue};
 use gptags_core::collection::Collection;
 use gptags_core::number::{self, Number};
@@ -85,7 +85,7 @@ impl TagCollection {
     #[doc(alias = "AddTag")]
     #[inline]
     pub fn add(&mut self, tag: Tag) {
-        self.0.add(&world(), tag.0);
+        self.0.add(&lookup(), tag.0);
     }
 
     /// Removes this one tag. Its descendants stay; see [`remove_matching`](Self::remove_matching).
@@ -130,21 +130,21 @@ impl TagCollection {
     /// Sets the raw bits of a tag's value, whatever its type.
     #[inline]
     pub fn set_raw(&mut self, tag: Tag, raw: u64) {
-        self.0.set(&world(), tag.0, raw);
+        self.0.set(&lookup(), tag.0, raw);
     }
 
     /// Does arithmetic on a tag's value, in its declared type: `Sub` with 5 takes 5.0 from an `f32`.
     #[doc(alias = "Apply")]
     #[inline]
     pub fn apply(&mut self, tag: Tag, arithmetic: Arithmetic, operand: u64) {
-        self.0.apply(&world(), tag.0, arithmetic, Number::Whole(operand.into()));
+        self.0.apply(&lookup(), tag.0, arithmetic, Number::Whole(operand.into()));
     }
 
     /// As [`apply`](Self::apply), with any [`Operand`]. An integer tag rounds the result towards 0.
     #[inline]
     pub fn apply_with(&mut self, tag: Tag, arithmetic: Arithmetic, operand: impl Into<Operand>) {
-        let operand = operand_number(self.store(), operand.into().ids(), |id| world().value_type(id));
-        self.0.apply(&world(), tag.0, arithmetic, operand);
+        let operand = operand_number(self.store(), operand.into().ids(), |id| lookup().value_type(id));
+        self.0.apply(&lookup(), tag.0, arithmetic, operand);
     }
 
     /// A typed value; zero, `false` or [`Tag::NONE`] if the tag is absent.
@@ -171,7 +171,7 @@ impl TagCollection {
     /// A tag-valued tag is replaced by `Set`, filled if absent by `Add` and `Max`, and otherwise left alone.
     #[inline]
     pub fn merge(&mut self, other: &Self, arithmetic: Arithmetic) {
-        self.0.merge(&world(), other.store(), arithmetic);
+        self.0.merge(&lookup(), other.store(), arithmetic);
     }
 
     /// Takes the other's contents, keeps its own subscribers and tells them the net change: a rollback.

@@ -1,6 +1,6 @@
 //! What can be asked of a collection.
 
-use crate::baked::{REGISTRY, world};
+use crate::baked::{REGISTRY, lookup};
 use crate::{Tag, TagCollection, TagValue};
 use gptags_core::collection::{self, sets};
 
@@ -10,7 +10,7 @@ impl TagCollection {
     #[doc(alias = "Contains")]
     #[inline]
     pub fn contains(&self, tag: Tag) -> bool {
-        collection::contains(&world(), self.store(), tag.0)
+        collection::contains(&lookup(), self.store(), tag.0)
     }
 
     /// Whether it holds the tag itself.

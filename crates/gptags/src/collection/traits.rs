@@ -1,6 +1,6 @@
 //! The standard traits of a collection.
 
-use crate::baked::{REGISTRY, world};
+use crate::baked::{REGISTRY, lookup};
 use crate::{Tag, TagCollection};
 use gptags_core::store;
 use std::fmt;
@@ -92,14 +92,14 @@ impl AsRef<Self> for TagCollection {
 /// [`add`](TagCollection::add)s each tag.
 impl Extend<Tag> for TagCollection {
     fn extend<I: IntoIterator<Item = Tag>>(&mut self, tags: I) {
-        self.0.batch(&REGISTRY, |batch| tags.into_iter().for_each(|tag| batch.add(&world(), tag.0)));
+        self.0.batch(&REGISTRY, |batch| tags.into_iter().for_each(|tag| batch.add(&lookup(), tag.0)));
     }
 }
 
 /// Sets raw values. The last pair for a tag wins.
 impl Extend<(Tag, u64)> for TagCollection {
     fn extend<I: IntoIterator<Item = (Tag, u64)>>(&mut self, pairs: I) {
-        self.0.batch(&REGISTRY, |batch| pairs.into_iter().for_each(|(tag, raw)| batch.set(&world(), tag.0, raw)));
+        self.0.batch(&REGISTRY, |batch| pairs.into_iter().for_each(|(tag, raw)| batch.set(&lookup(), tag.0, raw)));
     }
 }
 

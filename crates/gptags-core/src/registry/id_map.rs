@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub(super) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
 pub(super) type IdSet = HashSet<u64, BuildHasherDefault<IdHasher>>;
 
-/// Ids are hashes already, except in a `.tagbin` that someone numbered by hand.
+/// Ids are hashes already, except in a `.tagbin` that someone item by hand.
 #[inline(always)]
 fn spread(id: u64) -> u64 {
     let product = u128::from(id) * 0x9e37_79b9_7f4a_7c15;
@@ -34,7 +34,7 @@ impl Hasher for IdHasher {
 
 type Slots<T> = [OnceLock<(u64, T)>];
 
-/// A map that only grows. One thread at a time may add, while any number read.
+/// A map that only grows. One thread at a time may add, while any ordinal read.
 pub(super) struct Table<T> {
     /// Each has twice the slots of the one before. A reader may still be in an outgrown one, so it stays.
     levels: [OnceLock<Box<Slots<T>>>; 32],

@@ -1,6 +1,6 @@
 //! One `.gptags` file, read on its own.
 
-use crate::fault::{self, Fault, Kind, Place};
+use crate::diagnostic::{self, Diagnostic, Kind, Place};
 use crate::json::{self, Value};
 use crate::name::{self, quoted};
 use crate::suggest;
@@ -11,21 +11,21 @@ use std::ops::Range;
 /// The fields that gptags reads. Any other is allowed, and tools keep it.
 pub const FIELDS: [&str; 5] = ["registered", "tags", "comments", "types", "redirects"];
 
-/// Something in a file, with where it stands.
+/// A value from a file, with its position there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spanned<T = String> {
-    /// The thing.
+    /// The value.
     pub value: T,
     /// Its byte offsets in the decoded text, quotes included.
     pub span: Range<usize>,
 }
 
-/// A `.gptags` file. It holds what could be read, and a fault for all that could not: every name in it is legal.
+/// A `.gptags` file. It holds what could be read, and a diagnostic for all that could not. Every name in it is legal.
 #[derive(Clone, Debug, Default)]
-pub struct Document {
+pub struct TagFile {
     /// The decoded text; empty if it could not be decoded.
     pub text: Text,
-    /// False for a draft. A file too broken to tell counts as registered, so that its faults are heard.
+    /// False for a draft. A file too broken to tell counts as registered, so that its errors are reported.
     pub registered: bool,
     /// The listed tags, in the file's order, repeats included.
     pub tags: Vec<Spanned>,
@@ -35,41 +35,43 @@ pub struct Document {
     pub types: Vec<(Spanned, Spanned<ValueType>)>,
     /// Old name and new name.
     pub redirects: Vec<(Spanned, Spanned)>,
-    /// The faults that show without looking at other files, in reading order.
-    pub faults: Vec<Fault>,
+    /// What is wrong with it that shows without looking at other files, in reading order.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Document {
-    /// Reads a file's bytes. `path` is what faults call it.
+impl TagFile {
+    /// Reads a file's bytes. Diagnostics call it `path`.
     pub fn parse(path: &str, bytes: &[u8]) -> Self {
-        let text = match Text::decode(path, bytes) {
-            Ok(text) => text,
-            Err(fault) => {
-                return Self { registered: !says_draft(&String::from_utf8_lossy(bytes)), ..Self::unreadable(fault) };
-            }
-        };
-        let mut reader = Reader { text: &text, document: Self::default() };
+        match Text::decode(path, bytes) {
+            Ok(text) => Self::from_text(text),
+            Err(error) => Self { registered: !says_draft(&String::from_utf8_lossy(bytes)), ..Self::unreadable(error) },
+        }
+    }
+
+    /// Reads a file that is decoded already.
+    pub fn from_text(text: Text) -> Self {
+        let mut reader = Reader { text: &text, file: Self::default() };
         match Value::parse(text.as_str()) {
             Ok(root) => reader.root(root),
-            Err(_) => reader.broken(),
+            Err(_) => reader.broken_json(),
         }
-        let mut document = reader.document;
-        fault::sort(&mut document.faults);
-        Self { text, ..document }
+        let mut file = reader.file;
+        diagnostic::sort(&mut file.diagnostics);
+        Self { text, ..file }
     }
 
-    /// A file of which nothing is known but `fault`.
-    pub fn unreadable(fault: Fault) -> Self {
-        let text = Text::new(&fault.place.path, String::new());
-        Self { text, registered: true, faults: vec![fault], ..Self::default() }
+    /// A file of which nothing is known but why it could not be read.
+    pub fn unreadable(error: Diagnostic) -> Self {
+        let text = Text::new(error.path().unwrap_or_default(), String::new());
+        Self { text, registered: true, diagnostics: vec![error], ..Self::default() }
     }
 
-    /// What faults call the file.
+    /// The name that diagnostics give the file.
     pub fn path(&self) -> &str {
         self.text.path()
     }
 
-    /// Where something of this file stands.
+    /// The line and column of a value of this file.
     pub fn place<T>(&self, item: &Spanned<T>) -> Place {
         self.text.place(item.span.clone())
     }
@@ -86,12 +88,16 @@ fn says_draft(text: &str) -> bool {
 
 struct Reader<'a> {
     text: &'a Text,
-    document: Document,
+    file: TagFile,
 }
 
 impl Reader<'_> {
-    fn fault(&mut self, at: Value<'_>, kind: Kind, message: String, help: impl Into<String>) {
-        fault::add(&mut self.document.faults, || self.text.place(at.span()).fault(kind, message, help));
+    fn report(&mut self, span: Range<usize>, found: Diagnostic) {
+        diagnostic::add(&mut self.file.diagnostics, || found.at(self.text, span));
+    }
+
+    fn field_error(&mut self, at: Value<'_>, message: String, help: impl Into<String>) {
+        self.report(at.span(), Diagnostic::error(Kind::Field, message).help(help));
     }
 
     fn wrong_type(&mut self, value: Value<'_>, what: &str, wanted: &str, example: &str) {
@@ -99,28 +105,29 @@ impl Reader<'_> {
             found if found == wanted => (format!("{what} has half of a \\u surrogate pair"), "remove it".to_owned()),
             found => (format!("{what} must be {wanted}, but is {found}"), format!("write it like {example}")),
         };
-        self.fault(value, Kind::Field, message, help);
+        self.field_error(value, message, help);
     }
 
-    fn broken(&mut self) {
-        let blanked = json::blank_extensions(self.text, &mut self.document.faults);
+    /// Says why the text is not JSON. If comments and trailing commas are the only cause, it reads the rest too.
+    fn broken_json(&mut self) {
+        let blanked = json::blank_comments_and_commas(self.text, &mut self.file.diagnostics);
         match Value::parse(&blanked) {
             Ok(root) => self.root(root),
             Err(error) => {
-                fault::add(&mut self.document.faults, || json::syntax_fault(self.text, &blanked, &error));
-                self.document.registered = !says_draft(&blanked);
+                diagnostic::add(&mut self.file.diagnostics, || json::syntax_error(self.text, &blanked, &error));
+                self.file.registered = !says_draft(&blanked);
             }
         }
     }
 
     fn root(&mut self, root: Value<'_>) {
         let Some(members) = root.members() else {
-            self.document.registered = true;
+            self.file.registered = true;
             return self.wrong_type(root, "the file", "an object", r#"{"registered": true, "tags": ["Effects.Buff"]}"#);
         };
         let keys: Vec<String> = members.iter().map(|(key, _)| key.as_string().unwrap_or_default()).collect();
         let missing: Vec<&str> = FIELDS.into_iter().filter(|field| !keys.iter().any(|key| key == field)).collect();
-        let faults_before = self.document.faults.len();
+        let errors_before = self.file.diagnostics.len();
         let mut seen = Vec::new();
         for (&(key, value), field) in members.iter().zip(&keys) {
             if !FIELDS.contains(&field.as_str()) {
@@ -128,24 +135,24 @@ impl Reader<'_> {
                 continue;
             }
             if seen.contains(&field) {
-                self.fault(key, Kind::Field, format!("the field \"{field}\" stands twice"), "join the two");
+                self.field_error(key, format!("the field \"{field}\" is written twice"), "join the two");
             } else {
                 seen.push(field);
             }
             self.field(field, value);
         }
-        // A file of redirects or types alone is fine. One that gives nothing most likely hides its tags in a stray field.
+        // A file of redirects or types alone is fine. One with none of our fields most likely has its tags under another name.
         let gives_nothing = FIELDS[1..].iter().all(|field| missing.contains(field));
-        if gives_nothing && self.document.faults.len() == faults_before {
+        if gives_nothing && self.file.diagnostics.len() == errors_before {
             let stray = members.iter().zip(&keys).find(|((_, value), _)| value.raw().starts_with(['[', '{']));
             if let Some((&(key, _), field)) = stray {
                 let message = format!("the file has no \"tags\" field, and {} is not read", quoted(field));
-                self.fault(key, Kind::Field, message, "rename it to \"tags\", or add \"tags\": []");
+                self.field_error(key, message, "rename it to \"tags\", or add \"tags\": []");
             }
         }
     }
 
-    /// A field that is a slip for a missing one is a fault: ignoring it would silently lose what it holds.
+    /// Unknown fields are allowed, except a misspelling of one of ours: ignoring that would silently lose what it holds.
     fn unknown_field(&mut self, key: Value<'_>, value: Value<'_>, field: &str, missing: &[&str]) {
         let Some(&meant) = suggest::nearest(field.trim(), FIELDS).first().filter(|_| !field.contains('.')) else {
             return;
@@ -158,15 +165,15 @@ impl Reader<'_> {
         if (field.trim().eq_ignore_ascii_case(meant) && (fits || missing.contains(&meant)))
             || (fits && missing.contains(&meant))
         {
-            self.document.registered |= meant == "registered" && value.as_bool() != Some(false);
-            self.fault(key, Kind::Field, format!("unknown field {}", quoted(field)), format!("write \"{meant}\""));
+            self.file.registered |= meant == "registered" && value.as_bool() != Some(false);
+            self.field_error(key, format!("unknown field {}", quoted(field)), format!("write \"{meant}\""));
         }
     }
 
     fn field(&mut self, field: &str, value: Value<'_>) {
         match field {
             "registered" => {
-                self.document.registered |= value.as_bool() != Some(false);
+                self.file.registered |= value.as_bool() != Some(false);
                 if value.as_bool().is_none() {
                     self.wrong_type(value, "\"registered\"", "true or false", "\"registered\": true");
                 }
@@ -177,7 +184,7 @@ impl Reader<'_> {
                 };
                 for item in items {
                     if let Some(tag) = self.name(item) {
-                        self.document.tags.push(tag);
+                        self.file.tags.push(tag);
                     }
                 }
             }
@@ -185,15 +192,15 @@ impl Reader<'_> {
                 let example = r#"{"Status.OnFire": "Loses health each turn."}"#;
                 let pairs =
                     self.pairs(field, value, example, |this, text| this.string(text, "a comment", "\"Burns.\""));
-                self.document.comments.extend(pairs);
+                self.file.comments.extend(pairs);
             }
             "types" => {
                 let pairs = self.pairs(field, value, r#"{"Stat.Health": "f32"}"#, Self::value_type);
-                self.document.types.extend(pairs);
+                self.file.types.extend(pairs);
             }
             _ => {
                 let pairs = self.pairs(field, value, r#"{"Status.Burning": "Status.OnFire"}"#, Self::name);
-                self.document.redirects.extend(pairs);
+                self.file.redirects.extend(pairs);
             }
         }
     }
@@ -222,23 +229,19 @@ impl Reader<'_> {
 
     fn name(&mut self, value: Value<'_>) -> Option<Spanned> {
         let text = self.string(value, "a tag's name", "\"Effects.Buff\"")?;
-        let Err(error) = name::validate(&text.value) else { return Some(text) };
-        // All before the fault is plain ASCII, so its offset holds in the file too unless that was written with escapes.
-        let mut span = text.span;
-        if error.offset() > 0 && value.raw()[1..].starts_with(&text.value[..error.offset()]) {
-            span.start += 1 + error.offset();
+        let Err(error) = name::check(&text.value) else { return Some(text) };
+        // Point at the illegal character, unless escapes before it make its offset in the file a different one.
+        let (offset, mut span) = (error.span.start, text.span);
+        if offset > 0 && value.raw()[1..].starts_with(&text.value[..offset]) {
+            span.start += 1 + offset;
         }
-        let message = || format!("{} is not a legal tag name: {error}", quoted(&text.value));
-        fault::add(&mut self.document.faults, || self.text.place(span).fault(Kind::Name, message(), ""));
+        self.report(span, error);
         None
     }
 
     fn value_type(&mut self, value: Value<'_>) -> Option<Spanned<ValueType>> {
         let text = self.string(value, "a type", "\"f32\"")?;
-        let ty = ValueType::from_name(&text.value);
-        if ty.is_none() {
-            self.fault(value, Kind::Type, format!("unknown type {}", quoted(&text.value)), value::type_advice());
-        }
-        Some(Spanned { value: ty?, span: text.span })
+        let ty = value::parse_type(&text.value).map_err(|error| self.report(value.span(), error)).ok()?;
+        Some(Spanned { value: ty, span: text.span })
     }
 }

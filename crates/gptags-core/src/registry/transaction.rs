@@ -1,12 +1,11 @@
 //! A change to the registry while it can still be refused.
 
 use super::View;
+use super::id_map::{IdMap, IdSet};
 use super::ledger::{Account, Ledger, Rules, Source, Types};
-use super::table::{IdMap, IdSet};
-use crate::error::RegistryError;
-use crate::vocabulary::too_many_tags;
+use crate::error::{RegistryError, refusal};
 use gptags_format::redirects::Redirects;
-use gptags_format::{limits, name};
+use gptags_format::{limits, name, validity};
 use std::borrow::Cow;
 
 /// A tag that the registry has never had, or has had only without a name.
@@ -23,7 +22,7 @@ pub(super) struct Edits {
     /// Each after its parent.
     pub(super) newcomers: Vec<Newcomer>,
     pub(super) sources: Vec<(String, Option<Source>)>,
-    pub(super) for_good: Vec<Rules>,
+    pub(super) permanent: Vec<Rules>,
     pub(super) types: Option<Types>,
     pub(super) redirects: Option<Redirects>,
     /// Old id to tag: all of them if `redirects` is set, else those to add.
@@ -31,18 +30,18 @@ pub(super) struct Edits {
     pub(super) present: usize,
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct Transaction<'a> {
     pub(super) view: View<'a>,
     pub(super) ledger: &'a Ledger,
     pub(super) edits: Edits,
     newcomer_at: IdMap<usize>,
 }
 
-pub(super) fn conflict<T>(message: String) -> Result<T, RegistryError> {
+fn conflict<T>(message: String) -> Result<T, RegistryError> {
     Err(RegistryError::Conflict { message })
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Transaction<'a> {
     pub(super) fn new(view: View<'a>, ledger: &'a Ledger) -> Self {
         let edits = Edits { present: ledger.present, ..Edits::default() };
         Self { view, ledger, edits, newcomer_at: IdMap::default() }
@@ -126,7 +125,7 @@ impl<'a> Draft<'a> {
     pub(super) fn gather(&mut self, listed: &str, members: &mut IdSet) -> Result<(), RegistryError> {
         let name = self.follow(listed)?;
         self.gather_lineage(&name, members)?;
-        if members.len() > limits::TAGS { Err(too_many_tags()) } else { Ok(()) }
+        if members.len() > limits::TAGS { Err(refusal(validity::too_many_tags())) } else { Ok(()) }
     }
 
     fn gather_lineage(&mut self, name: &str, members: &mut IdSet) -> Result<u64, RegistryError> {
@@ -140,15 +139,15 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn check_count(&self) -> Result<(), RegistryError> {
-        if self.edits.present > limits::TAGS { Err(too_many_tags()) } else { Ok(()) }
+        if self.edits.present > limits::TAGS { Err(refusal(validity::too_many_tags())) } else { Ok(()) }
     }
 
-    pub(super) fn register(&mut self, names: &[&str], for_good: bool) -> Result<(), RegistryError> {
+    pub(super) fn register(&mut self, names: &[&str], permanent: bool) -> Result<(), RegistryError> {
         let mut members = IdSet::default();
         names.iter().try_for_each(|name| self.gather(name, &mut members))?;
         for &id in &members {
-            self.edit(id, |account| match for_good {
-                true => (account.for_good, account.masked) = (true, false),
+            self.edit(id, |account| match permanent {
+                true => (account.permanent, account.masked) = (true, false),
                 false => account.registered = true,
             });
         }
@@ -214,19 +213,8 @@ impl<'a> Draft<'a> {
         }
         self.edits.old_ids = found;
         if !within_limit {
-            let message = format!(
-                "the redirects would keep more than the limit of {} old ids; remove those that no save needs",
-                limits::OLD_IDS
-            );
-            return Err(RegistryError::Limit { message });
+            return Err(refusal(validity::too_many_old_ids()));
         }
-        clash.map_or(Ok(()), |old| redirected_but_live(&old))
+        clash.map_or(Ok(()), |old| Err(refusal(validity::redirected_tag(&old))))
     }
-}
-
-pub(super) fn redirected_but_live(old: &str) -> Result<(), RegistryError> {
-    conflict(format!(
-        "`{old}` would be redirected but is also a tag, so an old save could mean either; remove the redirect, or \
-         first the source that declares that tag"
-    ))
 }

@@ -1,17 +1,17 @@
-//! What the macros know of a vocabulary, as text that travels to them in string literals.
+//! The table that is baked for the macros. It is text, because it travels to them in a string literal.
 //!
 //! Entries are `Name`, `Name:type` or `Old>New`, sorted by name, with a space between. A macro searches that text as
 //! it is, so a vocabulary of any size costs it no parsing.
 
-use gptags_format::merge::Merged;
 use gptags_format::name;
 use gptags_format::value::ValueType;
+use gptags_format::vocabulary::Vocabulary;
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
 /// The names of a vocabulary, old ones too.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Catalog(pub String);
+pub struct NameTable(pub String);
 
 /// What a name means today.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +22,10 @@ pub struct Meaning<'a> {
     pub value_type: ValueType,
 }
 
-impl Catalog {
-    /// The catalog of a project.
-    pub fn new(merged: &Merged) -> Self {
-        let vocabulary = &merged.vocabulary;
-        let mut olds: Vec<_> = merged.old_names.iter().collect();
+impl NameTable {
+    /// The table of a vocabulary.
+    pub fn new(vocabulary: &Vocabulary) -> Self {
+        let mut olds: Vec<_> = vocabulary.old_names.iter().collect();
         olds.sort_unstable_by_key(|old| &old.name);
         let mut olds = olds.into_iter().peekable();
         let mut text = String::new();

@@ -1,0 +1,148 @@
+//! What makes a vocabulary valid.
+//!
+//! The build applies these rules to a project's files, and the registry applies them to its sources at run time. The two
+//! differ only in how they name a declaration's origin, and in how they look a tag up.
+
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::limits;
+use crate::name::quoted;
+use crate::redirects::{DeadEnd, KnownEnds, Redirects};
+use crate::value::ValueType;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+/// One entry of `"types"` or `"redirects"`.
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration<'a, T, O> {
+    /// The tag that has a type, or the old name of a redirect.
+    pub name: &'a str,
+    /// The type, or the new name.
+    pub value: T,
+    /// Where it is declared: a place in a file, or the name of a source.
+    pub origin: O,
+}
+
+/// The tags that exist, as far as the rules need to know them.
+pub trait Tags {
+    /// Whether a name is a tag.
+    fn has(&self, name: &str) -> bool;
+    /// Whether redirects lead an old name to a tag.
+    fn has_old_name(&self, old: &str) -> bool;
+    /// What to tell someone who wrote a name that is not a tag.
+    fn advice(&self, name: &str) -> String;
+}
+
+/// Splits declarations into the first one of each name, and each later one that disagrees with the first.
+fn split_first<'a, T: Copy + PartialEq, O: Copy>(
+    all: impl IntoIterator<Item = Declaration<'a, T, O>>,
+) -> (BTreeMap<&'a str, Declaration<'a, T, O>>, Vec<Declaration<'a, T, O>>) {
+    let mut first = BTreeMap::new();
+    let disagrees = |next: &Declaration<'a, T, O>| first.entry(next.name).or_insert(*next).value != next.value;
+    let others = all.into_iter().filter(disagrees).collect();
+    (first, others)
+}
+
+/// The types of all declarations together. A tag may be given its type several times, but not two types.
+pub fn join_types<'a, O: Copy + Display>(
+    all: impl IntoIterator<Item = Declaration<'a, ValueType, O>>,
+    mut report: impl FnMut(O, Diagnostic),
+) -> BTreeMap<String, ValueType> {
+    let (first, others) = split_first(all);
+    for other in others {
+        report(other.origin, two_types(&other, &first[other.name]));
+    }
+    first.into_iter().map(|(name, declared)| (name.to_owned(), declared.value)).collect()
+}
+
+/// The error for a tag that has two types.
+pub fn two_types<O: Display>(a: &Declaration<'_, ValueType, O>, b: &Declaration<'_, ValueType, O>) -> Diagnostic {
+    let message = format!("`{}` has two types: {} in {} and {} in {}", a.name, a.value, a.origin, b.value, b.origin);
+    Diagnostic::error(Kind::Type, message).help("keep one").about(a.name)
+}
+
+/// The redirects of all declarations together. Two may send a name different ways only if both ways end at the same tag,
+/// as when an old mod still has a step that the game has since shortened.
+pub fn join_redirects<'a, O: Copy + Display>(
+    all: impl IntoIterator<Item = Declaration<'a, &'a str, O>>,
+    mut report: impl FnMut(O, Diagnostic),
+) -> Redirects {
+    let (first, others) = split_first(all);
+    let redirects = Redirects::new(first.values().map(|it| (it.name.to_owned(), it.value.to_owned())).collect());
+    for other in others {
+        let kept = first[other.name];
+        if redirects.follow(other.value) != redirects.follow(kept.value) {
+            let message = format!(
+                "`{}` is redirected twice: to `{}` in {} and to `{}` in {}",
+                other.name, other.value, other.origin, kept.value, kept.origin
+            );
+            report(other.origin, Diagnostic::error(Kind::Redirect, message).help("keep one").about(other.name));
+        }
+    }
+    redirects
+}
+
+/// Checks that a name which is given a type or a comment is a tag. `what` is "type" or "comment".
+pub fn check_is_tag(name: &str, what: &str, tags: &impl Tags) -> Result<(), Diagnostic> {
+    if tags.has(name) {
+        return Ok(());
+    }
+    let message = format!("`{name}` has a {what} but is not a tag");
+    Err(Diagnostic::error(Kind::Missing, message).help(tags.advice(name)).about(name))
+}
+
+/// Checks that the old name of a redirect is not a tag itself, and leads to one.
+pub fn check_redirect(
+    old: &str,
+    redirects: &Redirects,
+    known_ends: &mut KnownEnds,
+    tags: &impl Tags,
+) -> Result<(), Diagnostic> {
+    if tags.has(old) {
+        return Err(redirected_tag(old));
+    }
+    if tags.has_old_name(old) {
+        return Ok(());
+    }
+    Err(match redirects.dead_end_among(old, known_ends) {
+        DeadEnd::Loop => redirect_loop(old),
+        DeadEnd::At(end) => {
+            let message = format!("the redirect of `{old}` leads nowhere: {} is not a tag", quoted(&end));
+            Diagnostic::error(Kind::Missing, message).help(tags.advice(&end)).about(&end)
+        }
+    })
+}
+
+/// The error for a redirect that never ends.
+pub fn redirect_loop(old: &str) -> Diagnostic {
+    let message = format!("the redirect of `{old}` leads into a loop");
+    Diagnostic::error(Kind::Redirect, message).help("make one of its steps end at a tag").about(old)
+}
+
+/// The error for a name that is both a tag and an old name.
+pub fn redirected_tag(name: &str) -> Diagnostic {
+    let message = format!("`{name}` is redirected but is also a tag, so an old save could mean either");
+    Diagnostic::error(Kind::Redirect, message).help("rename that tag, or remove the redirect").about(name)
+}
+
+/// The error for names that have the same id, or for one name whose id is 0.
+pub fn collision(id: u64, names: &[impl AsRef<str>]) -> Diagnostic {
+    let names = Vec::from_iter(names.iter().map(AsRef::as_ref)).join("` and `");
+    match id {
+        0 => Diagnostic::error(Kind::Collision, format!("`{names}` has the id 0, which stands for no tag"))
+            .help("rename it"),
+        _ => Diagnostic::error(Kind::Collision, format!("`{names}` have the same id, {id}")).help("rename one"),
+    }
+}
+
+/// The error for more tags than the limit.
+pub fn too_many_tags() -> Diagnostic {
+    let message = format!("there are more than the limit of {} tags, parents included", limits::TAGS);
+    Diagnostic::error(Kind::Limit, message).help("remove some")
+}
+
+/// The error for more old ids than the limit.
+pub fn too_many_old_ids() -> Diagnostic {
+    let message = format!("the redirects keep more than the limit of {} old ids", limits::OLD_IDS);
+    Diagnostic::error(Kind::Limit, message)
+        .help("each one covers a whole subtree, so they multiply; remove those that no save needs")
+}
