@@ -98,6 +98,13 @@ impl<'a> Merger<'a> {
         self.files.iter().flat_map(|&file| field(file).iter().map(move |item| (file, item))).collect()
     }
 
+    /// Where a tag is first listed or implied. This searches every file, so it gives up once there are many errors.
+    fn listing(&self, tag: &str) -> Option<Origin<'a>> {
+        let files = if self.diagnostics.len() < SUGGESTIONS { &self.files[..] } else { &[] };
+        let mut listed = files.iter().flat_map(|&file| file.tags.iter().map(move |listed| (file, listed)));
+        listed.find(|(_, listed)| name::is_within(&listed.value, tag)).map(|(file, listed)| Origin(file, &listed.span))
+    }
+
     /// Builds the tree. Returns false if it has too many tags.
     fn add_tags(&mut self) -> bool {
         let listed = self.all(|file| &file.tags);
@@ -149,7 +156,11 @@ impl<'a> Merger<'a> {
         for (file, (old, new)) in self.all(|file| &file.redirects) {
             // Such a redirect is left out, so that it does not also make the tags under it seem renamed.
             if self.has(&old.value) {
-                self.report(Origin(file, &old.span), validity::redirected_tag(&old.value));
+                let mut error = validity::redirected_tag(&old.value);
+                if let Some(listing) = self.listing(&old.value) {
+                    error.help = format!("rename the tag in {listing}, or remove the redirect");
+                }
+                self.report(Origin(file, &old.span), error);
             } else {
                 declarations.push(Declaration {
                     name: &old.value,

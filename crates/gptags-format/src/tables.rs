@@ -150,27 +150,32 @@ pub const fn position(id: u64, multiplier: u16, slots: usize) -> usize {
     (((id.wrapping_mul(multiplier as u64) >> 32) * slots as u64) >> 32) as usize
 }
 
+/// The `N` bytes at an offset.
 #[inline(always)]
-fn read_u32(bytes: &[u8], at: usize) -> u32 {
-    let mut value = [0; 4];
-    value.copy_from_slice(&bytes[at..at + 4]);
-    u32::from_le_bytes(value)
+const fn bytes_at<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    *bytes.split_at(at).1.first_chunk().expect("the build wrote whole tables")
 }
 
 #[inline(always)]
-fn read_u64(bytes: &[u8], at: usize) -> u64 {
-    let mut value = [0; 8];
-    value.copy_from_slice(&bytes[at..at + 8]);
-    u64::from_le_bytes(value)
+const fn read_u32(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes(bytes_at(bytes, at))
 }
 
-/// The slot of a baked id.
 #[inline(always)]
-pub fn slot(multipliers: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
-    let at = bucket(id, multipliers.len() / MULTIPLIER) * MULTIPLIER;
-    let at = position(id, u16::from_le_bytes([multipliers[at], multipliers[at + 1]]), slots.len() / SLOT) * SLOT;
-    let slot = &slots[at..at + SLOT];
-    (read_u64(slot, 0) == id).then(|| Slot { offset: read_u32(slot, 8), threshold: read_u32(slot, 12) })
+const fn read_u64(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes_at(bytes, at))
+}
+
+/// The slot of a baked id. It is `const` so that a macro's tags are looked up at compile time.
+#[inline(always)]
+pub const fn slot(multipliers: &[u8], slots: &[u8], id: u64) -> Option<Slot> {
+    let multiplier = bytes_at(multipliers, bucket(id, multipliers.len() / MULTIPLIER) * MULTIPLIER);
+    let slot: [u8; SLOT] = bytes_at(slots, position(id, u16::from_le_bytes(multiplier), slots.len() / SLOT) * SLOT);
+    if read_u64(&slot, 0) == id {
+        Some(Slot { offset: read_u32(&slot, 8), threshold: read_u32(&slot, 12) })
+    } else {
+        None
+    }
 }
 
 impl Tables {

@@ -10,9 +10,15 @@ struct Aligned<T>(T);
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
-pub(crate) static REGISTRY: Registry = Registry::new(TABLES);
+static REGISTRY: Registry = Registry::new(TABLES);
+
+/// The registry that this thread uses.
+#[inline(always)]
+pub(crate) fn registry() -> &'static Registry {
+    &REGISTRY
+}
 
 #[inline(always)]
 pub(crate) fn lookup() -> Lookup {
-    Lookup { multipliers: &MULTIPLIERS.0, slots: &SLOTS.0, registry: &REGISTRY }
+    Lookup { multipliers: &MULTIPLIERS.0, slots: &SLOTS.0, registry: registry() }
 }

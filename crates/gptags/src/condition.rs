@@ -1,6 +1,6 @@
 //! One test of one tag, and lists of them.
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{Comparison, Logic, Operand, Tag, TagCollection};
 use gptags_core::condition::{self, Test};
 use gptags_core::query::answer;
@@ -109,5 +109,5 @@ impl Default for TagCondition {
 #[inline]
 pub fn evaluate_conditions(conditions: &[TagCondition], collection: &TagCollection) -> bool {
     let tests = || conditions.iter().map(TagCondition::test);
-    REGISTRY.read(|view| condition::evaluate(tests(), |term| answer(view, collection.store(), term)))
+    registry().read(|view| condition::evaluate(tests(), |term| answer(view, collection.store(), term)))
 }

@@ -1,6 +1,6 @@
 //! A change to one tag's value, under conditions.
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{Arithmetic, Operand, QueryError, Tag, TagCollection, TagCondition, TagQuery, evaluate_conditions};
 use gptags_core::condition;
 use gptags_core::query::{self, Names};
@@ -73,7 +73,7 @@ impl TagOperation {
     #[doc(alias = "ShouldApply")]
     #[inline]
     pub fn should_apply(&self, collection: &TagCollection) -> bool {
-        REGISTRY.read(|_| evaluate_conditions(&self.conditions, collection) && self.guard.matches(collection))
+        registry().read(|_| evaluate_conditions(&self.conditions, collection) && self.guard.matches(collection))
     }
 
     /// Does the arithmetic if it [should](Self::should_apply), and says whether it should, even if nothing changed.
@@ -103,7 +103,7 @@ impl FromStr for TagOperation {
 
     #[inline]
     fn from_str(text: &str) -> Result<Self, QueryError> {
-        let parsed = REGISTRY.read(|view| query::parse_operation(view, text, Names::Checked))?;
+        let parsed = registry().read(|view| query::parse_operation(view, text, Names::Checked))?;
         let operation = Self::new(Tag(parsed.tag)).guard(TagQuery::from_nodes(parsed.guard));
         Ok(operation.arithmetic_with(parsed.arithmetic, Operand::from_ids(parsed.operand)))
     }
@@ -115,6 +115,6 @@ impl fmt::Display for TagOperation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let guard = condition::both(&TagQuery::from_conditions(&self.conditions).nodes, &self.guard.nodes);
         let operation = Operation { tag: self.tag.0, arithmetic: self.arithmetic, operand: self.value.ids(), guard };
-        f.pad(&REGISTRY.read(|view| query::show_operation(view, &operation)))
+        f.pad(&registry().read(|view| query::show_operation(view, &operation)))
     }
 }

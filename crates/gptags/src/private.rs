@@ -1,6 +1,6 @@
 //! What the macros expand to. None of it is public API.
 
-use crate::baked::{REGISTRY, lookup};
+use crate::baked::{lookup, registry};
 use crate::{Tag, TagCollection, TagQuery, Vocabulary};
 pub use gptags_format::query::{Comparison, Logic, Node, Operand, Term};
 pub use gptags_macros::{expand, library};
@@ -24,7 +24,7 @@ pub fn compare(tags: &TagCollection, id: u64, comparison: Comparison, operand: O
 
 #[inline]
 pub fn answer(tags: &TagCollection, term: &Term<u64>) -> bool {
-    REGISTRY.read(|view| gptags_core::query::answer(view, tags.store(), term))
+    registry().read(|view| gptags_core::query::answer(view, tags.store(), term))
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! A question about a collection, written as text.
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{QueryError, Tag, TagCollection, TagCondition};
 use gptags_core::condition;
 use gptags_core::query::{self, BLOCK, Names};
@@ -57,13 +57,13 @@ impl TagQuery {
     #[inline(always)]
     pub fn matches(&self, collection: &TagCollection) -> bool {
         if let Some(compiled) = self.compiled {
-            let generation = REGISTRY.generation();
+            let generation = registry().generation();
             let answer = compiled(collection);
-            if REGISTRY.generation() == generation {
+            if registry().generation() == generation {
                 return answer;
             }
         }
-        query::matches(&REGISTRY, collection.store(), &self.nodes)
+        query::matches(registry(), collection.store(), &self.nodes)
     }
 
     /// The positions in a slice of the collections that match, ascending.
@@ -97,7 +97,7 @@ impl TagQuery {
 
     fn masks<T: AsRef<TagCollection>>(&self, items: &[T]) -> impl Iterator<Item = u64> {
         items.chunks(BLOCK).map(|block| {
-            REGISTRY.read(|view| query::evaluate_block(view, block, |item| item.as_ref().store(), &self.nodes))
+            registry().read(|view| query::evaluate_block(view, block, |item| item.as_ref().store(), &self.nodes))
         })
     }
 
@@ -110,7 +110,7 @@ impl TagQuery {
     /// ```
     #[inline]
     pub fn explain(&self, collection: &TagCollection) -> impl fmt::Display + use<> {
-        REGISTRY.read(|view| query::explain(view, collection.store(), &self.nodes))
+        registry().read(|view| query::explain(view, collection.store(), &self.nodes))
     }
 
     /// Every tag that it names, from left to right.
@@ -124,7 +124,7 @@ impl TagQuery {
     /// It is `None` if an empty collection matches. Where there is a choice, it takes those whose `size`s sum to the
     /// least. `size` must not change the registry.
     pub fn candidate_families(&self, size: impl Fn(Tag) -> usize) -> Option<Vec<Tag>> {
-        let mut ids = REGISTRY.read(|view| query::candidates(view, &self.nodes, true, &|id| size(Tag(id))))?;
+        let mut ids = registry().read(|view| query::candidates(view, &self.nodes, true, &|id| size(Tag(id))))?;
         ids.sort_unstable();
         ids.dedup();
         Some(ids.into_iter().map(Tag).collect())
@@ -133,7 +133,7 @@ impl TagQuery {
     /// Replaces old ids with the tags that redirects lead to, as loading does.
     #[inline]
     pub fn follow_redirects(&mut self) {
-        let followed = REGISTRY.read(|view| query::follow(view, &self.nodes));
+        let followed = registry().read(|view| query::follow(view, &self.nodes));
         if *followed != *self.nodes {
             *self = Self::from_nodes(followed);
         }
@@ -146,7 +146,7 @@ impl FromStr for TagQuery {
 
     #[inline]
     fn from_str(text: &str) -> Result<Self, QueryError> {
-        REGISTRY.read(|view| query::parse(view, text, Names::Checked)).map(Self::from_nodes)
+        registry().read(|view| query::parse(view, text, Names::Checked)).map(Self::from_nodes)
     }
 }
 
@@ -167,7 +167,7 @@ impl FromIterator<TagCondition> for TagQuery {
 impl fmt::Display for TagQuery {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&REGISTRY.read(|view| query::show(view, &self.nodes)))
+        f.pad(&registry().read(|view| query::show(view, &self.nodes)))
     }
 }
 

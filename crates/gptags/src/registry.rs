@@ -18,7 +18,7 @@
 //! ```
 #![doc(alias = "GameplayTagRegistry")]
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{NameError, RegistryError, SubscriptionId, Tag, Vocabulary};
 use std::path::Path;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub fn validate(name: &str) -> Result<(), NameError> {
 #[doc(alias = "IsRegistered")]
 #[inline]
 pub fn is_registered(name: &str) -> bool {
-    REGISTRY.read(|view| view.find(name)) == Some(Tag::from_name(name).0)
+    registry().read(|view| view.find(name)) == Some(Tag::from_name(name).0)
 }
 
 /// Registers a list with one name on each line, and their parents, until the next [`reset`].
@@ -43,7 +43,7 @@ pub fn is_registered(name: &str) -> bool {
 #[doc(alias = "RegisterFromStringData")]
 #[inline]
 pub fn register(list: &str) -> Result<(), RegistryError> {
-    REGISTRY.register(list, false)
+    registry().register(list, false)
 }
 
 /// Takes away each name of a list and all under it, baked or not. Their parents stay, and collections keep them.
@@ -52,32 +52,32 @@ pub fn register(list: &str) -> Result<(), RegistryError> {
 #[doc(alias = "UnregisterFromStringData")]
 #[inline]
 pub fn unregister(list: &str) -> Result<(), RegistryError> {
-    REGISTRY.unregister(list)
+    registry().unregister(list)
 }
 
 /// Goes back to the defaults.
 #[doc(alias = "UnregisterAll")]
 #[inline]
 pub fn reset() {
-    REGISTRY.reset();
+    registry().reset();
 }
 
 /// As [`register`], but the tags join the defaults for good.
 #[inline]
 pub fn register_defaults(list: &str) -> Result<(), RegistryError> {
-    REGISTRY.register(list, true)
+    registry().register(list, true)
 }
 
 /// Adds a `.tagbin` to the defaults for good.
 #[doc(alias = "MergeDefaultTags")]
 #[inline]
 pub fn merge_defaults(tagbin: &[u8]) -> Result<(), RegistryError> {
-    REGISTRY.merge_defaults(&[("the .tagbin".to_owned(), Vocabulary::from_tagbin(tagbin)?.inner)])
+    registry().merge_defaults(&[("the .tagbin".to_owned(), Vocabulary::from_tagbin(tagbin)?.inner)])
 }
 
 /// Adds every `.tagbin` under a folder to the defaults, all or none, and returns how many there were.
 pub fn load_dir(folder: impl AsRef<Path>) -> Result<usize, RegistryError> {
-    REGISTRY.load_dir(folder.as_ref())
+    registry().load_dir(folder.as_ref())
 }
 
 /// Adds a named source of defaults, or replaces it in one step.
@@ -86,13 +86,13 @@ pub fn load_dir(folder: impl AsRef<Path>) -> Result<usize, RegistryError> {
 /// The names of an old mod that the game has since redirected follow the redirect.
 #[inline]
 pub fn set_source(name: &str, vocabulary: Vocabulary) -> Result<(), RegistryError> {
-    REGISTRY.update_sources(&[(name, Some(&vocabulary.inner))])
+    registry().update_sources(&[(name, Some(&vocabulary.inner))])
 }
 
 /// Removes a source, and says whether there was one. A tag stays while another source declares it.
 #[inline]
 pub fn remove_source(name: &str) -> bool {
-    REGISTRY.remove_source(name)
+    registry().remove_source(name)
 }
 
 /// Sets several sources, and removes those given `None`, in one step: for files that lean on each other.
@@ -100,31 +100,31 @@ pub fn update_sources<'a>(
     changes: impl IntoIterator<Item = (&'a str, Option<&'a Vocabulary>)>,
 ) -> Result<(), RegistryError> {
     let changes = changes.into_iter().map(|(name, vocabulary)| (name, vocabulary.map(|it| &it.inner)));
-    REGISTRY.update_sources(&changes.collect::<Vec<_>>())
+    registry().update_sources(&changes.collect::<Vec<_>>())
 }
 
 /// The names of the sources, sorted.
 #[inline]
 pub fn sources() -> impl Iterator<Item = String> {
-    REGISTRY.sources().into_iter()
+    registry().sources().into_iter()
 }
 
 /// Every registered tag, by name.
 #[inline]
 pub fn all() -> impl Iterator<Item = Tag> + Clone {
-    REGISTRY.read(|view| view.all()).map(Tag)
+    registry().read(|view| view.all()).map(Tag)
 }
 
 /// The registered tags that have no parent, by name.
 #[inline]
 pub fn roots() -> impl Iterator<Item = Tag> + Clone {
-    REGISTRY.read(|view| view.children(None)).into_iter().map(Tag)
+    registry().read(|view| view.children(None)).into_iter().map(Tag)
 }
 
 /// A copy of the registered tags, their types and the redirects, as for writing a `.tagbin`. Changes wait for it.
 #[inline]
 pub fn snapshot() -> Vocabulary {
-    Vocabulary::new(REGISTRY.snapshot())
+    Vocabulary::new(registry().snapshot())
 }
 
 /// The [fingerprint](Vocabulary::fingerprint) of a [`snapshot`]. Two programs with the same one agree on every tag.
@@ -136,16 +136,16 @@ pub fn fingerprint() -> u64 {
 /// A number that grows with each change, and is cheap enough to poll every frame.
 #[inline]
 pub fn generation() -> u64 {
-    REGISTRY.generation()
+    registry().generation()
 }
 
 /// Calls `f` after each change, on the thread that made it. It may read the registry, and change it.
 pub fn subscribe(f: impl Fn() + Send + Sync + 'static) -> SubscriptionId {
-    REGISTRY.subscribe(Arc::new(f))
+    registry().subscribe(Arc::new(f))
 }
 
 /// Ends a subscription to the registry.
 #[inline]
 pub fn unsubscribe(subscription: SubscriptionId) {
-    REGISTRY.unsubscribe(subscription);
+    registry().unsubscribe(subscription);
 }

@@ -1,6 +1,6 @@
 //! Joins the public types to their saved forms.
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery};
 use gptags_core::registry::Registry;
 use gptags_core::wire::operand::Value;
@@ -12,7 +12,7 @@ struct Game;
 
 impl Context for Game {
     fn registry() -> &'static Registry {
-        &REGISTRY
+        registry()
     }
 }
 

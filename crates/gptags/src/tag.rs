@@ -1,6 +1,6 @@
 //! One tag, and its place in the hierarchy.
 
-use crate::baked::{REGISTRY, lookup};
+use crate::baked::{lookup, registry};
 use crate::{Key, ParseTagError, TagValue, ValueType};
 use std::fmt;
 use std::str::FromStr;
@@ -67,14 +67,14 @@ impl Tag {
     #[doc(alias = "IsRegistered")]
     #[inline]
     pub fn is_registered(self) -> bool {
-        REGISTRY.read(|view| view.is_live(self.0))
+        registry().read(|view| view.is_live(self.0))
     }
 
     /// The whole name. An unregistered tag has none, nor has one that came from a `.tagbin` without names.
     #[doc(alias = "GetName")]
     #[inline]
     pub fn name(self) -> Option<&'static str> {
-        REGISTRY.read(|view| view.name(self.0))
+        registry().read(|view| view.name(self.0))
     }
 
     /// The last segment of the name.
@@ -93,13 +93,13 @@ impl Tag {
     #[must_use]
     #[inline]
     pub fn follow_redirects(self) -> Self {
-        Self(REGISTRY.read(|view| view.follow(self.0)))
+        Self(registry().read(|view| view.follow(self.0)))
     }
 
     /// The tag one level up. A root has none, nor has an unregistered tag.
     #[inline]
     pub fn parent(self) -> Option<Self> {
-        REGISTRY.read(|view| view.parent(self.0)).map(Self)
+        registry().read(|view| view.parent(self.0)).map(Self)
     }
 
     /// Whether this is below `ancestor`, at any depth. It is false for the same tag, and if either is unregistered.
@@ -125,20 +125,20 @@ impl Tag {
     /// The parent, then its parent, and so on up to the root.
     #[inline]
     pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
-        std::iter::successors(self.parent(), |tag| REGISTRY.read(|view| view.fixed_parent(tag.0)).map(Self))
+        std::iter::successors(self.parent(), |tag| registry().read(|view| view.fixed_parent(tag.0)).map(Self))
     }
 
     /// The tags one level down, by name.
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        REGISTRY.read(|view| view.children(Some(self.0))).into_iter().map(Self)
+        registry().read(|view| view.children(Some(self.0))).into_iter().map(Self)
     }
 
     /// The tags below this at every depth, by name.
     #[doc(alias = "GetDescendants")]
     #[inline]
     pub fn descendants(self) -> impl Iterator<Item = Self> + Clone {
-        REGISTRY.read(|view| view.descendants(self.0)).map(Self)
+        registry().read(|view| view.descendants(self.0)).map(Self)
     }
 }
 
@@ -166,6 +166,6 @@ impl FromStr for Tag {
 
     #[inline]
     fn from_str(name: &str) -> Result<Self, ParseTagError> {
-        REGISTRY.read(|view| view.parse(name)).map(Self)
+        registry().read(|view| view.parse(name)).map(Self)
     }
 }

@@ -10,8 +10,13 @@ use gptags_format::value::ValueType;
 /// Whether the store holds a tag or a descendant of it: one lookup and one range test, as a rule.
 #[inline(always)]
 pub fn contains(lookup: &Lookup, store: &Store, id: u64) -> bool {
-    let registry = lookup.registry;
-    match lookup.slot(id) {
+    contains_resolved(lookup.registry, store, id, lookup.slot(id))
+}
+
+/// [`contains`] for a tag that has been looked up already. `slot` is `None` if the tag is not baked.
+#[inline(always)]
+pub fn contains_resolved(registry: &Registry, store: &Store, id: u64, slot: Option<Slot>) -> bool {
+    match slot {
         Some(slot) => match store.any_in_quickly(slot.range(), registry.flags()) {
             Some(answer) => answer,
             None => contains_marked(registry, store, id, slot),

@@ -6,7 +6,7 @@ pub mod sets;
 mod subscribers;
 
 pub use family::{contains, contains_all_descendants, contains_descendant, contains_only_descendants, contains_under};
-pub use family::{count, matching, max, sum};
+pub use family::{contains_resolved, count, matching, max, sum};
 pub use redirects::followed;
 pub use subscribers::{Callback, Interest};
 

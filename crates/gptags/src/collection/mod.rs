@@ -7,7 +7,7 @@ mod traits;
 pub use subscriptions::TagChange;
 pub use traits::Iter;
 
-use crate::baked::{REGISTRY, lookup};
+use crate::baked::{lookup, registry};
 use crate::{Arithmetic, Key, Operand, Tag, TagValue};
 use gptags_core::collection::Collection;
 use gptags_core::number::{self, Number};
@@ -92,7 +92,7 @@ impl TagCollection {
     #[doc(alias = "RemoveTag")]
     #[inline]
     pub fn remove(&mut self, tag: Tag) {
-        self.0.remove(&REGISTRY, tag.0);
+        self.0.remove(registry(), tag.0);
     }
 
     /// Removes a tag and all its descendants.
@@ -104,20 +104,20 @@ impl TagCollection {
     /// Removes exactly the tags that `other` holds.
     #[inline]
     pub fn remove_all(&mut self, other: &Self) {
-        self.0.remove_all(&REGISTRY, other.store());
+        self.0.remove_all(registry(), other.store());
     }
 
     /// Keeps the tags for which `keep`, given the tag and its raw value, says so. It is asked by ascending id.
     pub fn retain(&mut self, mut keep: impl FnMut(Tag, u64) -> bool) {
         let unwanted = self.store().iter().filter(|entry| !keep(Tag(entry.id), entry.value)).collect();
-        self.0.remove_all(&REGISTRY, &unwanted);
+        self.0.remove_all(registry(), &unwanted);
     }
 
     /// Removes every tag.
     #[doc(alias = "Clear")]
     #[inline]
     pub fn clear(&mut self) {
-        self.0.replace(&REGISTRY, Store::new());
+        self.0.replace(registry(), Store::new());
     }
 
     /// The raw bits of a tag's value; 0 if it is absent.
@@ -177,13 +177,13 @@ impl TagCollection {
     /// Takes the other's contents, keeps its own subscribers and tells them the net change: a rollback.
     #[inline]
     pub fn assign(&mut self, other: &Self) {
-        self.0.replace(&REGISTRY, other.store().clone());
+        self.0.replace(registry(), other.store().clone());
     }
 
     /// Moves values from old ids to the tags that redirects lead to, as loading does, and then
     /// [`refresh`](Self::refresh)es. Call it after a hot reload that may have renamed a tag.
     #[inline]
     pub fn follow_redirects(&mut self) {
-        self.0.follow_redirects(&REGISTRY);
+        self.0.follow_redirects(registry());
     }
 }

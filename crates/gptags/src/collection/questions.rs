@@ -1,6 +1,6 @@
 //! What can be asked of a collection.
 
-use crate::baked::{REGISTRY, lookup};
+use crate::baked::{lookup, registry};
 use crate::{Tag, TagCollection, TagValue};
 use gptags_core::collection::{self, sets};
 
@@ -23,7 +23,7 @@ impl TagCollection {
     #[doc(alias = "ContainsAll")]
     #[inline]
     pub fn contains_all(&self, other: &Self) -> bool {
-        REGISTRY.read(|view| sets::contains_all(Some(view), self.store(), other.store()))
+        registry().read(|view| sets::contains_all(Some(view), self.store(), other.store()))
     }
 
     /// Whether it holds every tag of `other` itself.
@@ -36,7 +36,7 @@ impl TagCollection {
     #[doc(alias = "ContainsAny")]
     #[inline]
     pub fn contains_any(&self, other: &Self) -> bool {
-        REGISTRY.read(|view| sets::contains_any(Some(view), self.store(), other.store()))
+        registry().read(|view| sets::contains_any(Some(view), self.store(), other.store()))
     }
 
     /// Whether it holds some tag of `other` itself.
@@ -63,7 +63,7 @@ impl TagCollection {
     #[must_use]
     #[inline]
     pub fn matching(&self, family: Tag) -> Self {
-        Self::from_store(REGISTRY.read(|view| collection::matching(view, self.store(), family.0)))
+        Self::from_store(registry().read(|view| collection::matching(view, self.store(), family.0)))
     }
 
     /// The entry of the tag itself, if it is held.
@@ -78,7 +78,7 @@ impl TagCollection {
     #[must_use]
     #[inline]
     pub fn excluding(&self, family: Tag) -> Self {
-        Self::from_store(REGISTRY.read(|view| sets::excluding(Some(view), self.store(), family.0)))
+        Self::from_store(registry().read(|view| sets::excluding(Some(view), self.store(), family.0)))
     }
 
     /// All entries but that of the tag itself.
@@ -93,7 +93,7 @@ impl TagCollection {
     #[must_use]
     #[inline]
     pub fn shared(&self, other: &Self) -> Self {
-        Self::from_store(REGISTRY.read(|view| sets::shared(Some(view), self.store(), other.store())))
+        Self::from_store(registry().read(|view| sets::shared(Some(view), self.store(), other.store())))
     }
 
     /// Its entries whose tag `other` holds too, with its own values.
@@ -108,7 +108,7 @@ impl TagCollection {
     #[must_use]
     #[inline]
     pub fn exclusive(&self, other: &Self) -> Self {
-        Self::from_store(REGISTRY.read(|view| sets::exclusive(Some(view), self.store(), other.store())))
+        Self::from_store(registry().read(|view| sets::exclusive(Some(view), self.store(), other.store())))
     }
 
     /// The entries whose tag only one side holds.
@@ -125,27 +125,27 @@ impl TagCollection {
     #[doc(alias = "ContainsAnyDescendantOf")]
     #[inline]
     pub fn contains_any_descendant_of(&self, ancestor: Tag) -> bool {
-        REGISTRY.read(|view| collection::contains_descendant(view, self.store(), ancestor.0))
+        registry().read(|view| collection::contains_descendant(view, self.store(), ancestor.0))
     }
 
     /// Whether it holds nothing but descendants of `ancestor`; true when empty, false if that is not registered.
     #[doc(alias = "ContainsOnlyDescendantOf")]
     #[inline]
     pub fn contains_only_descendants_of(&self, ancestor: Tag) -> bool {
-        REGISTRY.read(|view| collection::contains_only_descendants(view, self.store(), ancestor.0))
+        registry().read(|view| collection::contains_only_descendants(view, self.store(), ancestor.0))
     }
 
     /// Whether it holds every descendant of `ancestor`; true for a leaf, false if that is not registered.
     #[doc(alias = "ContainsAllDescendantOf")]
     #[inline]
     pub fn contains_all_descendants_of(&self, ancestor: Tag) -> bool {
-        REGISTRY.read(|view| collection::contains_all_descendants(view, self.store(), ancestor.0))
+        registry().read(|view| collection::contains_all_descendants(view, self.store(), ancestor.0))
     }
 
     /// How many of a tag and its descendants are held.
     #[inline]
     pub fn count_matching(&self, family: Tag) -> usize {
-        REGISTRY.read(|view| collection::count(view, self.store(), family.0))
+        registry().read(|view| collection::count(view, self.store(), family.0))
     }
 
     /// The sum of the values of a tag and its descendants, as the nearest `T`.
@@ -158,14 +158,14 @@ impl TagCollection {
     /// assert_eq!(hero.sum_matching::<u64>(tag!("Effects.Debuff")), 5);
     /// ```
     pub fn sum_matching<T: TagValue>(&self, family: Tag) -> T {
-        let sum = REGISTRY.read(|view| collection::sum(view, self.store(), family.0));
+        let sum = registry().read(|view| collection::sum(view, self.store(), family.0));
         T::from_raw(sum.bits(T::TYPE).unwrap_or(0))
     }
 
     /// The held tag of a family whose value is the largest number, with its raw bits. Of equals, the lowest id.
     #[inline]
     pub fn max_matching(&self, family: Tag) -> Option<(Tag, u64)> {
-        let largest = REGISTRY.read(|view| collection::max(view, self.store(), family.0));
+        let largest = registry().read(|view| collection::max(view, self.store(), family.0));
         largest.map(|entry| (Tag(entry.id), entry.value))
     }
 }

@@ -1,6 +1,6 @@
 //! Hearing of a collection's changes.
 
-use crate::baked::REGISTRY;
+use crate::baked::registry;
 use crate::{SubscriptionId, Tag, TagCollection};
 use gptags_core::collection::{Interest, sets};
 
@@ -19,7 +19,7 @@ pub struct TagChange {
 /// A change to several tags is made whole first, and then told by ascending id.
 impl TagCollection {
     fn listen(&mut self, interest: Interest, mut f: impl FnMut(TagChange) + Send + Sync + 'static) -> SubscriptionId {
-        self.0.subscribe(&REGISTRY, interest, Box::new(move |id, old, new| f(TagChange { tag: Tag(id), old, new })))
+        self.0.subscribe(registry(), interest, Box::new(move |id, old, new| f(TagChange { tag: Tag(id), old, new })))
     }
 
     /// Calls `f` when a tag or a descendant of it changes.
@@ -57,7 +57,7 @@ impl TagCollection {
     /// Answers are right without it. It also speeds up queries on tags that were added before they were registered.
     #[inline]
     pub fn refresh(&mut self) {
-        self.0.refresh(&REGISTRY);
+        self.0.refresh(registry());
     }
 
     /// How this differs from an earlier state, by ascending id.

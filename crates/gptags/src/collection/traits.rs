@@ -1,6 +1,6 @@
 //! The standard traits of a collection.
 
-use crate::baked::{REGISTRY, lookup};
+use crate::baked::{lookup, registry};
 use crate::{Tag, TagCollection};
 use gptags_core::store;
 use std::fmt;
@@ -78,7 +78,7 @@ impl Hash for TagCollection {
 impl fmt::Debug for TagCollection {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        gptags_core::collection::debug(&REGISTRY, self.store(), f)
+        gptags_core::collection::debug(registry(), self.store(), f)
     }
 }
 
@@ -92,14 +92,14 @@ impl AsRef<Self> for TagCollection {
 /// [`add`](TagCollection::add)s each tag.
 impl Extend<Tag> for TagCollection {
     fn extend<I: IntoIterator<Item = Tag>>(&mut self, tags: I) {
-        self.0.batch(&REGISTRY, |batch| tags.into_iter().for_each(|tag| batch.add(&lookup(), tag.0)));
+        self.0.batch(registry(), |batch| tags.into_iter().for_each(|tag| batch.add(&lookup(), tag.0)));
     }
 }
 
 /// Sets raw values. The last pair for a tag wins.
 impl Extend<(Tag, u64)> for TagCollection {
     fn extend<I: IntoIterator<Item = (Tag, u64)>>(&mut self, pairs: I) {
-        self.0.batch(&REGISTRY, |batch| pairs.into_iter().for_each(|(tag, raw)| batch.set(&lookup(), tag.0, raw)));
+        self.0.batch(registry(), |batch| pairs.into_iter().for_each(|(tag, raw)| batch.set(&lookup(), tag.0, raw)));
     }
 }
 
