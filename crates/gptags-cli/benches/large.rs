@@ -1,14 +1,15 @@
-//! Times whole runs of the binary in a large game: `cargo bench -p gptags-cli [-- /path/to/some.gptags]`.
+//! Times whole runs of the binary in a large game, and how soon a workspace has fresh problems after a change:
+//! `cargo bench -p gptags-cli [-- /path/to/some.gptags]`.
 
 use gptags_build::idents::Idents;
-use gptags_format::document::Document;
-use gptags_format::merge::{self, Scope};
+use gptags_format::file::TagFile;
+use gptags_format::merge;
 use gptags_format::vocabulary::Vocabulary;
-use std::collections::BTreeSet;
+use gptags_project::Workspace;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const TAGS: usize = 66_000;
 const FILES: usize = 200;
@@ -16,30 +17,6 @@ const RUNS: usize = 7;
 
 fn pick(seed: usize, below: usize) -> usize {
     (gptags_format::name::id(&seed.to_string()) % below as u64) as usize
-}
-
-/// Mostly leaves, four or five deep under a few wide parents, as in real games.
-fn invent() -> Vec<u8> {
-    let words: Vec<&str> =
-        "Ability Ammo Armor Boss Buff Combo Craft Damage Door Effect Event Fire Frost Gear Heal Input \
-                            Item Loot Melee Quest Shield Skill Sound State Stun Trap Weapon"
-            .split(' ')
-            .collect();
-    let mut tags: Vec<String> = words.iter().map(|word| word.to_string()).collect();
-    let mut seen = BTreeSet::new();
-    for seed in (0..).step_by(4) {
-        let early = pick(seed, tags.len() / 12) + 1;
-        let [first, second] = [2, 3].map(|offset| words[pick(seed + offset, words.len())]);
-        let tag = format!("{}.{first}{second}", tags[pick(seed + 1, early)]);
-        if seen.insert(tag.clone()) {
-            tags.push(tag);
-        }
-        if tags.len() == TAGS {
-            break;
-        }
-    }
-    tags.sort_unstable();
-    format!("{:#}\n", serde_json::json!({ "registered": true, "tags": tags })).into_bytes()
 }
 
 /// Source and data files with fifty uses each, among other lines.
@@ -63,10 +40,52 @@ fn write_game(root: &Path, vocabulary: &Vocabulary) {
     }
 }
 
+/// Changes one file at a time, and times the workspace from hearing of it to having all the problems of `check`.
+fn time_changes(root: &Path, vocabulary: &Vocabulary) {
+    let modules: String = (0..FILES).map(|file| format!("mod rules_{file};\n")).collect();
+    fs::write(root.join("src/lib.rs"), modules).unwrap();
+    let mut workspace = Workspace::open(root).unwrap();
+    let clean = workspace.check(&[]).len();
+    // Each change brings one new problem, so a stale answer cannot pass.
+    let mut time = |label: &str, path: &str, change: &dyn Fn(&str, &str) -> String| {
+        let original = fs::read_to_string(root.join(path)).unwrap();
+        let mut times = Vec::new();
+        for nth in 0..RUNS {
+            let name = format!("{}.New{nth}", vocabulary.name(vocabulary.tags.len() / 2));
+            fs::write(root.join(path), change(&original, &name)).unwrap();
+            let start = Instant::now();
+            workspace.files_changed(&[path]).unwrap();
+            let problems = workspace.check(&[]);
+            times.push(start.elapsed());
+            assert_eq!(problems.len(), clean + 1);
+            assert!(problems.iter().any(|problem| problem.tag.as_ref() == Some(&name)));
+        }
+        fs::write(root.join(path), original).unwrap();
+        workspace.files_changed(&[path]).unwrap();
+        workspace.check(&[]);
+        print_times(label, times);
+    };
+    let add_macro = |text: &str, name: &str| format!("{text}const NEW: Tag = gptags::tag!({name:?});\n");
+    time("problems, a Rust file", "src/rules_7.rs", &add_macro);
+    time("problems, the crate's root", "src/lib.rs", &add_macro);
+    time("problems, a data file", "assets/items_7.json", &|text, name| text.replacen('[', &format!("[{name:?},"), 1));
+    time("problems, the tag file", "tags/game.gptags", &|text, name| {
+        text.replacen('[', &format!("[{name:?}, {name:?},"), 1)
+    });
+}
+
+fn print_times(label: &str, mut times: Vec<Duration>) {
+    times.sort_unstable();
+    println!("{label:<28} median {:>4} ms, best {:>4} ms", times[RUNS / 2].as_millis(), times[0].as_millis());
+}
+
 fn main() {
     let file = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
-    let bytes = file.map_or_else(invent, |file| fs::read(&file).unwrap_or_else(|error| panic!("{file}: {error}")));
-    let vocabulary = merge::merge([&Document::parse("", &bytes)], Scope::Whole).vocabulary;
+    let bytes = file.map_or_else(
+        || tag_generator::file(TAGS).into(),
+        |file| fs::read(&file).unwrap_or_else(|error| panic!("{file}: {error}")),
+    );
+    let vocabulary = merge::project([&TagFile::parse("", &bytes)], None).0;
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
     ["src", "assets", "tags"].iter().for_each(|name| fs::create_dir(root.join(name)).unwrap());
@@ -82,13 +101,12 @@ fn main() {
         start.elapsed()
     };
     let report = |label: &str, arguments: &dyn Fn(usize) -> Vec<String>| {
-        let mut times: Vec<_> =
-            (0..RUNS).map(|nth| run(&arguments(nth).iter().map(String::as_str).collect::<Vec<_>>())).collect();
-        times.sort_unstable();
-        println!("{label:<28} median {:>4} ms, best {:>4} ms", times[RUNS / 2].as_millis(), times[0].as_millis());
+        let times = (0..RUNS).map(|nth| run(&arguments(nth).iter().map(String::as_str).collect::<Vec<_>>())).collect();
+        print_times(label, times);
     };
     println!("{} tags, {FILES} source files and {FILES} data files, {RUNS} runs", vocabulary.tags.len());
     run(&["lock"]);
+    time_changes(root, &vocabulary);
     report("check", &|_| vec!["check".into()]);
     report("tree", &|_| vec!["tree".into()]);
     let widest = vocabulary.children(None).max_by_key(|&index| vocabulary.family(index).len()).unwrap();

@@ -1,7 +1,7 @@
 //! What every command is given: the project, the output, and the way to carry out a plan.
 
 use crate::report;
-use gptags_project::{Error, ErrorKind, Plan, Project, Root};
+use gptags_project::{Error, ErrorKind, Plan, Root, Workspace};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -34,8 +34,8 @@ pub struct Writing {
     pub dry_run: bool,
 }
 
-/// Standard output, which drops what nobody reads any more: a closed pipe must not change a command's status. Only a
-/// flush tells of it, so that a filter can stop.
+/// Standard output. A closed pipe must not change a command's status, so writes to one are dropped. Only `flush`
+/// reports it, so that a command that copies a stream can stop.
 #[derive(Default)]
 pub struct Output {
     closed: bool,
@@ -84,8 +84,8 @@ impl Context {
         Ok(root)
     }
 
-    pub fn open(&self) -> Result<Project, Error> {
-        Project::open(&self.root()?)
+    pub fn open(&self) -> Result<Workspace, Error> {
+        Workspace::open(&self.root()?)
     }
 
     /// Sends on what was printed, before something goes to standard error.
@@ -107,7 +107,7 @@ impl Context {
             report::diff(&mut self.out, &plan.diff())?;
             self.flush()?;
             report::problems(plan.notes());
-            plan.rehearse()?;
+            plan.check_writable()?;
             report::status("Dry run", "nothing was written");
             return Ok(());
         }
@@ -128,11 +128,11 @@ impl Context {
     }
 }
 
-/// The path from the root of a file that the user named, from the current folder as in any shell command. Outside the
-/// project, or when only that finds a file, it is taken from the root.
-pub fn path_in(project: &Project, given: &Path) -> Result<String, Error> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let (root, here) = (real(project.root()), real(&Context::current_folder()?));
+/// Turns a path that the user gave into a path from the root. It starts from the current folder, as in any shell
+/// command, unless that is outside the project or the file exists only from the root.
+pub fn path_in(workspace: &Workspace, given: &Path) -> Result<String, Error> {
+    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let (root, here) = (real(workspace.root()), real(&Context::current_folder()?));
     let from_root = !here.starts_with(&root) || root.join(given).exists();
     let mut path = PathBuf::new();
     for part in if from_root && !here.join(given).exists() { &root } else { &here }.join(given).components() {
@@ -142,7 +142,7 @@ pub fn path_in(project: &Project, given: &Path) -> Result<String, Error> {
             path.push(part);
         }
     }
-    match [&root, project.root()].into_iter().find(|root| path.starts_with(root)) {
+    match [&root, workspace.root()].into_iter().find(|root| path.starts_with(root)) {
         Some(root) => Ok(gptags_build::find::relative(root, &path)),
         None => {
             let message = format!("{} is outside the project, {}", given.display(), root.display());

@@ -2,10 +2,10 @@
 
 use crate::commands::value_type;
 use crate::context::path_in;
-use crate::report::{inert, on_stdout};
+use crate::report::{on_stdout, printable};
 use anstyle::{AnsiColor, Style};
 use gptags_format::value::ValueType;
-use gptags_project::{Error, Node, Project};
+use gptags_project::{Error, Tag, Workspace};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -32,82 +32,83 @@ pub struct Filter {
 
 impl Filter {
     /// For each tag of the hierarchy, whether it passes.
-    pub fn apply(&self, project: &Project) -> Result<Vec<bool>, Error> {
-        let top = self.tag.as_ref().map(|tag| project.tag(tag)).transpose()?;
-        let path = self.file.as_ref().map(|file| path_in(project, file)).transpose()?;
-        let path = path.map(|path| project.file(&path).map(|file| file.path())).transpose()?;
+    pub fn apply(&self, workspace: &Workspace) -> Result<Vec<bool>, Error> {
+        let top = self.tag.as_ref().map(|tag| workspace.tag(tag)).transpose()?;
+        let path = self.file.as_ref().map(|file| path_in(workspace, file)).transpose()?;
+        let path = path.map(|path| workspace.file(&path).map(|file| file.path())).transpose()?;
         let search = self.search.as_ref().map(|text| text.to_lowercase());
-        let level = |node: &Node| node.name.split('.').count();
-        let passes = |node: &Node| {
-            top.is_none_or(|top| gptags_format::name::is_within(&node.name, &top.name))
-                && self.depth.is_none_or(|depth| level(node) - top.map_or(0, level) <= depth)
-                && (node.registered || !self.no_drafts)
-                && self.value_type.is_none_or(|ty| node.value_type.unwrap_or_default() == ty)
-                && path.is_none_or(|path| node.files.iter().any(|&file| project.files()[file].path() == path))
+        let level = |tag: Tag<'_>| tag.name.split('.').count();
+        let passes = |tag: Tag<'_>| {
+            top.is_none_or(|top| gptags_format::name::is_within(tag.name, top.name))
+                && self.depth.is_none_or(|depth| level(tag) - top.map_or(0, level) <= depth)
+                && (tag.facts.registered || !self.no_drafts)
+                && self.value_type.is_none_or(|ty| tag.value_type().unwrap_or_default() == ty)
+                && path.is_none_or(|path| tag.facts.files.iter().any(|&file| workspace.files()[file].path() == path))
                 && search.as_ref().is_none_or(|text| {
-                    node.comment.iter().chain([&node.name]).any(|own| own.to_lowercase().contains(text))
+                    tag.comment().into_iter().chain([tag.name]).any(|own| own.to_lowercase().contains(text))
                 })
         };
-        Ok(project.hierarchy().nodes().iter().map(passes).collect())
+        Ok(workspace.tags().iter().map(passes).collect())
     }
 }
 
-/// Says that the picture may lack something, since a reader goes on past broken files.
-pub fn warn_of_broken_files(project: &Project) {
-    for fault in project.files().iter().filter_map(|file| file.faults.first()) {
-        crate::report::warning(&format!("tags may be missing: {fault}"));
+/// Warns that tags may be missing, since commands that only read go on past a broken file.
+pub fn warn_of_broken_files(workspace: &Workspace) {
+    for error in workspace.files().iter().filter_map(|file| file.diagnostics.first()) {
+        crate::report::warning(&format!("tags may be missing: {error}"));
     }
 }
 
-fn files<'a>(project: &'a Project, node: &Node) -> Vec<&'a str> {
-    let mut files: Vec<&str> = node.listings.iter().map(|listing| project.files()[listing.file].path()).collect();
+fn files<'a>(workspace: &'a Workspace, tag: Tag<'_>) -> Vec<&'a str> {
+    let mut files: Vec<&str> =
+        tag.facts.listings.iter().map(|listing| workspace.files()[listing.file].path()).collect();
     files.dedup();
     files
 }
 
 /// Writes what follows a tag's name on its line.
 pub struct Details<'a> {
-    project: &'a Project,
+    workspace: &'a Workspace,
     styles: [Style; 3],
 }
 
 impl<'a> Details<'a> {
-    pub fn new(project: &'a Project) -> Self {
+    pub fn new(workspace: &'a Workspace) -> Self {
         Self {
-            project,
+            workspace,
             styles: [AnsiColor::Cyan.on_default(), Style::new().dimmed(), AnsiColor::Green.on_default()].map(on_stdout),
         }
     }
 
-    pub fn write(&self, out: &mut impl Write, node: &Node) -> io::Result<()> {
+    pub fn write(&self, out: &mut impl Write, tag: Tag<'_>) -> io::Result<()> {
         let [typed, faint, remark] = self.styles;
-        if let Some(ty) = node.value_type {
+        if let Some(ty) = tag.value_type() {
             write!(out, ": {typed}{ty}{typed:#}")?;
         }
-        if !node.is_implied() {
-            write!(out, "  {faint}[{}]{faint:#}", inert(&files(self.project, node).join(", ")))?;
+        if !tag.is_implied() {
+            write!(out, "  {faint}[{}]{faint:#}", printable(&files(self.workspace, tag).join(", ")))?;
         }
-        if !node.registered {
+        if !tag.facts.registered {
             write!(out, "  {faint}(draft){faint:#}")?;
         }
-        if let Some(comment) = &node.comment {
-            write!(out, "  {remark}# {}{remark:#}", inert(comment))?;
+        if let Some(comment) = tag.comment() {
+            write!(out, "  {remark}# {}{remark:#}", printable(comment))?;
         }
         writeln!(out)
     }
 }
 
 /// The id is text, since many readers of JSON lose the low bits of a 64-bit number.
-pub fn json(project: &Project, node: &Node) -> serde_json::Value {
+pub fn json(workspace: &Workspace, tag: Tag<'_>) -> serde_json::Value {
     serde_json::json!({
-        "name": node.name,
-        "id": node.id.to_string(),
-        "type": node.value_type.unwrap_or_default().name(),
-        "comment": node.comment,
-        "files": files(project, node),
-        "implied": node.is_implied(),
-        "registered": node.registered,
-        "shipped": node.shipped,
-        "old_names": node.old_names,
+        "name": tag.name,
+        "id": tag.id().to_string(),
+        "type": tag.value_type().unwrap_or_default().name(),
+        "comment": tag.comment(),
+        "files": files(workspace, tag),
+        "implied": tag.is_implied(),
+        "registered": tag.facts.registered,
+        "shipped": tag.facts.shipped,
+        "old_names": tag.facts.old_names,
     })
 }

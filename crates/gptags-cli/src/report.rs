@@ -2,27 +2,28 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use gptags_project::{Error, Problem, Severity};
+use gptags_format::diagnostic::{Diagnostic, Severity};
+use gptags_project::Error;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-/// Nobody is left to tell when standard error is closed.
+/// A failure to write is ignored, since there is nowhere left to report it.
 fn emit(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// A user's text on one line, with nothing in it that a terminal would obey.
-pub fn inert(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let active = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if text.contains(active) { text.replace("\r\n", " ").replace(active, " ").into() } else { text.into() }
 }
 
-fn render(level: Level<'_>, message: &str, help: &str, problem: Option<&Problem>) -> String {
-    let mut group = Group::with_title(level.primary_title(inert(message)));
+fn render(level: Level<'_>, message: &str, help: &str, problem: Option<&Diagnostic>) -> String {
+    let mut group = Group::with_title(level.primary_title(printable(message)));
     let place = problem.and_then(|problem| problem.place.as_ref());
     if let Some(place) = place {
-        let path = inert(&place.path);
-        group = match problem.and_then(|problem| problem.excerpt.as_ref()) {
+        let path = printable(&place.path);
+        group = match &place.excerpt {
             Some(excerpt) => group.element(
                 (Snippet::source(&excerpt.line).line_start(place.line).path(path))
                     .annotation(AnnotationKind::Primary.span(excerpt.span.clone())),
@@ -31,12 +32,12 @@ fn render(level: Level<'_>, message: &str, help: &str, problem: Option<&Problem>
         };
     }
     if !help.is_empty() {
-        group = group.element(Level::HELP.message(inert(help)));
+        group = group.element(Level::HELP.message(printable(help)));
     }
     Renderer::styled().render(&[group]) + if place.is_some() { "\n\n" } else { "\n" }
 }
 
-pub fn problems<'a>(problems: impl IntoIterator<Item = &'a Problem>) {
+pub fn problems<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
     let rendered = problems.into_iter().map(|problem| {
         let level = match problem.severity {
             Severity::Error => Level::ERROR,
@@ -61,7 +62,7 @@ pub fn warning(message: &str) {
 
 pub fn status(verb: &str, text: &str) {
     let style = AnsiColor::Green.on_default().bold();
-    emit(&format!("{style}{verb:>12}{style:#} {}\n", inert(text)));
+    emit(&format!("{style}{verb:>12}{style:#} {}\n", printable(text)));
 }
 
 /// "1 tag", "2 tags".

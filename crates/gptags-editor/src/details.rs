@@ -1,9 +1,9 @@
 //! What the page asks about one name.
 
-use crate::edit;
 use crate::refusal::Refusal;
 use crate::snapshot::sentence;
-use gptags_project::{Listing, Problem, Project, Usage};
+use gptags_format::diagnostic::{Diagnostic, Place};
+use gptags_project::{Listing, Use, Workspace};
 use serde::Serialize;
 
 const MOST_USAGES: usize = 200;
@@ -20,17 +20,17 @@ pub(crate) struct Details {
 }
 
 impl Details {
-    pub fn new(project: &Project, name: &str) -> Result<Self, Refusal> {
-        let node = project.tag(name)?;
+    pub fn new(workspace: &Workspace, name: &str) -> Result<Self, Refusal> {
+        let tag = workspace.tag(name)?;
         let line = |listing: &Listing| {
-            let place = project.files()[listing.file].text.place(listing.span.clone());
+            let place = workspace.place(listing);
             Line { path: place.path, line: place.line, text: String::new() }
         };
         Ok(Self {
-            id: node.id.to_string(),
-            shipped: node.shipped,
-            old_names: node.old_names.clone(),
-            listings: node.listings.iter().map(line).collect(),
+            id: tag.id().to_string(),
+            shipped: tag.facts.shipped,
+            old_names: tag.facts.old_names.clone(),
+            listings: tag.facts.listings.iter().map(line).collect(),
         })
     }
 }
@@ -44,14 +44,18 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub fn of_problem(problem: &Problem) -> Option<Self> {
-        let place = problem.place.as_ref()?;
-        let text = problem.excerpt.as_ref().map_or(&problem.message, |excerpt| &excerpt.line);
-        Some(Self { path: place.path.clone(), line: place.line, text: shortened(text.trim()) })
+    pub fn of_problem(problem: &Diagnostic) -> Option<Self> {
+        Some(Self::at(problem.place.as_ref()?, &problem.message))
+    }
+
+    /// The line at a place, or `otherwise` if that is too long to show.
+    fn at(place: &Place, otherwise: &str) -> Self {
+        let text = place.excerpt.as_ref().map_or(otherwise, |excerpt| &excerpt.line);
+        Self { path: place.path.clone(), line: place.line, text: shortened(text.trim()) }
     }
 }
 
-/// A file can be one huge line.
+/// Cuts a line short, since a file can be one huge line.
 pub(crate) fn shortened(line: &str) -> String {
     line.char_indices().nth(MOST_CHARACTERS).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
 }
@@ -68,30 +72,26 @@ impl Usages {
         Self { total: usages.len() + lines.count(), usages }
     }
 
-    pub fn of(found: Vec<Usage>) -> Self {
-        let mut lines: Vec<_> = (found.into_iter())
-            .map(|Usage { place, excerpt, written, .. }| {
-                let text = shortened(excerpt.map_or(written, |excerpt| excerpt.line).trim());
-                Line { path: place.path, line: place.line, text }
-            })
-            .collect();
+    pub fn of(workspace: &Workspace, tag: &str) -> Self {
+        let line = |(place, found): (Place, &Use)| Line::at(&place, &found.name);
+        let mut lines: Vec<_> = workspace.usages(tag, false).into_iter().map(line).collect();
         lines.dedup();
         Self::new(lines.into_iter())
     }
 }
 
-/// The verdict on a name that is being typed for a new tag.
+/// What is wrong with a name that is being typed for a new tag, if anything.
 #[derive(Serialize)]
-pub(crate) struct Verdict {
+pub(crate) struct NameCheck {
     fault: Option<String>,
     warning: Option<String>,
 }
 
-impl Verdict {
-    pub fn new(project: &Project, name: &str) -> Self {
-        match edit::check_new(project, name) {
-            Ok(()) => Self { fault: None, warning: project.case_twin(name).as_ref().map(sentence) },
-            Err(refusal) => Self { fault: Some(refusal.into_message()), warning: None },
+impl NameCheck {
+    pub fn new(workspace: &Workspace, name: &str) -> Self {
+        match workspace.check_unlisted(name) {
+            Ok(()) => Self { fault: None, warning: workspace.case_clash(name).as_ref().map(sentence) },
+            Err(error) => Self { fault: Some(error.to_string()), warning: None },
         }
     }
 }

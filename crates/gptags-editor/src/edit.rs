@@ -1,12 +1,10 @@
 //! The edits that the page asks for, and the check that each is based on the files as they are.
 
 use crate::refusal::Refusal;
-use gptags_format::name::quoted;
 use gptags_format::value::{self, ValueType};
-use gptags_project::{ErrorKind, NewTag, Plan, Project, RemoveOptions, RenameOptions};
+use gptags_project::{Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, Version, Workspace};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -26,16 +24,16 @@ pub(crate) enum Edit {
 
 impl Edit {
     /// A plan that changes something and could be written now.
-    pub fn plan(&self, project: &Project) -> Result<Plan, Refusal> {
+    pub fn plan(&self, workspace: &Workspace) -> Result<Plan, Refusal> {
         let plan = match self {
             Self::Add { name, file } => {
-                check_new(project, name)?;
-                project.add(&[NewTag::new(name)], Some(file))?
+                workspace.check_unlisted(name)?;
+                workspace.add(&[NewTag::new(name)], Some(file))?
             }
             Self::Rename { from, to, merge } => {
                 let mut options = RenameOptions::default();
                 options.merge = *merge;
-                project.rename(from, to, &options).map_err(|error| match error.kind {
+                workspace.rename(from, to, &options).map_err(|error| match error.kind {
                     ErrorKind::Exists => {
                         Refusal::needs_consent(format!("{}; choose another name, or merge the two", error.message))
                     }
@@ -45,25 +43,24 @@ impl Edit {
             Self::Remove { name, shipped } => {
                 let mut options = RemoveOptions::default();
                 options.force = *shipped;
-                project.remove(&[name], &options)?
+                workspace.remove(&[name], &options)?
             }
-            Self::KeepOnly { name, file } => project.keep_one_listing(name, file)?,
-            Self::MoveToFile { name, file } => project.move_listing(name, None, file)?,
-            Self::Comment { name, text } => project.set_comment(name, text)?,
+            Self::KeepOnly { name, file } => workspace.keep_one_listing(name, file)?,
+            Self::MoveToFile { name, file } => workspace.move_listing(name, None, file)?,
+            Self::Comment { name, text } => workspace.set_comment(name, text)?,
             Self::Type { name, r#type } => {
-                let unknown = || Refusal::new(format!("unknown type {}; {}", quoted(r#type), value::type_advice()));
-                let declared = ValueType::from_name(r#type).ok_or_else(unknown)?;
-                project.set_type(name, Some(declared).filter(|&declared| declared != ValueType::default()))?
+                let declared = value::parse_type(r#type).map_err(Error::from)?;
+                workspace.set_type(name, Some(declared).filter(|&declared| declared != ValueType::default()))?
             }
-            Self::Register { file, registered } => project.set_registered(file, *registered)?,
-            Self::CreateFile { file } => project.create_file(file, true)?,
-            Self::MoveFile { from, to } => project.move_file(from, to)?,
-            Self::RemoveFile { file, shipped } => project.delete_file(file, *shipped)?,
+            Self::Register { file, registered } => workspace.set_registered(file, *registered)?,
+            Self::CreateFile { file } => workspace.create_file(file, true)?,
+            Self::MoveFile { from, to } => workspace.move_file(from, to)?,
+            Self::RemoveFile { file, shipped } => workspace.delete_file(file, *shipped)?,
         };
         if plan.changes().is_empty() {
             return Err(Refusal::new("the files are like that already, so there is nothing to change"));
         }
-        plan.rehearse()?;
+        plan.check_writable()?;
         Ok(plan)
     }
 
@@ -86,20 +83,9 @@ impl Edit {
     }
 }
 
-/// Refuses a name that cannot be added. One that is only implied can: that lists it.
-pub(crate) fn check_new(project: &Project, name: &str) -> Result<(), Refusal> {
-    project.check_name(name)?;
-    match project.hierarchy().get(name).and_then(|node| node.listings.first()) {
-        Some(listing) => Err(Refusal::new(format!("`{name}` is in {} already", project.files()[listing.file].path()))),
-        None => Ok(()),
-    }
-}
-
-/// A short stand-in for contents, good within one run.
-pub(crate) fn version(contents: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    contents.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+/// A version as text, since a JavaScript number cannot hold 64 bits.
+pub(crate) fn version_text(version: Version) -> String {
+    format!("{:016x}", version.0)
 }
 
 /// What the user saw when deciding on an edit, as a version for each path.
@@ -121,8 +107,9 @@ impl Basis {
         let (stale, since) = match self {
             Self::Files(seen) => {
                 let mut changes = plan.changes().iter();
-                let stale =
-                    changes.find(|change| seen.get(&change.path) != change.before.as_deref().map(version).as_ref());
+                let stale = changes.find(|change| {
+                    seen.get(&change.path) != change.before.as_deref().map(Version::of).map(version_text).as_ref()
+                });
                 (stale.map(|change| change.path.clone()), "you began this edit")
             }
             Self::Preview(seen) => {
@@ -139,5 +126,8 @@ impl Basis {
 }
 
 fn previewed(plan: &Plan) -> BTreeMap<String, String> {
-    plan.changes().iter().map(|change| (change.path.clone(), version((&change.before, &change.after)))).collect()
+    plan.changes()
+        .iter()
+        .map(|change| (change.path.clone(), version_text(Version::of((&change.before, &change.after)))))
+        .collect()
 }

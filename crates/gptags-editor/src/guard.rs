@@ -68,6 +68,7 @@ impl Guard {
             // The page's own addresses are relative, so they need the slash.
             if path == first { to_page() } else { None }
         } else if is(&self.ticket) && !self.ticket_used.swap(true, Ordering::Relaxed) {
+            // `Relaxed` is enough: the flag guards no other data, and only one swap can ever see `false`.
             to_page()
         } else {
             refuse("this address lacks the token of this run; use the whole address that the editor printed")

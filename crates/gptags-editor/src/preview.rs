@@ -5,16 +5,15 @@ use crate::edit::{Basis, Edit};
 use crate::refusal::Refusal;
 use crate::snapshot::sentence;
 use gptags_build::find::is_tag_file;
-use gptags_format::document::Document;
-use gptags_format::text::Text;
-use gptags_project::{Change, Problem, ProblemKind, Project};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::file::TagFile;
+use gptags_project::{Change, Workspace, line_diff};
 use serde::Serialize;
-use similar::{DiffOp, DiffTag, TextDiff};
+use similar::{DiffOp, DiffTag};
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Duration;
 
-// What is past these is counted, not shown.
+// Anything beyond these limits is counted, but not shown.
 const MOST_FILES: usize = 100;
 const MOST_LINES: usize = 60;
 const MOST_REMARKS: usize = 20;
@@ -33,22 +32,22 @@ pub(crate) struct Preview {
 }
 
 impl Preview {
-    pub fn new(project: &Project, edit: &Edit) -> Result<Self, Refusal> {
-        let plan = edit.plan(project)?;
-        let is_use = |note: &&Problem| matches!(note.kind, ProblemKind::StillUsed | ProblemKind::NotRewritten);
+    pub fn new(workspace: &Workspace, edit: &Edit) -> Result<Self, Refusal> {
+        let plan = edit.plan(workspace)?;
+        let is_use = |note: &&Diagnostic| matches!(note.kind, Kind::StillUsed | Kind::NotRewritten);
         let (uses, remarks): (Vec<_>, Vec<_>) =
             plan.notes().iter().partition(|note| is_use(note) && note.place.is_some());
         let mut warnings: Vec<String> = remarks.iter().take(MOST_REMARKS).map(|note| sentence(note)).collect();
         if remarks.len() > MOST_REMARKS {
             warnings.push(format!("and {} more remarks", remarks.len() - MOST_REMARKS));
         }
-        // Source and data first: what happens to the tag files is what the user asked for, and holds no surprise.
+        // Source and data come first, since the user knows what will happen to the tag files.
         let mut changes: Vec<&Change> = plan.changes().iter().collect();
         changes.sort_by_key(|change| is_tag_file(Path::new(&change.path)));
         let renamed = plan.changes().iter().filter(|_| matches!(edit, Edit::Rename { .. }));
         Ok(Self {
             basis: Basis::of_preview(&plan),
-            redirects: renamed.flat_map(|change| new_redirects(project, change)).take(MOST_REMARKS).collect(),
+            redirects: renamed.flat_map(|change| new_redirects(workspace, change)).take(MOST_REMARKS).collect(),
             warnings,
             leftovers: Usages::new(uses.into_iter().filter_map(Line::of_problem)),
             files: changes.into_iter().take(MOST_FILES).map(FileChange::new).collect(),
@@ -57,13 +56,13 @@ impl Preview {
     }
 }
 
-fn new_redirects(project: &Project, change: &Change) -> Vec<(String, String)> {
-    let pairs = |file: &Document| -> BTreeSet<_> {
+fn new_redirects(workspace: &Workspace, change: &Change) -> Vec<(String, String)> {
+    let pairs = |file: &TagFile| -> BTreeSet<_> {
         file.redirects.iter().map(|(old, new)| (old.value.clone(), new.value.clone())).collect()
     };
     let Some(after) = change.after.as_ref().filter(|_| is_tag_file(Path::new(&change.path))) else { return Vec::new() };
-    let before = project.file(&change.path).map(pairs).unwrap_or_default();
-    pairs(&Document::parse(&change.path, after)).difference(&before).cloned().collect()
+    let before = workspace.file(&change.path).map(pairs).unwrap_or_default();
+    pairs(&TagFile::parse(&change.path, after)).difference(&before).cloned().collect()
 }
 
 #[derive(Serialize)]
@@ -83,10 +82,8 @@ struct ChangedLine {
 
 impl FileChange {
     fn new(change: &Change) -> Self {
-        let [before, after] = [&change.before, &change.after]
-            .map(|bytes| Text::decode("", bytes.as_deref().unwrap_or_default()).unwrap_or_default());
-        let diff =
-            TextDiff::configure().timeout(Duration::from_millis(300)).diff_lines(before.as_str(), after.as_str());
+        let (before, after) = change.texts().unwrap_or_default();
+        let diff = line_diff(&before, &after);
         let (old, new) = (diff.old_slices(), diff.new_slices());
         let (mut lines, mut total) = (Vec::new(), 0);
         for (_, removed, added) in diff.ops().iter().map(DiffOp::as_tag_tuple).filter(|op| op.0 != DiffTag::Equal) {

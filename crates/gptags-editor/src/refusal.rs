@@ -22,10 +22,6 @@ impl Refusal {
     pub fn needs_consent(message: String) -> Self {
         Self(StatusCode::PRECONDITION_REQUIRED, message)
     }
-
-    pub fn into_message(self) -> String {
-        self.1
-    }
 }
 
 impl From<Error> for Refusal {
@@ -33,7 +29,7 @@ impl From<Error> for Refusal {
         match (error.kind, error.problems.first()) {
             (ErrorKind::Conflict, _) => Self::stale(error.to_string()),
             (ErrorKind::Shipped, _) => Self::needs_consent(error.to_string()),
-            (ErrorKind::Broken, Some(fault)) => Self::new(format!("{error} ({fault})")),
+            (ErrorKind::Broken, Some(cause)) => Self::new(format!("{error} ({cause})")),
             _ => Self::new(error.to_string()),
         }
     }

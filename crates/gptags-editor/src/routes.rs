@@ -1,6 +1,6 @@
 //! The server's addresses. `page/api.js` is their other side.
 
-use crate::details::{Details, Usages, Verdict};
+use crate::details::{Details, NameCheck, Usages};
 use crate::edit::{Basis, Edit};
 use crate::guard::{self, Guard};
 use crate::page;
@@ -46,7 +46,7 @@ pub(crate) fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
 }
 
 /// Does work that reads files or takes time, off the thread that serves. It runs to its end even if the page leaves.
-async fn working<T: IntoResponse>(work: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Response {
+async fn blocking<T: IntoResponse>(work: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Response {
     tokio::task::spawn_blocking(|| work().into_response()).await.unwrap_or_else(|_| {
         (StatusCode::INTERNAL_SERVER_ERROR, "the editor met a bug; its terminal has the details").into_response()
     })
@@ -79,42 +79,48 @@ struct Revert {
 }
 
 async fn project(State(session): Shared) -> Response {
-    working(move || Ok(Json(Snapshot::new(&session.reading())).into_response())).await
+    blocking(move || Ok(Json(Snapshot::new(&session.state())).into_response())).await
 }
 
 async fn wait(State(session): Shared, Query(After { after }): Query<After>) -> Json<u64> {
     let _ = tokio::time::timeout(LONGEST_WAIT, session.changed_after(after)).await;
-    Json(session.reading().revision)
+    Json(session.revision())
 }
 
 async fn details(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
-    working(move || Details::new(&session.reading().project, &name).map(Json)).await
+    blocking(move || Details::new(&session.state().workspace, &name).map(Json)).await
 }
 
 async fn usages(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
-    working(move || Ok(Json(Usages::of(session.usages(false).1.of(&name, false))))).await
+    blocking(move || Ok(Json(Usages::of(&session.state().workspace, &name)))).await
 }
 
 async fn source_problems(State(session): Shared, Json(Search { afresh }): Json<Search>) -> Response {
-    working(move || {
-        let (project, usages) = session.usages(afresh);
-        Ok(Json(Problems::of_sources(&project, &usages)))
+    blocking(move || {
+        if afresh {
+            session.refresh()?;
+        }
+        Ok(Json(Problems::new(session.state().workspace.source_problems(&[]))))
     })
     .await
 }
 
 async fn check(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
-    working(move || Ok(Json(Verdict::new(&session.reading().project, &name)))).await
+    blocking(move || Ok(Json(NameCheck::new(&session.state().workspace, &name)))).await
 }
 
 async fn preview(State(session): Shared, Json(edit): Json<Edit>) -> Response {
-    working(move || Preview::new(&*session.reload()?, &edit).map(Json)).await
+    blocking(move || {
+        session.refresh()?;
+        Preview::new(&session.state().workspace, &edit).map(Json)
+    })
+    .await
 }
 
 async fn apply(State(session): Shared, Json(Apply { edit, basis }): Json<Apply>) -> Response {
-    working(move || session.apply(&edit, &basis).map(Json)).await
+    blocking(move || session.apply(&edit, &basis).map(Json)).await
 }
 
 async fn revert(State(session): Shared, Json(Revert { step }): Json<Revert>) -> Response {
-    working(move || session.revert(step).map(Json)).await
+    blocking(move || session.revert(step).map(Json)).await
 }

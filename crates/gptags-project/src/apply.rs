@@ -1,11 +1,42 @@
-//! Writes a plan, whole or not at all.
+//! The one place that writes files: a plan is written whole or not at all.
 
 use crate::error::{Error, ErrorKind};
-use crate::plan::{Change, Plan};
+use crate::workspace::holds_tags;
+use crate::{Change, Plan, Workspace};
+use gptags_format::file::TagFile;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use tempfile::TempPath;
+
+impl Workspace {
+    /// Writes a plan, as [`Plan::apply`] does, and takes in the files that it changed.
+    pub fn apply(&mut self, plan: &Plan) -> Result<(), Error> {
+        plan.apply()?;
+        self.files_changed(&plan.changes.iter().map(|change| plan.root.join(&change.path)).collect::<Vec<_>>())
+    }
+
+    /// Why no edit can change this file, if there is a reason. It lets a tool say so before an edit is tried.
+    pub fn why_not_editable(&self, file: &TagFile) -> Option<&'static str> {
+        let path = self.root().join(file.path());
+        if !file.diagnostics.is_empty() {
+            Some("This file has an error, so the editor leaves it untouched. Repair it in a text editor.")
+        } else if self.leads_outside(file.path()) {
+            Some("A link leads to this file, which lies outside the project. Edit it in its own project.")
+        } else {
+            is_read_only(&path).then_some("This file is read-only. Check it out, or make it writable.")
+        }
+    }
+
+    /// Whether a link on this path leads out of the project.
+    pub(crate) fn leads_outside(&self, path: &str) -> bool {
+        dunce::canonicalize(self.root()).is_ok_and(|root| inside(&root, path).is_err())
+    }
+}
+
+fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.permissions().readonly())
+}
 
 impl Plan {
     /// Writes every file or none.
@@ -15,7 +46,7 @@ impl Plan {
     /// replaced, each by a rename; if one of those fails, the earlier ones are put back.
     pub fn apply(&self) -> Result<(), Error> {
         // Two tools must not both pass the checks before either writes. Not every system can lock a folder.
-        let _turn = File::open(&self.root).and_then(|root| root.lock().map(|()| root));
+        let _lock = File::open(&self.root).and_then(|root| root.lock().map(|()| root));
         let targets = self.targets()?;
         let mut folders = Vec::new();
         let written = (targets.iter().map(|(change, path)| Staged::new(change, path, &mut folders)))
@@ -25,21 +56,21 @@ impl Plan {
             for folder in folders.iter().rev() {
                 let _ = fs::remove_dir(folder);
             }
-        } else if self.changes.iter().any(is_news) {
-            // A folder of tags for a mod has no manifest, and no build to tell.
+        } else if self.changes.iter().any(|change| change.before.is_none() && holds_tags(&change.path)) {
+            // The build cannot be watching a new file yet. This fails for a mod's folder of tags, which has no build.
             let _ = gptags_build::watch::touch_manifest(&self.root);
         }
         written
     }
 
     /// Makes the checks of [`apply`](Self::apply) and writes nothing.
-    pub fn rehearse(&self) -> Result<(), Error> {
+    pub fn check_writable(&self) -> Result<(), Error> {
         self.targets().map(drop)
     }
 
     /// Each change with the real path of its file.
     fn targets(&self) -> Result<Vec<(&Change, PathBuf)>, Error> {
-        let root = self.root.canonicalize().map_err(|cause| Error::io("open", self.root.display(), &cause))?;
+        let root = dunce::canonicalize(&self.root).map_err(|cause| Error::io("open", self.root.display(), &cause))?;
         let mut targets: Vec<(&Change, PathBuf)> = Vec::new();
         for change in &self.changes {
             let name = &change.path;
@@ -55,18 +86,17 @@ impl Plan {
                     (_, None) => "was deleted",
                     _ => "has changed",
                 };
-                let message = format!("{name} {what} since it was read, so nothing was written");
-                return Err(Error::new(ErrorKind::Conflict, message, "look at it, and make the edit again"));
+                return Err(Error::conflict(name, what));
             }
-            if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            if is_read_only(&path) {
                 let message = format!("{name} is read-only, so nothing was written");
                 return Err(Error::new(ErrorKind::Io, message, "check it out, or make it writable"));
             }
             match targets.iter().find(|(_, other)| *other == path) {
                 None => targets.push((change, path)),
-                Some((twin, _)) if twin.after == change.after => {}
-                Some((twin, _)) => {
-                    let message = format!("{name} and {} are one file, through a link", twin.path);
+                Some((same, _)) if same.after == change.after => {}
+                Some((same, _)) => {
+                    let message = format!("{name} and {} are one file, through a link", same.path);
                     return Err(Error::new(
                         ErrorKind::Invalid,
                         message,
@@ -77,12 +107,6 @@ impl Plan {
         }
         Ok(targets)
     }
-}
-
-/// Whether a change creates a file that the build must read but cannot be watching yet.
-fn is_news(change: &Change) -> bool {
-    change.before.is_none()
-        && (gptags_build::find::is_tag_file(Path::new(&change.path)) || change.path == gptags_format::lock::FILE_NAME)
 }
 
 /// The real path of `name`, if that is under the real path `root`.
@@ -98,7 +122,7 @@ pub(crate) fn inside(root: &Path, name: &str) -> Result<PathBuf, Error> {
 
 /// An absolute path with its links followed. Its last parts need not exist, but a dangling link is an error.
 pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    match (path.canonicalize(), path.parent().zip(path.file_name())) {
+    match (dunce::canonicalize(path), path.parent().zip(path.file_name())) {
         (Err(cause), Some((parent, name))) if cause.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
             Ok(resolve(parent)?.join(name))
         }
@@ -123,7 +147,8 @@ impl<'a> Staged<'a> {
                 fs::create_dir(folder)?;
                 created.push(folder.to_owned());
             }
-            let copy = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| beside(path, folder, bytes)).transpose();
+            let copy =
+                |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| write_beside(path, folder, bytes)).transpose();
             // Not every file system has hard links.
             let link = |_| hidden().make_in(folder, |link| fs::hard_link(path, link)).ok();
             let linked = change.before.as_ref().and_then(link).map(|link| Some(link.into_temp_path()));
@@ -140,7 +165,7 @@ fn hidden() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
-fn beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+fn write_beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     // `create_new` gives a new file the usual permissions, where a temporary file would be private.
     let mut file = hidden().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
@@ -166,11 +191,22 @@ fn sync(files: &[Staged<'_>]) -> Result<(), Error> {
     })
 }
 
+/// Replaces a file, or without `contents` deletes it.
 fn put(contents: Option<TempPath>, path: &Path) -> io::Result<()> {
-    match contents {
-        Some(contents) => contents.persist(path).map_err(|failed| failed.error),
-        None => fs::remove_file(path),
+    let attempt = || contents.as_ref().map_or_else(|| fs::remove_file(path), |contents| fs::rename(contents, path));
+    // A virus scanner or an indexer often has a file open for just a moment.
+    for _ in 0..20 {
+        match attempt() {
+            Err(cause) if is_open_elsewhere(&cause) => std::thread::sleep(std::time::Duration::from_millis(50)),
+            outcome => return outcome,
+        }
     }
+    attempt()
+}
+
+/// Whether Windows refuses to replace a file because another program has it open: access denied, or a sharing violation.
+fn is_open_elsewhere(cause: &io::Error) -> bool {
+    cfg!(windows) && matches!(cause.raw_os_error(), Some(5 | 32))
 }
 
 fn commit(mut files: Vec<Staged<'_>>) -> Result<(), Error> {
@@ -180,6 +216,9 @@ fn commit(mut files: Vec<Staged<'_>>) -> Result<(), Error> {
         let stuck: Vec<&str> =
             files.drain(..index).filter_map(|done| put(done.old, done.path).err().map(|_| done.name)).collect();
         error.help = match stuck.as_slice() {
+            [] if is_open_elsewhere(&cause) => {
+                "all files are as they were; close the program that has it open".to_owned()
+            }
             [] => "all files are as they were".to_owned(),
             _ => format!("these files were changed and could not be put back: {}", stuck.join(", ")),
         };
@@ -197,8 +236,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let paths = ["kept", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&paths[0], "old").unwrap();
-        let change =
-            |before: Option<&str>| Change { path: "f".into(), before: before.map(Into::into), after: Some("x".into()) };
+        let change = |before: Option<&str>| Change::new("f", before.map(Into::into), Some("x".into()));
         let changes = [change(Some("old")), change(None), change(None)];
         let staged =
             changes.iter().zip(&paths).map(|(change, path)| Staged::new(change, path, &mut Vec::new()).unwrap());

@@ -1,7 +1,6 @@
 //! Why something was refused or failed.
 
-use crate::problem::Problem;
-use gptags_format::name::{self, quoted};
+use gptags_format::diagnostic::Diagnostic;
 use std::{fmt, io};
 
 /// The kinds of [`Error`].
@@ -20,9 +19,9 @@ pub enum ErrorKind {
     OldName,
     /// The tag is in the lock. For a removal, [`RemoveOptions::force`](crate::RemoveOptions::force) goes ahead.
     Shipped,
-    /// A file that is needed has a fault.
+    /// A file that is needed has an error.
     Broken,
-    /// The build would find a new fault afterwards.
+    /// The build would find a new error afterwards.
     WouldBreak,
     /// A file is no longer as it was when the plan was made.
     Conflict,
@@ -32,7 +31,7 @@ pub enum ErrorKind {
     Io,
 }
 
-/// What went wrong and what to do. Nothing was written, unless the message says so.
+/// Why a request was refused, and the diagnostics that show it. Nothing was written, unless the message says so.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Error {
@@ -43,7 +42,7 @@ pub struct Error {
     /// What to do; empty when the message says so.
     pub help: String,
     /// The places that caused it.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Diagnostic>,
 }
 
 impl Error {
@@ -57,7 +56,13 @@ impl Error {
         Self::new(ErrorKind::Io, format!("cannot {verb} {path}: {cause}"), "")
     }
 
-    pub(crate) fn with(self, problems: impl IntoIterator<Item = Problem>) -> Self {
+    /// A file is not as it was read. `what` happened to it, such as "has changed".
+    pub(crate) fn conflict(path: &str, what: &str) -> Self {
+        let message = format!("{path} {what} since it was read, so nothing was written");
+        Self::new(ErrorKind::Conflict, message, "look at it, and make the edit again")
+    }
+
+    pub(crate) fn with(self, problems: impl IntoIterator<Item = Diagnostic>) -> Self {
         Self { problems: problems.into_iter().collect(), ..self }
     }
 }
@@ -71,9 +76,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Refuses a text that is no tag name.
-pub fn legal(text: &str) -> Result<(), Error> {
-    name::validate(text).map_err(|error| {
-        Error::new(ErrorKind::Invalid, format!("{} is not a legal tag name: {error}", quoted(text)), "")
-    })
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Invalid, diagnostic.message, diagnostic.help)
+    }
 }

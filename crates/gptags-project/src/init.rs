@@ -1,35 +1,34 @@
 //! Sets a game up for gptags.
 
+use crate::Workspace;
 use crate::edit::FIRST_FILE;
-use crate::edit::file::{TagFile, newline};
+use crate::edit::open_file::{OpenFile, newline};
 use crate::error::{Error, ErrorKind};
-use crate::plan::{Change, Plan};
-use crate::problem::{Problem, ProblemKind, Severity};
-use crate::project::Project;
-use crate::root;
-use crate::rust::manifest;
+use crate::{Change, Plan, cargo_config, root};
 use gptags_build::find;
 use gptags_build::root::{SETTING, VARIABLE};
+use gptags_format::diagnostic::{Diagnostic, Kind};
 use std::path::Path;
 use toml_edit::DocumentMut;
 
 /// Names the root in `.cargo/config.toml` and creates a first tag file, each unless it is there. With `exactly` the root
 /// is `folder`; otherwise it is the one that cargo's configuration names, or else the workspace around `folder`.
 pub fn init(folder: &Path, exactly: bool) -> Result<Plan, Error> {
-    let game = if exactly { Project::open(folder)?.root().to_owned() } else { root::workspace(folder)?.0 };
-    let config = root::config_file(&game.join(".cargo"));
-    // A setting from further up that names some other game is no reason to leave this one without.
-    let configured = root::configured(&game)?.filter(|setting| {
-        setting.file == config || (!exactly && gptags_build::root::contains(Path::new(&setting.value), &game))
-    });
-    let project = match &configured {
-        Some(setting) => Project::open(&root::checked(&setting.value)?)?,
-        None => Project::open(&game)?,
+    let game = if exactly { Workspace::open(folder)?.root().to_owned() } else { root::cargo_workspace(folder)?.0 };
+    // Cargo prefers the old name without an extension.
+    let old_config = Some(game.join(".cargo/config")).filter(|old| old.is_file());
+    let config = old_config.unwrap_or_else(|| game.join(".cargo/config.toml"));
+    // A setting from a folder further up counts only if its root holds this game.
+    let configured = cargo_config::setting(&game)?
+        .filter(|setting| setting.file == config || (!exactly && gptags_build::root::contains(&setting.value, &game)));
+    let workspace = match &configured {
+        Some(setting) => Workspace::open(&root::checked(setting.value.as_os_str())?)?,
+        None => Workspace::open(&game)?,
     };
     let mut changes = Vec::new();
-    if project.files().is_empty() {
-        project.vacant(FIRST_FILE)?;
-        changes.push(Change { path: FIRST_FILE.to_owned(), before: None, after: Some(TagFile::new(true).bytes()) });
+    if workspace.files().is_empty() {
+        workspace.check_new_path(FIRST_FILE)?;
+        changes.push(Change::new(FIRST_FILE, None, Some(OpenFile::new(true).bytes())));
     }
     if configured.is_none() {
         let path = find::relative(&game, &config);
@@ -45,18 +44,14 @@ pub fn init(folder: &Path, exactly: bool) -> Result<Plan, Error> {
                 gptags_build::root::advice(),
             ));
         };
-        changes.push(Change { path, before: before.map(String::into_bytes), after: Some(after.into_bytes()) });
+        changes.push(Change::new(&path, before.map(String::into_bytes), Some(after.into_bytes())));
     }
-    let packages = manifest::packages(project.root(), project.found());
+    let packages = workspace.packages();
     let depends =
         packages.iter().flat_map(|package| package.dependencies.values()).any(|name| name.starts_with("gptags"));
-    let next = Problem::new(
-        Severity::Note,
-        ProblemKind::SideEffect,
-        "no package depends on gptags yet",
-        "add it under [dependencies] in Cargo.toml",
-    );
-    Ok(Plan::new(project.root(), changes, Vec::from_iter((!depends).then_some(next))))
+    let next = Diagnostic::note(Kind::SideEffect, "no package depends on gptags yet")
+        .help("add it under [dependencies] in Cargo.toml");
+    Ok(Plan::new(workspace.root(), changes, Vec::from_iter((!depends).then_some(next))))
 }
 
 fn with_setting(config: &str) -> Option<String> {

@@ -1,56 +1,58 @@
 //! Reads, checks and edits a game's tags: all that `cargo gptags` and its editor do, without any printing.
 //!
-//! A [`Project`] is a snapshot of the files. An edit never writes: it returns a [`Plan`], which can be shown as a diff,
-//! applied whole or not at all, and inverted for undo. Open the project again after applying one.
+//! A [`Workspace`] holds a project's files and follows their changes. An edit never writes: it returns a [`Plan`], which
+//! can be shown as a diff, applied whole or not at all, and undone.
 //!
 //! ```
-//! use gptags_project::{NewTag, Project, RenameOptions};
+//! use gptags_project::{NewTag, RenameOptions, Workspace};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let root = folder.path();
-//! Project::open(root)?.add(&[NewTag::new("Status.Burning")], Some("tags/status.gptags"))?.apply()?;
+//! let mut workspace = Workspace::open(root)?;
+//! let add = workspace.add(&[NewTag::new("Status.Burning")], Some("tags/status.gptags"))?;
+//! workspace.apply(&add)?;
 //!
-//! let rename = Project::open(root)?.rename("Status.Burning", "Status.OnFire", &RenameOptions::default())?;
-//! rename.apply()?;
-//! let project = Project::open(root)?;
-//! assert_eq!(project.hierarchy().get("Status.OnFire").unwrap().old_names, ["Status.Burning"]);
+//! let rename = workspace.rename("Status.Burning", "Status.OnFire", &RenameOptions::default())?;
+//! workspace.apply(&rename)?;
+//! assert_eq!(workspace.tag("Status.OnFire")?.facts.old_names, ["Status.Burning"]);
 //!
-//! rename.inverse().apply()?;
-//! assert!(Project::open(root)?.hierarchy().get("Status.Burning").is_some());
+//! workspace.apply(&workspace.undo(&rename)?)?;
+//! workspace.set_buffer("assets/fire.json", Some(r#"["Status.OnFire"]"#.into()))?;
+//! assert_eq!(workspace.check(&[])[0].message, "unknown tag `Status.OnFire`");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Files are named by their path from the root, with `/` between the parts. An edit is refused if it would have to
-//! change a file that has a fault, or if the build would find a fault afterwards that it does not find now.
+//! change a file that has an error, or if the build would find an error afterwards that it does not find now.
 //!
 //! This is an inner crate. Its API may change in any release.
 
 mod apply;
+mod cargo_config;
+mod change;
 mod check;
 mod compile;
-mod decode;
 mod edit;
 mod error;
-mod hierarchy;
+mod ids;
 mod init;
 mod lint;
 mod plan;
-mod problem;
-mod project;
 mod rewrite;
 mod root;
-mod rust;
-mod scan;
-pub mod unreal;
+mod tags;
+mod usages;
+mod validate;
+mod workspace;
 
+pub use change::{Change, Replacement, line_diff};
 pub use compile::compile;
-pub use decode::Decoder;
 pub use edit::{NewTag, RemoveOptions, RenameOptions};
-pub use error::{Error, ErrorKind, legal};
-pub use hierarchy::{Hierarchy, Listing, Node};
+pub use error::{Error, ErrorKind};
+pub use gptags_scan::{Findings, Form, Use};
+pub use ids::Decoder;
 pub use init::init;
-pub use plan::{Change, Plan};
-pub use problem::{Excerpt, Problem, ProblemKind, Severity};
-pub use project::Project;
+pub use plan::Plan;
 pub use root::Root;
-pub use scan::{Form, Usage, Usages};
+pub use tags::{Facts, Listing, Tag, Tags};
+pub use workspace::{Version, Workspace};

@@ -1,56 +1,59 @@
 //! The problems of the tag files themselves.
 
-use crate::hierarchy::{Listing, Node};
-use crate::problem::{self, Problem, ProblemKind, Severity};
-use crate::project::Project;
+use crate::{Listing, Workspace};
+use gptags_format::diagnostic::{self, Diagnostic, Kind, Place, Severity};
+use gptags_format::name;
 use std::collections::HashMap;
 
-impl Project {
-    /// All that fails the build, as errors; then as warnings the faults of drafts, duplicates, and names that differ
-    /// only by case. In reading order. No source or data file is read.
-    pub fn problems(&self) -> Vec<Problem> {
-        let mut problems = self.faults(&self.merged().faults);
-        let in_drafts = self.faults(self.files().iter().filter(|file| !file.registered).flat_map(|file| &file.faults));
-        problems.extend(in_drafts.into_iter().map(|problem| Problem { severity: Severity::Warning, ..problem }));
-        let unlisted = self.found().warnings.iter();
-        problems.extend(unlisted.map(|warning| Problem::new(Severity::Warning, ProblemKind::NotSearched, warning, "")));
-        self.duplicates(&mut problems);
-        self.case_twins(&mut problems);
-        problem::sort(&mut problems);
-        problems
+impl Workspace {
+    /// As errors, all that fails the build. As warnings, what is wrong in drafts, duplicates, and names that differ only
+    /// by case. In reading order. No source or data file is read.
+    pub fn problems(&self) -> &[Diagnostic] {
+        self.tags().problems.get_or_init(|| {
+            let mut problems = self.tags().errors.clone();
+            let in_drafts = self.files().iter().filter(|file| !file.registered).flat_map(|file| &file.diagnostics);
+            problems.extend(in_drafts.map(|error| Diagnostic { severity: Severity::Warning, ..error.clone() }));
+            problems
+                .extend(self.found().warnings.iter().map(|warning| Diagnostic::warning(Kind::NotSearched, warning)));
+            self.duplicates(&mut problems);
+            self.case_clashes(&mut problems);
+            diagnostic::sort(&mut problems);
+            problems
+        })
     }
 
-    fn warning(&self, kind: ProblemKind, node: &Node, at: &Listing, message: String, help: &str) -> Problem {
-        let problem = Problem::new(Severity::Warning, kind, message, help);
-        problem.at(&self.files()[at.file].text, at.span.clone()).about(&node.name)
+    /// The file, line and column of a listing.
+    pub fn place(&self, listing: &Listing) -> Place {
+        self.files()[listing.file].text.place(listing.span.clone())
     }
 
-    fn duplicates(&self, problems: &mut Vec<Problem>) {
-        for node in self.hierarchy().nodes().iter().filter(|node| node.is_duplicate()) {
-            let first = &node.listings[0];
-            let place = self.files()[first.file].text.place(first.span.clone());
-            for again in &node.listings[1..] {
-                let message = format!("`{}` is listed again; the first is at {place}", node.name);
-                problems.push(self.warning(ProblemKind::Duplicate, node, again, message, "keep one"));
+    fn warning_at(&self, listing: &Listing, kind: Kind, message: String) -> Diagnostic {
+        Diagnostic::warning(kind, message).at(&self.files()[listing.file].text, listing.span.clone())
+    }
+
+    fn duplicates(&self, problems: &mut Vec<Diagnostic>) {
+        for tag in self.tags().iter().filter(|tag| tag.is_duplicate()) {
+            let message =
+                format!("`{}` is listed again; the first is at {}", tag.name, self.place(&tag.facts.listings[0]));
+            for again in &tag.facts.listings[1..] {
+                problems
+                    .push(self.warning_at(again, Kind::Duplicate, message.clone()).help("keep one").about(tag.name));
             }
         }
     }
 
-    /// Only siblings are compared: below two parents that differ by case, every pair would be the same slip again.
-    fn case_twins(&self, problems: &mut Vec<Problem>) {
-        let nodes = self.hierarchy().nodes();
-        let listing = |index: usize| nodes[index..].iter().find_map(|node| node.listings.first());
-        let mut firsts = HashMap::with_capacity(nodes.len());
-        for (index, node) in nodes.iter().enumerate() {
-            let leaf = gptags_format::name::leaf(&node.name).to_ascii_lowercase();
-            let first = *firsts.entry((node.parent, leaf)).or_insert(index);
-            if first != index
-                && let Some((here, there)) = listing(index).zip(listing(first))
+    /// Only siblings are compared, so two parents that differ by case give one warning and not one for each child.
+    fn case_clashes(&self, problems: &mut Vec<Diagnostic>) {
+        let listing = |name: &str| self.tags().family(name).find_map(|tag| tag.facts.listings.first());
+        let mut firsts = HashMap::with_capacity(self.tags().iter().len());
+        for tag in self.tags().iter() {
+            let first = *firsts.entry((tag.parent, name::leaf(tag.name).to_ascii_lowercase())).or_insert(tag.name);
+            if first != tag.name
+                && let Some((here, there)) = listing(tag.name).zip(listing(first))
             {
-                let place = self.files()[there.file].text.place(there.span.clone());
-                let message = format!("`{}` and `{}` ({place}) differ only by case", node.name, nodes[first].name);
+                let message = format!("`{}` and `{first}` ({}) differ only by case", tag.name, self.place(there));
                 let help = "they are two tags; if one is meant, join them with `cargo gptags mv --merge`";
-                problems.push(self.warning(ProblemKind::Case, node, here, message, help));
+                problems.push(self.warning_at(here, Kind::Case, message).help(help).about(tag.name));
             }
         }
     }

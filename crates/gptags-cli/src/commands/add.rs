@@ -30,12 +30,12 @@ pub fn value_type() -> impl TypedValueParser<Value = ValueType> {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        let file = self.file.map(|file| path_in(&project, &file)).transpose()?;
+        let workspace = context.open()?;
+        let file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
         let mut tags: Vec<NewTag> = self.tags.into_iter().map(NewTag::new).collect();
         for tag in &mut tags {
             (tag.comment, tag.value_type) = (self.comment.clone(), self.value_type);
         }
-        context.carry_out(&project.add(&tags, file.as_deref())?, &self.writing)
+        context.carry_out(&workspace.add(&tags, file.as_deref())?, &self.writing)
     }
 }

@@ -1,5 +1,6 @@
 use crate::context::{Context, Outcome, Writing};
-use gptags_format::{limits, tagbin};
+use gptags_build::load;
+use gptags_format::tagbin;
 use std::path::PathBuf;
 
 /// Compile tags to a .tagbin, for a mod or for O3DE
@@ -23,7 +24,7 @@ impl Args {
         let bytes =
             if self.files.is_empty() { context.open()?.compile()? } else { gptags_project::compile(&self.files)? };
         let is_earlier_build =
-            || self.out.is_file() && limits::read_file(&self.out).is_ok_and(|old| tagbin::read(&old).is_ok());
+            || self.out.is_file() && load::read_bytes(&self.out).is_ok_and(|old| tagbin::read(&old).is_ok());
         context.deliver(&self.out, bytes, self.force || is_earlier_build(), &self.writing)
     }
 }

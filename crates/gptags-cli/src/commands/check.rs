@@ -1,6 +1,7 @@
 use crate::context::{Context, Outcome};
 use crate::report::{self, count};
-use gptags_project::{Error, ErrorKind, Project, Severity};
+use gptags_format::diagnostic::Severity;
+use gptags_project::{Error, ErrorKind, Workspace};
 
 /// Check the tag files, and the tags that source and data files name
 #[derive(clap::Args)]
@@ -18,9 +19,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let (root, unseen) = context.locate()?;
-        let project = Project::open(&root)?;
-        let problems = project.check(&project.usages(), &self.allow);
+        let (root, root_warning) = context.locate()?;
+        let workspace = Workspace::open(&root)?;
+        let problems = workspace.check(&self.allow);
         if self.json {
             let objects = problems.iter().map(|problem| {
                 let place = problem.place.as_ref();
@@ -39,11 +40,11 @@ impl Args {
         } else {
             report::problems(&problems);
         }
-        if let Some(unseen) = unseen {
-            return Err(Error::new(ErrorKind::NoProject, unseen, "").into());
+        if let Some(root_warning) = root_warning {
+            return Err(Error::new(ErrorKind::NoProject, root_warning, "").into());
         }
-        if project.files().is_empty() {
-            let message = format!("there is no .gptags file under {}", project.root().display());
+        if workspace.files().is_empty() {
+            let message = format!("there is no .gptags file under {}", workspace.root().display());
             return Err(Error::new(ErrorKind::NotFound, message, "run `cargo gptags init`, or check the root").into());
         }
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
@@ -51,7 +52,7 @@ impl Args {
         if errors > 0 || (self.deny_warnings && !problems.is_empty()) {
             return Err(Error::new(ErrorKind::Broken, format!("the check failed: {found}"), "").into());
         }
-        let (tags, files) = (count(project.hierarchy().nodes().len(), "tag"), count(project.files().len(), "file"));
+        let (tags, files) = (count(workspace.tags().iter().len(), "tag"), count(workspace.files().len(), "file"));
         report::status("Checked", &format!("{tags} in {files}: {found}"));
         Ok(())
     }

@@ -15,9 +15,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        crate::listing::warn_of_broken_files(&project);
-        let mut decoder = Decoder::new(&project);
+        let workspace = context.open()?;
+        crate::listing::warn_of_broken_files(&workspace);
+        let mut decoder = Decoder::new(&workspace);
         for input in &self.inputs {
             let copied = match input.to_str().and_then(Decoder::id).filter(|_| !input.exists()) {
                 Some(id) => {

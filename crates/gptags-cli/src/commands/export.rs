@@ -1,6 +1,6 @@
 use crate::context::{Context, Outcome, Writing};
 use crate::report;
-use gptags_project::unreal::Format;
+use gptags_import::unreal::{self, Format};
 use gptags_project::{Error, ErrorKind};
 use std::path::PathBuf;
 
@@ -34,7 +34,9 @@ impl Args {
             })?,
             _ => Format::Ini,
         };
-        let exported = context.open()?.export(format, self.plain)?;
+        let workspace = context.open()?;
+        let exported = unreal::export(workspace.valid_vocabulary()?, workspace.files(), format, self.plain)
+            .map_err(Error::from)?;
         report::problems(&exported.problems);
         context.deliver(&self.out, exported.bytes, self.force, &self.writing)
     }

@@ -1,6 +1,7 @@
 use crate::context::{Context, Failure, Outcome, Writing, path_in};
 use crate::report;
-use gptags_project::{Error, ErrorKind, Severity};
+use gptags_format::diagnostic::Severity;
+use gptags_project::{Error, ErrorKind};
 use std::path::PathBuf;
 
 /// Sort and indent tag files, keeping unknown fields, the encoding and the line endings
@@ -18,9 +19,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        let paths = self.files.iter().map(|file| path_in(&project, file)).collect::<Result<Vec<_>, _>>()?;
-        let plan = project.format(&paths)?;
+        let workspace = context.open()?;
+        let paths = self.files.iter().map(|file| path_in(&workspace, file)).collect::<Result<Vec<_>, _>>()?;
+        let plan = workspace.format(&paths)?;
         if self.check {
             report::diff(&mut context.out, &plan.diff())?;
             report::problems(plan.notes());

@@ -1,6 +1,7 @@
 use crate::context::{Context, Outcome};
 use crate::report;
 use gptags_format::name;
+use gptags_project::Error;
 use std::io::Write;
 
 /// Print the id of each name
@@ -16,10 +17,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        self.names.iter().try_for_each(|name| gptags_project::legal(name))?;
-        // A slip has an id too, so say so where there is a project to ask.
-        if let Some(project) = context.open().ok().filter(|project| !project.files().is_empty()) {
-            for error in self.names.iter().filter_map(|name| project.tag(name).err()) {
+        self.names.iter().try_for_each(|name| name::check(name)).map_err(Error::from)?;
+        // A misspelt name has an id too, so warn of it if there is a project to ask.
+        if let Some(workspace) = context.open().ok().filter(|workspace| !workspace.files().is_empty()) {
+            for error in self.names.iter().filter_map(|name| workspace.tag(name).err()) {
                 report::warning(&error.to_string());
             }
         }

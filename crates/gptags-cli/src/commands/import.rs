@@ -1,6 +1,6 @@
-use crate::context::{Context, Outcome, Writing};
+use crate::context::{Context, Failure, Outcome, Writing};
 use crate::report::{self, count};
-use gptags_project::unreal::{self, ImportOptions};
+use gptags_import::unreal::{self, ImportOptions};
 use std::path::PathBuf;
 
 /// Make a tag file of Unreal's .ini lists and CSV or JSON data tables
@@ -33,7 +33,10 @@ impl Args {
         let mut options = ImportOptions::default();
         (options.skip_invalid, options.keep_case, options.encoding) =
             (self.skip_invalid, self.keep_case, self.encoding);
-        let imported = unreal::import(&self.files, &options)?;
+        let imported = unreal::import(&self.files, &options).map_err(|problems| {
+            report::problems(&problems);
+            Failure::Reported
+        })?;
         report::problems(&imported.problems);
         context.deliver(&self.out, imported.bytes, self.force, &self.writing)?;
         if self.out.as_os_str() != "-" && !gptags_build::find::is_tag_file(&self.out) {

@@ -18,17 +18,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        listing::warn_of_broken_files(&project);
-        let passes = self.filter.apply(&project)?;
-        let nodes = project.hierarchy().nodes().iter().zip(passes).filter(|(_, passes)| *passes).map(|(node, _)| node);
+        let workspace = context.open()?;
+        listing::warn_of_broken_files(&workspace);
+        let passes = self.filter.apply(&workspace)?;
+        let tags = workspace.tags().iter().zip(passes).filter(|(_, passes)| *passes).map(|(tag, _)| tag);
         if self.json {
-            return Ok(report::json_list(&mut context.out, nodes.map(|node| listing::json(&project, node)))?);
+            return Ok(report::json_list(&mut context.out, tags.map(|tag| listing::json(&workspace, tag)))?);
         }
-        let details = Details::new(&project);
-        for node in nodes {
-            write!(context.out, "{}", node.name)?;
-            if self.names { writeln!(context.out) } else { details.write(&mut context.out, node) }?;
+        let details = Details::new(&workspace);
+        for tag in tags {
+            write!(context.out, "{}", tag.name)?;
+            if self.names { writeln!(context.out) } else { details.write(&mut context.out, tag) }?;
         }
         Ok(())
     }

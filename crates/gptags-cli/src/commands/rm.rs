@@ -23,12 +23,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
+        let workspace = context.open()?;
         let mut options = RemoveOptions::default();
-        options.file = self.file.map(|file| path_in(&project, &file)).transpose()?;
+        options.file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
         (options.keep_children, options.force) = (self.keep_children, self.force);
         let tags: Vec<&str> = self.tags.iter().map(String::as_str).collect();
-        let plan = project.remove(&tags, &options).map_err(|mut error: Error| {
+        let plan = workspace.remove(&tags, &options).map_err(|mut error: Error| {
             if error.kind == ErrorKind::Shipped {
                 error.help =
                     "join it to another tag with `cargo gptags mv --merge`, or retire it for good with --force".into();

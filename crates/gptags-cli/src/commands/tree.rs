@@ -2,7 +2,7 @@ use crate::context::{Context, Outcome};
 use crate::listing::{self, Details, Filter};
 use crate::report;
 use gptags_format::name;
-use gptags_project::Project;
+use gptags_project::Workspace;
 use std::io::{self, Write};
 
 /// Show the hierarchy, with types, files and comments
@@ -16,22 +16,22 @@ pub struct Args {
 }
 
 struct Tree<'a> {
-    project: &'a Project,
+    workspace: &'a Workspace,
     details: Details<'a>,
     shown: Vec<bool>,
 }
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        listing::warn_of_broken_files(&project);
-        let mut shown = self.filter.apply(&project)?;
-        for (index, node) in project.hierarchy().nodes().iter().enumerate().rev() {
-            if let Some(parent) = node.parent {
-                shown[parent] |= shown[index];
+        let workspace = context.open()?;
+        listing::warn_of_broken_files(&workspace);
+        let mut shown = self.filter.apply(&workspace)?;
+        for tag in workspace.tags().iter().rev() {
+            if let Some(parent) = tag.parent {
+                shown[parent] |= shown[tag.index];
             }
         }
-        let tree = Tree { project: &project, details: Details::new(&project), shown };
+        let tree = Tree { workspace: &workspace, details: Details::new(&workspace), shown };
         match self.json {
             true => report::json_list(&mut context.out, tree.children(None).map(|root| tree.json(root)))?,
             false => tree.write(&mut context.out, None, "")?,
@@ -42,11 +42,11 @@ impl Args {
 
 impl Tree<'_> {
     fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        self.project.hierarchy().children(parent).filter(|&child| self.shown[child])
+        self.workspace.tags().tree().children(parent).filter(|&child| self.shown[child])
     }
 
     fn json(&self, index: usize) -> serde_json::Value {
-        let mut object = listing::json(self.project, &self.project.hierarchy().nodes()[index]);
+        let mut object = listing::json(self.workspace, self.workspace.tags().at(index));
         object["children"] = self.children(Some(index)).map(|child| self.json(child)).collect();
         object
     }
@@ -54,14 +54,14 @@ impl Tree<'_> {
     fn write(&self, out: &mut impl Write, parent: Option<usize>, margin: &str) -> io::Result<()> {
         let mut children = self.children(parent).peekable();
         while let Some(index) = children.next() {
-            let node = &self.project.hierarchy().nodes()[index];
-            let (twig, below) = match (parent, children.peek()) {
+            let tag = self.workspace.tags().at(index);
+            let (branch, below) = match (parent, children.peek()) {
                 (None, _) => ("", ""),
                 (_, Some(_)) => ("├── ", "│   "),
                 (_, None) => ("└── ", "    "),
             };
-            write!(out, "{margin}{twig}{}", name::leaf(&node.name))?;
-            self.details.write(out, node)?;
+            write!(out, "{margin}{branch}{}", name::leaf(tag.name))?;
+            self.details.write(out, tag)?;
             self.write(out, Some(index), &[margin, below].concat())?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 use crate::context::{Context, Outcome};
 use crate::listing::{self, Filter};
-use crate::report::{self, inert};
+use crate::report::{self, printable};
 use std::io::Write;
 
 /// List the tags that no source or data file uses, nor any tag under them
@@ -15,27 +15,26 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let project = context.open()?;
-        listing::warn_of_broken_files(&project);
-        let passes = self.filter.apply(&project)?;
-        let usages = project.usages();
-        report::problems(usages.unread());
-        let mut unused = usages.unused(&project);
-        unused.retain(|node| project.hierarchy().find(&node.name).is_some_and(|index| passes[index]));
+        let workspace = context.open()?;
+        listing::warn_of_broken_files(&workspace);
+        let passes = self.filter.apply(&workspace)?;
+        report::problems(&workspace.unsearched());
+        let mut unused = workspace.unused();
+        unused.retain(|tag| passes[tag.index]);
         if self.json {
             return Ok(report::json_list(
                 &mut context.out,
-                unused.into_iter().map(|node| listing::json(&project, node)),
+                unused.into_iter().map(|tag| listing::json(&workspace, tag)),
             )?);
         }
-        for node in unused {
-            let place = project.files()[node.listings[0].file].text.place(node.listings[0].span.clone());
+        for tag in unused {
+            let place = workspace.place(&tag.facts.listings[0]);
             writeln!(
                 context.out,
                 "{}: {}{}",
-                inert(&place.to_string()),
-                node.name,
-                if node.shipped { " (shipped)" } else { "" }
+                printable(&place.to_string()),
+                tag.name,
+                if tag.facts.shipped { " (shipped)" } else { "" }
             )?;
         }
         Ok(())

@@ -128,7 +128,7 @@ fn a_broken_file_blocks_only_its_own_tags() {
     game.ok("mv Stat Attribute");
     game.ok("rm Boss");
     game.fails("mv Hex.Curse Hex.Jinx");
-    assert!(game.output(&mut game.command("mv Hex.Mute Hex.Curse.Old")).stderr.contains("broken.gptags has a fault"));
+    assert!(game.output(&mut game.command("mv Hex.Mute Hex.Curse.Old")).stderr.contains("broken.gptags has an error"));
     game.fails("add A --file tags/broken.gptags");
     assert_snapshot!(game.transcript);
 }

@@ -89,6 +89,7 @@ pub fn f() {
 ";
 
 #[test]
+#[cfg_attr(wine, ignore = "runs cargo")]
 fn a_game_builds_and_loads_its_old_save_after_each_rename() {
     let game = Game::new();
     let renamed = gptags_dependency().replace("gptags = {", "gp = { package = \"gptags\",");
@@ -134,6 +135,7 @@ fn a_game_builds_and_loads_its_old_save_after_each_rename() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs cargo")]
 fn the_next_build_has_a_new_file() {
     let game = Game::new();
     game.main("println!(\"{}\", gptags::registry::all().count());");

@@ -43,11 +43,22 @@ pub struct Ran {
     pub stderr: String,
 }
 
+/// Output as it is on any system: without the temporary folder's path, and with Linux's paths and messages.
+fn portable(output: &str, top: &str) -> String {
+    let mut parts = output.split(top);
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (path, rest) = part.split_at(part.find(char::is_whitespace).unwrap_or(part.len()));
+        text += &format!("[TEMP]{}{rest}", path.replace('\\', "/"));
+    }
+    text.replace(&std::io::Error::from_raw_os_error(2).to_string(), "No such file or directory (os error 2)")
+}
+
 impl Sandbox {
     /// An empty folder.
     pub fn bare() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap().join("game");
+        let root = dunce::canonicalize(folder.path()).unwrap().join("game");
         fs::create_dir(&root).unwrap();
         Self { root, _folder: folder, transcript: String::new() }
     }
@@ -122,7 +133,7 @@ impl Sandbox {
         let output = command.output().unwrap();
         let top = self.root.parent().unwrap().to_str().unwrap();
         let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).replace(top, "[TEMP]"));
+            [output.stdout, output.stderr].map(|bytes| portable(&String::from_utf8_lossy(&bytes), top));
         Ran { code: output.status.code().unwrap(), stdout, stderr }
     }
 

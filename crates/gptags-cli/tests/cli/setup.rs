@@ -66,6 +66,19 @@ fn the_root_is_the_builds() {
 }
 
 #[test]
+fn a_root_that_is_set_in_an_included_file() {
+    let mut game = Sandbox::package();
+    let setting = |folder| format!("[env]\nGPTAGS_ROOT = {{ value = \"{folder}\", relative = true }}\n");
+    let include = r#"include = ["first.toml", { path = "last.toml" }, { path = "none.toml", optional = true }]"#;
+    game.tags("a/a.gptags", &["A"]).tags("b/b.gptags", &["B"]).tags("c/c.gptags", &["C"]);
+    game.write(".cargo/first.toml", setting("a")).write(".cargo/last.toml", setting("b"));
+    game.write(".cargo/config.toml", include);
+    assert_eq!(game.looks("list --names").stdout, "B\n");
+    game.write(".cargo/config.toml", format!("{include}\n{}", setting("c")));
+    assert_eq!(game.looks("list --names").stdout, "C\n");
+}
+
+#[test]
 fn a_root_that_the_build_will_not_find() {
     let mut game = Sandbox::package();
     let elsewhere = game.path("").parent().unwrap().join("shared-target");

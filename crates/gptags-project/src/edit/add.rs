@@ -1,12 +1,13 @@
 //! Adds tags.
 
 use super::Edit;
-use super::file::TAGS;
 use super::list::Entry;
-use crate::error::{Error, ErrorKind, legal};
-use crate::plan::Plan;
-use crate::problem::{Problem, ProblemKind, Severity};
-use crate::project::Project;
+use super::open_file::TAGS;
+use crate::Plan;
+use crate::Workspace;
+use crate::error::{Error, ErrorKind};
+use crate::validate::Effect;
+use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::name;
 use gptags_format::value::ValueType;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,7 +34,7 @@ impl NewTag {
     }
 }
 
-impl Project {
+impl Workspace {
     /// Lists tags in `file`, which is created if need be, or each in its [`default_file`](Self::default_file).
     ///
     /// A tag that is listed already (in `file`, if one is named) only gets the comment and type given.
@@ -42,7 +43,7 @@ impl Project {
         let mut additions = BTreeMap::<&str, BTreeSet<&str>>::new();
         for tag in tags {
             self.check_name(&tag.name)?;
-            let listings = self.hierarchy().get(&tag.name).map_or(&[][..], |node| &node.listings);
+            let listings = self.tags().get(&tag.name).map_or(&[][..], |member| &member.facts.listings);
             let mut listed = listings.iter().map(|listing| &self.files()[listing.file]);
             let holder = listed.clone().find(|holder| file.map_or(holder.registered, |file| holder.path() == file));
             let path = match (holder, file) {
@@ -57,7 +58,7 @@ impl Project {
             if holder.is_none() {
                 edit.file_or_new(path)?;
                 additions.entry(path).or_default().insert(&tag.name);
-                edit.notes.extend(self.case_twin(&tag.name));
+                edit.notes.extend(self.case_clash(&tag.name));
             }
             if let Some(comment) = &tag.comment {
                 edit.set_comment(&tag.name, comment, path)?;
@@ -69,14 +70,23 @@ impl Project {
         for (path, names) in additions {
             edit.file(path)?.edit(TAGS, |tags| tags.insert(names.into_iter().map(Entry::item)));
         }
-        edit.finish()
+        edit.finish(Effect::KeepsTags)
     }
 
     /// Whether a new tag may have this name: it is legal, and neither it nor a parent is redirected.
     pub fn check_name(&self, name: &str) -> Result<(), Error> {
-        legal(name)?;
-        let redirects = &self.merged().vocabulary.redirects;
-        name::lineage(name).find(|part| redirects.contains_key(*part)).map_or(Ok(()), |old| Err(self.old_name(old)))
+        name::check(name)?;
+        let redirects = &self.vocabulary().redirects;
+        name::lineage(name)
+            .find(|part| redirects.contains_key(*part))
+            .map_or(Ok(()), |old| Err(self.old_name_error(old)))
+    }
+
+    /// As [`check_name`](Self::check_name), and refuses a tag that is listed already. An implied parent can be listed.
+    pub fn check_unlisted(&self, name: &str) -> Result<(), Error> {
+        self.check_name(name)?;
+        let Some(listing) = self.tags().get(name).and_then(|tag| tag.facts.listings.first()) else { return Ok(()) };
+        Err(Error::new(ErrorKind::Exists, format!("`{name}` is in {} already", self.files()[listing.file].path()), ""))
     }
 
     /// The registered file that holds the most of a new tag's nearest relatives; else the only registered file; else
@@ -84,7 +94,7 @@ impl Project {
     pub fn default_file(&self, name: &str) -> Result<&str, Error> {
         for family in name::lineage(name) {
             let mut counts = BTreeMap::<usize, usize>::new();
-            for listing in self.hierarchy().family(family).iter().flat_map(|node| &node.listings) {
+            for listing in self.tags().family(family).flat_map(|member| &member.facts.listings) {
                 *counts.entry(listing.file).or_default() += 1;
             }
             let files = counts.into_iter().rev().map(|(file, count)| (&self.files()[file], count));
@@ -104,12 +114,12 @@ impl Project {
     }
 
     /// A warning if a new name, or one of its parents, differs only by case from a tag.
-    pub fn case_twin(&self, name: &str) -> Option<Problem> {
-        let hierarchy = self.hierarchy();
-        let new = name::lineage(name).take_while(|part| hierarchy.find(part).is_none()).last()?;
-        let siblings = hierarchy.children(name::parent(new).and_then(|parent| hierarchy.find(parent)));
-        let twin = siblings.map(|index| &hierarchy.nodes()[index].name).find(|twin| twin.eq_ignore_ascii_case(new))?;
-        let message = format!("`{new}` and `{twin}` differ only by case, and are two tags");
-        Some(Problem::new(Severity::Warning, ProblemKind::Case, message, "").about(new))
+    pub fn case_clash(&self, name: &str) -> Option<Diagnostic> {
+        let tree = self.tags().tree();
+        let new = name::lineage(name).take_while(|part| tree.find(part).is_none()).last()?;
+        let siblings = tree.children(name::parent(new).and_then(|parent| tree.find(parent)));
+        let other = siblings.map(|index| tree.name(index)).find(|other| other.eq_ignore_ascii_case(new))?;
+        let message = format!("`{new}` and `{other}` differ only by case, and are two tags");
+        Some(Diagnostic::warning(Kind::Case, message).about(new))
     }
 }

@@ -1,39 +1,40 @@
 //! Sets a tag's comment and type.
 
 use super::Edit;
-use super::file::{COMMENTS, TYPES};
+use super::open_file::{COMMENTS, TYPES};
+use crate::Plan;
+use crate::Workspace;
 use crate::error::Error;
-use crate::plan::Plan;
-use crate::project::Project;
-use gptags_format::document::Document;
+use crate::validate::Effect;
+use gptags_format::file::TagFile;
 use gptags_format::value::ValueType;
 
-impl Project {
+impl Workspace {
     /// Gives a tag one comment in place of all that it has. A blank one removes them.
     pub fn set_comment(&self, tag: &str, comment: &str) -> Result<Plan, Error> {
         self.tag(tag)?;
         let mut edit = Edit::new(self);
-        edit.set_comment(tag, comment, self.home(tag).map_or("", Document::path))?;
-        edit.finish()
+        edit.set_comment(tag, comment, self.home_file(tag).map_or("", TagFile::path))?;
+        edit.finish(Effect::KeepsTags)
     }
 
     /// Declares a tag's type, or with `None` removes the declaration. A shipped tag's type cannot change.
     pub fn set_type(&self, tag: &str, value_type: Option<ValueType>) -> Result<Plan, Error> {
         self.tag(tag)?;
         let mut edit = Edit::new(self);
-        edit.set_type(tag, value_type, self.home(tag).map_or("", Document::path))?;
-        edit.finish()
+        edit.set_type(tag, value_type, self.home_file(tag).map_or("", TagFile::path))?;
+        edit.finish(Effect::KeepsTags)
     }
 }
 
 impl Edit<'_> {
     pub(super) fn set_comment(&mut self, tag: &str, comment: &str, home: &str) -> Result<(), Error> {
-        let holds = |file: &Document| file.comments.iter().any(|(key, _)| key.value == tag);
+        let holds = |file: &TagFile| file.comments.iter().any(|(key, _)| key.value == tag);
         self.describe(COMMENTS, tag, Some(comment).filter(|comment| !comment.trim().is_empty()), home, holds)
     }
 
     pub(super) fn set_type(&mut self, tag: &str, ty: Option<ValueType>, home: &str) -> Result<(), Error> {
-        let holds = |file: &Document| file.types.iter().any(|(key, _)| key.value == tag);
+        let holds = |file: &TagFile| file.types.iter().any(|(key, _)| key.value == tag);
         self.describe(TYPES, tag, ty.map(ValueType::name), home, holds)
     }
 
@@ -44,9 +45,9 @@ impl Edit<'_> {
         tag: &str,
         value: Option<&str>,
         home: &str,
-        holds: impl Fn(&Document) -> bool,
+        holds: impl Fn(&TagFile) -> bool,
     ) -> Result<(), Error> {
-        let holders: Vec<&Document> = self.project.files().iter().filter(|file| holds(file)).collect();
+        let holders: Vec<&TagFile> = self.workspace.files().iter().filter(|file| holds(file)).collect();
         let home = (value.is_some() && !holders.iter().any(|file| file.registered)).then_some(home);
         for path in holders.iter().map(|file| file.path()).chain(home) {
             self.file(path)?.edit(field, |list| list.set(tag, value));

@@ -1,17 +1,18 @@
 //! Resolves a tag that is listed more than once.
 
 use super::Edit;
-use super::file::TAGS;
+use super::open_file::TAGS;
+use crate::Plan;
+use crate::Workspace;
 use crate::error::{Error, ErrorKind};
-use crate::plan::Plan;
-use crate::project::Project;
+use crate::validate::Effect;
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-impl Project {
+impl Workspace {
     /// Keeps a tag's first listing in one file, and drops all its others. Its children, comment and type stay put.
     pub fn keep_one_listing(&self, tag: &str, file: &str) -> Result<Plan, Error> {
-        let holders: Vec<&str> = self.tag(tag)?.listings.iter().map(|at| self.files()[at.file].path()).collect();
+        let holders: Vec<&str> = self.tag(tag)?.facts.listings.iter().map(|at| self.files()[at.file].path()).collect();
         let Some(first) = holders.iter().position(|&path| path == file) else {
             let message = format!("`{tag}` is not listed in {file}");
             return Err(Error::new(ErrorKind::NotFound, message, "name a file that lists it"));
@@ -22,6 +23,6 @@ impl Project {
             let kept = Cell::new(path != file);
             edit.file(path)?.edit(TAGS, |list| list.take(|key| key == tag && kept.replace(true)));
         }
-        edit.finish()
+        edit.finish(Effect::KeepsTags)
     }
 }

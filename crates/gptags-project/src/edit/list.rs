@@ -195,9 +195,9 @@ impl List {
             self.entries.iter().enumerate().filter(staying).map(|(index, entry)| (entry.key.clone(), index)).collect();
         for index in 0..self.entries.len() {
             let Some(renamed) = name::renamed(&self.entries[index].key, old, new) else { continue };
-            if let Some(&twin) = taken.get(&renamed) {
+            if let Some(&other) = taken.get(&renamed) {
                 let gone = std::mem::take(&mut self.entries[index]);
-                join(&mut self.entries[twin], &gone);
+                join(&mut self.entries[other], &gone);
             } else {
                 (self.entries[index].written, self.entries[index].key) = (json(&renamed), renamed);
             }

@@ -1,11 +1,12 @@
 //! Adds lines to the lock and takes them out, leaving all others as they are.
 
 use super::Edit;
-use super::file::newline;
+use super::open_file::newline;
+use crate::Plan;
+use crate::Workspace;
 use crate::error::{Error, ErrorKind};
-use crate::plan::Plan;
-use crate::problem::{Problem, ProblemKind, Severity};
-use crate::project::Project;
+use crate::validate::Effect;
+use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::lock::{self, Lock};
 use std::collections::{BTreeMap, HashSet};
 
@@ -27,11 +28,11 @@ fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
     })
 }
 
-impl Project {
+impl Workspace {
     /// Adds every registered tag to `gptags.lock`. No line is ever dropped, so the old name of a renamed tag stays and
     /// keeps its redirect from being deleted.
     pub fn update_lock(&self) -> Result<Plan, Error> {
-        let vocabulary = &self.sound()?.vocabulary;
+        let vocabulary = self.valid_vocabulary()?;
         let locked: HashSet<&str> =
             self.lock().iter().flat_map(|lock| &lock.entries).map(|(tag, _)| &*tag.value).collect();
         let new = vocabulary.names().filter(|name| !locked.contains(name));
@@ -55,19 +56,17 @@ impl Project {
                 Some(lock.text.encoding().encode(&out))
             }
         };
-        edit.finish()
+        edit.finish(Effect::KeepsTags)
     }
 }
 
 impl Edit<'_> {
     /// Takes the shipped names that are `gone` out of the lock, or without `force` refuses if there are any.
     pub(super) fn retire(&mut self, gone: impl Fn(&str) -> bool, force: bool) -> Result<(), Error> {
-        let Some(lock) = self.project.lock() else { return Ok(()) };
-        if !lock.faults.is_empty() {
-            let message = format!("{} has a fault, so it is unknown what has shipped", lock::FILE_NAME);
-            return Err(
-                Error::new(ErrorKind::Broken, message, "repair it first").with(self.project.faults(&lock.faults))
-            );
+        let Some(lock) = self.workspace.lock() else { return Ok(()) };
+        if !lock.diagnostics.is_empty() {
+            let message = format!("{} has an error, so it is unknown what has shipped", lock::FILE_NAME);
+            return Err(Error::new(ErrorKind::Broken, message, "repair it first").with(lock.diagnostics.clone()));
         }
         let shipped: Vec<_> = lock.entries.iter().map(|(tag, _)| tag).filter(|tag| gone(&tag.value)).collect();
         let Some(first) = shipped.first() else { return Ok(()) };
@@ -77,7 +76,7 @@ impl Edit<'_> {
         };
         let message = format!("`{}` {more} shipped, so saves that hold {it} would lose {it}", first.value);
         if !force {
-            let here = Problem::new(Severity::Note, ProblemKind::SideEffect, "the lock lists it here", "");
+            let here = Diagnostic::note(Kind::SideEffect, "the lock lists it here");
             let help = "rename it or merge it into another tag instead, or force the removal to retire it for good";
             return Err(Error::new(ErrorKind::Shipped, message, help).with([here.at(&lock.text, first.span.clone())]));
         }

@@ -1,8 +1,8 @@
-//! Writes changed paths back into the source, with as little other change as may be.
+//! Writes changed paths back into the source, and changes as little else as possible.
 
-use crate::edit::file::newline;
-use crate::rust::lex::{self, Kind};
-use crate::rust::outline::{Path, UseItem, is_constant};
+use crate::edit::open_file::newline;
+use gptags_scan::rust::lex::{self, Kind};
+use gptags_scan::rust::outline::{Path, UseItem, is_constant};
 use std::collections::HashMap;
 use std::ops::Range;
 

@@ -16,12 +16,12 @@ fn folder() -> Folder {
 
 #[test]
 fn the_hierarchy_spans_all_files() {
-    let project = folder().open();
-    let summary = project.hierarchy().nodes().iter().map(|node| {
+    let workspace = folder().open();
+    let summary = workspace.tags().iter().map(|node| {
         let flags =
-            [(node.is_implied(), " implied"), (node.is_duplicate(), " duplicate"), (!node.registered, " draft")];
+            [(node.is_implied(), " implied"), (node.is_duplicate(), " duplicate"), (!node.facts.registered, " draft")];
         let flags: String = flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)).collect();
-        format!("{} {:?} {:?} {:?}{flags}", node.name, node.files, node.value_type, node.old_names)
+        format!("{} {:?} {:?} {:?}{flags}", node.name, node.facts.files, node.value_type(), node.facts.old_names)
     });
     let expected = [
         r#"Hex [0, 1, 2] None ["Spell"] implied"#,
@@ -36,13 +36,13 @@ fn the_hierarchy_spans_all_files() {
 #[test]
 fn a_listing_moves_with_its_comment_and_type() {
     let folder = folder();
-    let fingerprint = folder.open().merged().vocabulary.fingerprint();
+    let fingerprint = folder.open().vocabulary().fingerprint();
     folder.open().move_listing("Hex.Sleep", Some("b.gptags"), "a.gptags").unwrap().apply().unwrap();
     assert_eq!(folder.json("b.gptags"), json!({"registered": true, "tags": ["Hex.Curse"]}));
     folder.open().move_listing("Own", None, "new/c.gptags").unwrap().apply().unwrap();
     assert_eq!(folder.json("new/c.gptags"), json!({"registered": true, "tags": ["Own"], "comments": {"Own": "Mine."}}));
     folder.open().move_file("a.gptags", "new/a.gptags").unwrap().apply().unwrap();
-    assert_eq!(folder.open().merged().vocabulary.fingerprint(), fingerprint);
+    assert_eq!(folder.open().vocabulary().fingerprint(), fingerprint);
     assert_eq!(folder.open().move_listing("Hex", None, "draft.gptags").unwrap_err().kind, ErrorKind::WouldBreak);
 }
 
@@ -64,10 +64,10 @@ fn comments_types_and_registration() {
     folder.open().set_type("Hex.Sleep", None).unwrap().apply().unwrap();
     folder.open().set_type("Hex.Mute", Some(ValueType::I32)).unwrap().apply().unwrap();
     folder.open().set_registered("draft.gptags", true).unwrap().apply().unwrap();
-    let project = folder.open();
-    assert_eq!(Vec::from_iter(project.merged().comments.keys()), ["Hex", "Hex.Curse"]);
-    assert_eq!(project.merged().vocabulary.types, [("Hex.Mute".to_owned(), ValueType::I32)].into());
-    project.update_lock().unwrap().apply().unwrap();
+    let workspace = folder.open();
+    assert_eq!(Vec::from_iter(workspace.vocabulary().comments.keys()), ["Hex", "Hex.Curse"]);
+    assert_eq!(workspace.vocabulary().types, [("Hex.Mute".to_owned(), ValueType::I32)].into());
+    workspace.update_lock().unwrap().apply().unwrap();
     assert_eq!(folder.open().set_registered("draft.gptags", false).unwrap_err().kind, ErrorKind::WouldBreak);
 }
 

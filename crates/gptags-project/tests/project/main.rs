@@ -1,10 +1,11 @@
 //! Plans and edits, through the library. The commands' own tests are in `gptags-cli`.
 
+mod changes;
 mod files;
 mod plans;
 mod properties;
 
-use gptags_project::Project;
+use gptags_project::Workspace;
 use std::fs;
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -36,7 +37,7 @@ impl Folder {
         serde_json::from_str(&self.read(path)).unwrap()
     }
 
-    fn open(&self) -> Project {
-        Project::open(&self.path("")).unwrap()
+    fn open(&self) -> Workspace {
+        Workspace::open(&self.path("")).unwrap()
     }
 }

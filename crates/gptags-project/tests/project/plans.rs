@@ -1,5 +1,6 @@
 use crate::Folder;
-use gptags_project::{ErrorKind, NewTag, ProblemKind, RenameOptions};
+use gptags_format::diagnostic::Kind;
+use gptags_project::{ErrorKind, NewTag, RenameOptions};
 
 const TAGS: &str = r#"{"registered": true, "tags": ["Hex.Sleep"]}"#;
 const DATA: &str = r#"["Hex.Sleep"]"#;
@@ -16,9 +17,9 @@ fn a_file_that_changed_since_stops_the_plan_and_its_undo() {
     plan.apply().unwrap();
     let renamed = folder.read("a.gptags");
     folder.write("a.gptags", "{}");
-    assert_eq!(plan.inverse().apply().unwrap_err().kind, ErrorKind::Conflict);
+    assert_eq!(folder.open().undo(&plan).unwrap_err().kind, ErrorKind::Conflict);
     folder.write("a.gptags", &renamed);
-    plan.inverse().apply().unwrap();
+    folder.open().undo(&plan).unwrap().apply().unwrap();
     assert_eq!([folder.read("a.gptags"), folder.read("a.json")], [TAGS, DATA]);
 }
 
@@ -63,14 +64,14 @@ fn links_are_followed_only_inside_the_root() {
     symlink(".real/a", folder.path("a.gptags")).unwrap();
     symlink("../outside", folder.path("linked")).unwrap();
     symlink("../nowhere", folder.path("dangling")).unwrap();
-    let project = folder.open();
+    let workspace = folder.open();
 
-    assert_eq!(project.add(&[NewTag::new("Far.Off")], None).unwrap().apply().unwrap_err().kind, ErrorKind::Outside);
-    assert_eq!(project.create_file("linked/c.gptags", true).unwrap_err().kind, ErrorKind::Outside);
-    assert!(project.create_file("dangling/c.gptags", true).is_err());
+    assert_eq!(workspace.add(&[NewTag::new("Far.Off")], None).unwrap().apply().unwrap_err().kind, ErrorKind::Outside);
+    assert_eq!(workspace.create_file("linked/c.gptags", true).unwrap_err().kind, ErrorKind::Outside);
+    assert!(workspace.create_file("dangling/c.gptags", true).is_err());
 
-    let plan = project.rename("Hex", "Charm", &RenameOptions::default()).unwrap();
-    assert_eq!(plan.notes().iter().map(|note| note.kind).collect::<Vec<_>>(), [ProblemKind::NotRewritten]);
+    let plan = workspace.rename("Hex", "Charm", &RenameOptions::default()).unwrap();
+    assert_eq!(plan.notes().iter().map(|note| note.kind).collect::<Vec<_>>(), [Kind::NotRewritten]);
     plan.apply().unwrap();
     assert_eq!([folder.read("../outside/b.gptags"), folder.read("../outside/b.json")], [outside, DATA]);
     assert!(folder.path("a.gptags").is_symlink() && folder.read(".real/a").contains("Charm.Sleep"));
@@ -89,7 +90,7 @@ fn a_tree_that_is_flattened_level_by_level_keeps_its_oldest_ids() {
         for level in name.split('.').filter(|level| !["Item", "Sword"].contains(level)) {
             folder.open().rename(&format!("Item.{level}"), "Item", &merge).unwrap().apply().unwrap();
         }
-        let project = folder.open();
-        assert!(project.hierarchy().get("Item.Sword").unwrap().old_names.iter().any(|old| old == name), "{name}");
+        let workspace = folder.open();
+        assert!(workspace.tags().get("Item.Sword").unwrap().facts.old_names.iter().any(|old| old == name), "{name}");
     }
 }

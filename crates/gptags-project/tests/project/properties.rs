@@ -1,13 +1,13 @@
 use crate::Folder;
 use gptags_format::name;
-use gptags_project::unreal::{self, ImportOptions};
+use gptags_import::unreal::{self, ImportOptions};
 use gptags_project::{ErrorKind, NewTag, RenameOptions};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
 
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
@@ -84,26 +84,26 @@ proptest! {
         let mut meanings = BTreeMap::<String, String>::new();
         for (pick, new, mode) in steps {
             folder.open().update_lock().unwrap().apply().unwrap();
-            let project = folder.open();
-            let names: Vec<&str> = project.hierarchy().names().collect();
+            let workspace = folder.open();
+            let names: Vec<&str> = workspace.tags().tree().names().collect();
             meanings.extend(names.iter().map(|&name| (name.to_owned(), name.to_owned())));
             let old = *pick.get(&names);
             let earlier = meanings.iter().find(|(name, now)| *now == old && *name != old).map(|(name, _)| name.clone());
             let new = earlier.filter(|_| mode > 5).unwrap_or(new);
             let mut options = RenameOptions::default();
             options.merge = mode % 2 == 1;
-            match if mode == 0 { project.add(&[NewTag::new(&new)], None) } else { project.rename(old, &new, &options) } {
+            match if mode == 0 { workspace.add(&[NewTag::new(&new)], None) } else { workspace.rename(old, &new, &options) } {
                 Ok(plan) => plan.apply().unwrap(),
                 Err(error) => {
                     prop_assert!(matches!(error.kind, ErrorKind::Invalid | ErrorKind::Exists | ErrorKind::OldName), "{old} {new}: {error}");
                     continue;
                 }
             }
-            let project = folder.open();
-            let merged = project.sound().unwrap();
+            let workspace = folder.open();
+            let vocabulary = workspace.valid_vocabulary().unwrap();
             for (name, now) in &mut meanings {
                 *now = name::renamed(now, old, &new).filter(|_| mode > 0).unwrap_or_else(|| now.clone());
-                prop_assert_eq!(merged.resolve(name).map(|index| merged.vocabulary.name(index)), Some(now.as_str()), "{}", name);
+                prop_assert_eq!(vocabulary.resolve(name).map(|index| vocabulary.name(index)), Some(now.as_str()), "{}", name);
             }
         }
     }
@@ -115,10 +115,10 @@ proptest! {
             folder.write(&format!("a.{extension}"), &pieces.concat());
             let _ = unreal::import(&[folder.path(&format!("a.{extension}"))], &ImportOptions::default());
         }
-        let project = folder.open();
-        project.check(&project.usages(), &[]);
+        let workspace = folder.open();
+        workspace.check(&[]);
         for new in ["Charm.Slumber", "not"] {
-            let plan = project.rename("Hex.Sleep", new, &RenameOptions::default()).unwrap();
+            let plan = workspace.rename("Hex.Sleep", new, &RenameOptions::default()).unwrap();
             prop_assert_eq!(&plan.changes()[0].path, "a.gptags");
         }
     }

@@ -1,0 +1,143 @@
+//! Writes a project's tags in Unreal's formats.
+
+use super::{Format, ini, is_none, table};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::file::TagFile;
+use gptags_format::vocabulary::Vocabulary;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt::Write;
+
+/// A finished export.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// What Unreal will not see as gptags does.
+    pub problems: Vec<Diagnostic>,
+}
+
+struct Row<'a> {
+    tag: &'a str,
+    comment: String,
+    ty: &'a str,
+    redirects: String,
+}
+
+/// The vocabulary of some files, for Unreal. What it has no place for goes in comments or extra columns, which an import reads
+/// back; `plain` leaves those out.
+pub fn export(vocabulary: &Vocabulary, files: &[TagFile], format: Format, plain: bool) -> Result<Exported, Diagnostic> {
+    let rows = rows(vocabulary, files, plain);
+    if rows.is_empty() {
+        return Err(Diagnostic::error(Kind::LeftOut, "the project has no registered tags to export"));
+    }
+    let text = match format {
+        Format::Ini => write_ini(&rows, vocabulary, plain),
+        Format::Csv => write_csv(&cells(&rows))
+            .map_err(|cause| Diagnostic::error(Kind::LeftOut, format!("cannot write the table: {cause}")))?,
+        Format::Json => write_json(&cells(&rows)),
+    };
+    // Without the mark, a spreadsheet takes UTF-8 for the system's code page.
+    let mark = if text.is_ascii() || format == Format::Json { "" } else { "\u{feff}" };
+    let mut problems = Vec::new();
+    let mut firsts = HashMap::new();
+    for tag in vocabulary.tags.iter() {
+        let name = tag.name.as_deref().unwrap_or_default();
+        if is_none(name) {
+            let message = format!("Unreal will take `{name}` for no tag at all");
+            let help = "rename it, or move it under a parent";
+            problems.push(Diagnostic::warning(Kind::LeftOut, message).help(help).about(name));
+        }
+        if let Some(first) = firsts.insert((tag.parent, name.to_ascii_lowercase()), name) {
+            let message = format!("Unreal ignores case, and will take `{name}` and `{first}` for one tag");
+            problems.push(
+                Diagnostic::warning(Kind::Case, message)
+                    .help("to read them back apart, import with --keep-case")
+                    .about(name),
+            );
+        }
+    }
+    if format != Format::Ini && !vocabulary.redirects.is_empty() {
+        let message = "Unreal reads no redirects from a data table";
+        problems.push(Diagnostic::note(Kind::LeftOut, message).help("export an .ini for those"));
+    }
+    Ok(Exported { bytes: [mark, &text].concat().into_bytes(), problems })
+}
+
+/// The listed tags, and the implied ones that have a comment or a type.
+fn rows<'a>(vocabulary: &'a Vocabulary, files: &[TagFile], plain: bool) -> Vec<Row<'a>> {
+    let mut redirects = BTreeMap::<usize, Vec<String>>::new();
+    for (old, new) in vocabulary.redirects.iter().filter(|_| !plain) {
+        redirects.entry(vocabulary.resolve(old).unwrap_or(0)).or_default().push(format!("{old}>{new}"));
+    }
+    let listed = files.iter().filter(|file| file.registered).flat_map(|file| &file.tags);
+    let listed: HashSet<&str> = listed.map(|tag| tag.value.as_str()).collect();
+    let (mut rows, mut waiting) = (Vec::new(), Vec::new());
+    for (index, tag) in vocabulary.names().enumerate() {
+        // An implied parent's redirects can wait for the row of its first descendant.
+        waiting.extend(redirects.remove(&index).unwrap_or_default());
+        let comment =
+            vocabulary.comments.get(tag).map_or(String::new(), |text| text.replace("\r\n", "\n").replace('\r', "\n"));
+        let ty = vocabulary.types.get(tag).filter(|_| !plain).map_or("", |ty| ty.name());
+        if listed.contains(tag) || !comment.is_empty() || !ty.is_empty() {
+            rows.push(Row { tag, comment, ty, redirects: std::mem::take(&mut waiting).join(" ") });
+        }
+    }
+    rows
+}
+
+fn write_ini(rows: &[Row<'_>], vocabulary: &Vocabulary, plain: bool) -> String {
+    let note = |line: &str| if plain { String::new() } else { format!("{line}\n") };
+    let redirect =
+        |old: &str, new: &str| format!("+GameplayTagRedirects=(OldTagName=\"{old}\",NewTagName=\"{new}\")\n");
+    let mut out = note(ini::EXPORTED) + "[/Script/GameplayTags.GameplayTagsSettings]\nImportTagsFromConfig=True\n";
+    out.extend(vocabulary.redirects.iter().map(|(old, new)| redirect(old, new)));
+    // A redirect of Unreal's is for one name, so each old name under a renamed parent needs its own.
+    let derived = vocabulary.old_names.iter().filter(|old| !vocabulary.redirects.contains_key(&old.name));
+    let derived: BTreeMap<&str, &str> = derived.map(|old| (old.name.as_str(), vocabulary.name(old.target))).collect();
+    if !derived.is_empty() {
+        out += &note(ini::DERIVED[0]);
+        out.extend(derived.into_iter().map(|(old, new)| redirect(old, new)));
+        out += &note(ini::DERIVED[1]);
+    }
+    for Row { tag, comment, ty, .. } in rows {
+        if !ty.is_empty() {
+            let _ = writeln!(out, "{} {tag} {ty}", ini::TYPE);
+        }
+        let comment = comment.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+        let _ = writeln!(out, "+GameplayTagList=(Tag=\"{tag}\",DevComment=\"{comment}\")");
+    }
+    out
+}
+
+/// The header and the rows, without an extra column that would be empty.
+fn cells<'a>(rows: &'a [Row<'_>]) -> Vec<Vec<&'a str>> {
+    let all = rows.iter().map(|row| [row.tag, row.tag, &row.comment, row.ty, &row.redirects]);
+    let used: Vec<usize> =
+        (0..5).filter(|&column| column < 3 || all.clone().any(|row| !row[column].is_empty())).collect();
+    let header = ["Name", "Tag", "DevComment", table::TYPE, table::REDIRECTS];
+    std::iter::once(header).chain(all).map(|row| used.iter().map(|&column| row[column]).collect()).collect()
+}
+
+fn write_csv(cells: &[Vec<&str>]) -> std::io::Result<String> {
+    let mut out = Vec::new();
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut out);
+    for row in cells {
+        writer.write_record(row.iter().map(|cell| [if table::is_formula(cell) { "'" } else { "" }, cell].concat()))?;
+    }
+    writer.flush()?;
+    drop(writer);
+    Ok(String::from_utf8_lossy(&out).into_owned())
+}
+
+fn write_json(cells: &[Vec<&str>]) -> String {
+    let object = |row: &Vec<&str>| {
+        let members: Vec<String> = cells[0]
+            .iter()
+            .zip(row)
+            .map(|(key, value)| format!("\t\t\"{key}\": {}", serde_json::Value::from(*value)))
+            .collect();
+        format!("\t{{\n{}\n\t}}", members.join(",\n"))
+    };
+    format!("[\n{}\n]\n", cells[1..].iter().map(object).collect::<Vec<_>>().join(",\n"))
+}

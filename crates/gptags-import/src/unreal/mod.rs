@@ -1,0 +1,104 @@
+//! Unreal's tag lists: `.ini` files, and data tables as CSV or JSON.
+
+mod export;
+mod import;
+mod ini;
+mod redirects;
+mod table;
+
+pub use export::{Exported, export};
+pub use import::{ImportOptions, Imported, import};
+
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::text::Text;
+use std::ops::Range;
+use std::path::Path;
+
+/// The formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `DefaultGameplayTags.ini` and the files in `Config/Tags`.
+    Ini,
+    /// A data table with the row type `GameplayTagTableRow`.
+    Csv,
+    /// The same table as JSON.
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ini" => Some(Self::Ini),
+            "csv" | "tsv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    /// The same for a file to export to. A table is written with commas, so that cannot be a `.tsv`.
+    pub fn to_write(path: &Path) -> Option<Self> {
+        Self::of(path).filter(|_| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv")))
+    }
+}
+
+/// Whether a file is one of Unreal's tag lists. Those declare tags and old names, and use none.
+pub fn is_tag_list(path: &Path, text: &str) -> bool {
+    match Format::of(path) {
+        Some(Format::Ini) => text.contains("[/Script/GameplayTags.") || text.contains("[UserTags]"),
+        Some(_) => text.lines().take(8).any(|line| line.contains("DevComment")),
+        None => false,
+    }
+}
+
+/// Whether Unreal takes a name for no tag at all. It writes an empty name as `None`.
+fn is_none(name: &str) -> bool {
+    name.eq_ignore_ascii_case("None")
+}
+
+/// The error for an input that has no tags in it.
+fn no_tags(text: &Text, help: &str) -> Diagnostic {
+    Diagnostic::error(Kind::Syntax, "the file has no tags in it").help(help).at(text, 0..0)
+}
+
+/// A place in one of the inputs.
+#[derive(Clone, Debug)]
+struct Origin<'a> {
+    text: &'a Text,
+    span: Range<usize>,
+}
+
+impl Origin<'_> {
+    fn warning(&self, kind: Kind, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(kind, message).help(help).at(self.text, self.span.clone())
+    }
+}
+
+#[derive(Debug)]
+struct Tag<'a> {
+    name: String,
+    comment: String,
+    origin: Origin<'a>,
+}
+
+#[derive(Debug)]
+struct Redirect<'a> {
+    old: String,
+    new: String,
+    /// Our own export wrote it, so it covers its subtree.
+    ours: bool,
+    origin: Origin<'a>,
+}
+
+/// What the inputs say, as written.
+#[derive(Debug, Default)]
+struct Entries<'a> {
+    tags: Vec<Tag<'a>>,
+    redirects: Vec<Redirect<'a>>,
+    /// A tag and the name of its type, from our own export.
+    types: Vec<(String, String, Origin<'a>)>,
+    problems: Vec<Diagnostic>,
+    /// How many entries of any kind were met.
+    seen: usize,
+}

@@ -1,0 +1,181 @@
+//! The tags of all files, drafts too, and what only the tools know about each.
+
+use gptags_format::diagnostic::Diagnostic;
+use gptags_format::file::TagFile;
+use gptags_format::lock::Lock;
+use gptags_format::merge;
+use gptags_format::value::ValueType;
+use gptags_format::vocabulary::Vocabulary;
+use gptags_scan::rust::resolve::Constants;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock};
+
+/// One place where a tag is written under `"tags"`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The index of the file in [`Workspace::files`](crate::Workspace::files).
+    pub file: usize,
+    /// Where it stands in that file's text; `text.place(span)` gives the line.
+    pub span: Range<usize>,
+}
+
+/// What the files and the lock say of a tag, beyond what a [`Vocabulary`] holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Facts {
+    /// Where it is listed. Empty for a parent that is only implied.
+    pub listings: Vec<Listing>,
+    /// The indexes of the files that list or imply it, ascending.
+    pub files: Vec<usize>,
+    /// False if only drafts have it.
+    pub registered: bool,
+    /// Whether the lock has it, by this name or an old one.
+    pub shipped: bool,
+    /// Every name that redirects lead to it, sorted.
+    pub old_names: Vec<String>,
+}
+
+/// A view of one tag.
+#[derive(Clone, Copy, Debug)]
+pub struct Tag<'a> {
+    /// Its index in [`Tags::tree`].
+    pub index: usize,
+    /// Its full name.
+    pub name: &'a str,
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// What the files and the lock say of it.
+    pub facts: &'a Facts,
+    tags: &'a Tags,
+}
+
+impl<'a> Tag<'a> {
+    /// Its id.
+    pub fn id(self) -> u64 {
+        self.tags.tree().tags[self.index].id
+    }
+
+    /// Its comment. A draft's counts only if no registered file has one.
+    pub fn comment(self) -> Option<&'a str> {
+        self.tags.built.comments.get(self.name).or_else(|| self.tags.tree().comments.get(self.name)).map(String::as_str)
+    }
+
+    /// Its type, if one is declared. A draft's counts only for a tag that only drafts have.
+    pub fn value_type(self) -> Option<ValueType> {
+        let vocabulary = if self.facts.registered { &self.tags.built } else { self.tags.tree() };
+        vocabulary.types.get(self.name).copied()
+    }
+
+    /// Whether no file lists it, so that it exists only as a parent.
+    pub fn is_implied(self) -> bool {
+        self.facts.listings.is_empty()
+    }
+
+    /// Whether it is listed more than once, in one file or several.
+    pub fn is_duplicate(self) -> bool {
+        self.facts.listings.len() > 1
+    }
+}
+
+/// All that depends only on the tag files and the lock. It is made anew when one of them changes.
+#[derive(Debug, Default)]
+pub struct Tags {
+    /// What the build bakes.
+    pub(crate) built: Vocabulary,
+    /// What fails the build.
+    pub(crate) errors: Vec<Diagnostic>,
+    /// The tags of all files, with the drafts' comments and types. `None` where that is the same as `built`.
+    with_drafts: Option<Vocabulary>,
+    facts: Vec<Facts>,
+    pub(crate) constants: Constants,
+    pub(crate) problems: OnceLock<Vec<Diagnostic>>,
+    /// The "did you mean" for each unknown name so far, since finding one compares with every tag.
+    pub(crate) suggestions: Mutex<HashMap<String, String>>,
+}
+
+impl Tags {
+    pub(crate) fn new(files: &[TagFile], lock: Option<&Lock>) -> Self {
+        let (built, errors) = merge::project(files, lock);
+        let differs = built.tags.is_empty() || files.iter().any(|file| !file.registered);
+        let mut tags = Self { built, errors, with_drafts: differs.then(|| with_drafts(files)), ..Self::default() };
+        let tree = tags.tree();
+        let mut facts = vec![Facts::default(); tree.tags.len()];
+        for (file, TagFile { tags: listed, registered, .. }) in files.iter().enumerate() {
+            for tag in listed {
+                let mut next = tree.find(&tag.value);
+                if let Some(index) = next {
+                    facts[index].listings.push(Listing { file, span: tag.span.clone() });
+                }
+                while let Some(index) = next.filter(|&index| facts[index].files.last() != Some(&file)) {
+                    facts[index].files.push(file);
+                    facts[index].registered |= registered;
+                    next = tree.tags[index].parent;
+                }
+            }
+        }
+        for old in &tags.built.old_names {
+            tags.in_tree(old.target).into_iter().for_each(|index| facts[index].old_names.push(old.name.clone()));
+        }
+        facts.iter_mut().for_each(|facts| facts.old_names.sort_unstable());
+        let locked = lock.iter().flat_map(|lock| &lock.entries);
+        for index in locked.filter_map(|(tag, _)| tags.in_tree(tags.built.resolve(&tag.value)?)) {
+            facts[index].shipped = true;
+        }
+        tags.facts = facts;
+        tags
+    }
+
+    /// Turns an index into `built` into one into the tree.
+    fn in_tree(&self, built: usize) -> Option<usize> {
+        self.with_drafts.as_ref().map_or(Some(built), |tree| tree.find(self.built.name(built)))
+    }
+
+    /// The names of all tags, as a tree.
+    pub fn tree(&self) -> &Vocabulary {
+        self.with_drafts.as_ref().unwrap_or(&self.built)
+    }
+
+    /// The tag at an index of the tree.
+    pub fn at(&self, index: usize) -> Tag<'_> {
+        Tag {
+            index,
+            name: self.tree().name(index),
+            parent: self.tree().tags[index].parent,
+            facts: &self.facts[index],
+            tags: self,
+        }
+    }
+
+    /// The tag of a name.
+    pub fn get(&self, name: &str) -> Option<Tag<'_>> {
+        self.tree().find(name).map(|index| self.at(index))
+    }
+
+    /// The tag that a name means today, also if it is an old name.
+    pub fn resolve(&self, name: &str) -> Option<Tag<'_>> {
+        self.get(self.built.resolve(name).map_or(name, |index| self.built.name(index)))
+    }
+
+    /// All tags, each parent before its children. That is also the byte order of their names.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Tag<'_>> + ExactSizeIterator {
+        (0..self.facts.len()).map(|index| self.at(index))
+    }
+
+    /// A tag and all its descendants; nothing if it is no tag.
+    pub fn family(&self, name: &str) -> impl Iterator<Item = Tag<'_>> + use<'_> {
+        self.tree().find(name).map_or(0..0, |index| self.tree().family(index)).map(|index| self.at(index))
+    }
+}
+
+fn with_drafts(files: &[TagFile]) -> Vocabulary {
+    let names = files.iter().flat_map(|file| &file.tags).map(|tag| tag.value.as_str());
+    let mut tree = Vocabulary::from_names(names.collect(), usize::MAX).unwrap_or_default();
+    for draft in files.iter().filter(|file| !file.registered) {
+        let comments = draft.comments.iter().filter(|(_, comment)| !comment.value.trim().is_empty());
+        tree.comments.extend(comments.map(|(tag, comment)| (tag.value.clone(), comment.value.clone())));
+        tree.types.extend(draft.types.iter().map(|(tag, ty)| (tag.value.clone(), ty.value)));
+    }
+    tree
+}

@@ -1,0 +1,22 @@
+//! Finds the uses of tags in source and data files. It never reads the disk.
+//!
+//! There are two steps, so that a change of the tags does not mean reading every file again:
+//!
+//! 1. [`Scan::new`] takes one file's text and keeps everything in it that could be a tag. It knows no tags.
+//! 2. [`Scan::findings`] compares that with a project's [`Names`], and gives the file's [`Use`]s. For a Rust file it
+//!    also follows paths through the other Rust files, which together are the [`Program`](rust::program::Program).
+//!
+//! This is an inner crate. Its API may change in any release.
+
+mod candidates;
+mod data;
+mod literal;
+mod names;
+pub mod rust;
+mod scan;
+mod syntax;
+
+pub use literal::Quoting;
+pub use names::{Library, Names};
+pub use scan::{Findings, Form, Scan, Use};
+pub use syntax::Syntax;

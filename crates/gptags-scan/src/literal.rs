@@ -1,0 +1,95 @@
+//! Resolves the escapes in a value, and remembers where each part of it stands in the file.
+
+use std::ops::Range;
+
+/// How a value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    /// In double quotes, with backslash escapes.
+    Backslash,
+    /// In double quotes, which are doubled inside.
+    Doubled,
+    /// With XML's entities.
+    Entities,
+    /// Without escapes. It may hold a double quote.
+    Verbatim,
+    /// Without escapes. It cannot hold a double quote.
+    NoQuotesInside,
+    /// Without quotes, so that `true` or `1.5` would not be text at all.
+    Bare,
+}
+
+impl Quoting {
+    /// How to write a double quote.
+    pub fn quote(self) -> Option<&'static str> {
+        match self {
+            Self::Backslash => Some("\\\""),
+            Self::Doubled => Some("\"\""),
+            Self::Entities => Some("&quot;"),
+            Self::Verbatim => Some("\""),
+            Self::NoQuotesInside | Self::Bare => None,
+        }
+    }
+
+    /// The character that an escape at the start of `rest` stands for, if any, and the escape's length.
+    fn escape(self, rest: &str) -> Option<(Option<char>, usize)> {
+        const ENTITIES: [(&str, char); 5] =
+            [("&quot;", '"'), ("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&apos;", '\'')];
+        let code = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
+        match (self, rest.as_bytes()) {
+            (Self::Doubled, [b'"', b'"', ..]) => Some((Some('"'), 2)),
+            (Self::Entities, [b'&', ..]) => {
+                ENTITIES.iter().find(|(name, _)| rest.starts_with(name)).map(|(name, c)| (Some(*c), name.len()))
+            }
+            (Self::Backslash, [b'\\', b'\r' | b'\n', ..]) => Some((None, rest.len() - rest[1..].trim_start().len())),
+            (Self::Backslash, [b'\\', b'n' | b'r', ..]) => Some((Some('\n'), 2)),
+            (Self::Backslash, [b'\\', b't', ..]) => Some((Some('\t'), 2)),
+            (Self::Backslash, [b'\\', b'x', ..]) => Some((Some(code(rest.get(2..4)?)?), 4)),
+            (Self::Backslash, [b'\\', b'u', b'{', digits @ ..]) => {
+                let length = digits.iter().take(7).position(|&byte| byte == b'}')?;
+                Some((Some(code(&rest[3..3 + length])?), length + 4))
+            }
+            (Self::Backslash, [b'\\', b'u', ..]) => Some((Some(code(rest.get(2..6)?)?), 6)),
+            (Self::Backslash, [b'\\', byte @ (b'"' | b'\'' | b'\\' | b'/'), ..]) => Some((Some(char::from(*byte)), 2)),
+            _ => None,
+        }
+    }
+}
+
+/// A value with its escapes resolved.
+#[derive(Debug)]
+pub(crate) struct Literal {
+    pub text: String,
+    pub quoting: Quoting,
+    /// After each escape, and at the start: the offset in `text` and the one in the file.
+    marks: Vec<(usize, usize)>,
+}
+
+impl Literal {
+    pub fn new(file: &str, span: Range<usize>, quoting: Quoting) -> Self {
+        let (written, mut marks) = (&file[span.clone()], vec![(0, span.start)]);
+        let (mut text, mut done) = (String::new(), 0);
+        for (at, _) in written.match_indices(['\\', '"', '&']) {
+            if let Some((character, length)) = quoting.escape(&written[at..]).filter(|_| at >= done) {
+                text += &written[done..at];
+                text.extend(character);
+                done = at + length;
+                marks.push((text.len(), span.start + done));
+            }
+        }
+        text += &written[done..];
+        Self { text, quoting, marks }
+    }
+
+    /// Where a part of `text` stands in the file.
+    pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
+        let from = |mark: usize, offset: usize| self.marks[mark].1 + offset - self.marks[mark].0;
+        let start = self.marks.partition_point(|mark| mark.0 <= span.start) - 1;
+        // A backslash and line break right after the part do not belong to it.
+        let end = self
+            .marks
+            .partition_point(|mark| mark.0 < span.end)
+            .min(self.marks.partition_point(|mark| mark.0 <= span.end) - 1);
+        from(start, span.start)..from(end.max(start), span.end)
+    }
+}
