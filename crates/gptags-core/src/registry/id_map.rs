@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub(super) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
 pub(super) type IdSet = HashSet<u64, BuildHasherDefault<IdHasher>>;
 
-/// Ids are hashes already, except in a `.tagbin` that someone item by hand.
+/// Mixes the bits of an id. Most ids are hashes already, but a `.tagbin` without names may hold any numbers.
 #[inline(always)]
 fn spread(id: u64) -> u64 {
     let product = u128::from(id) * 0x9e37_79b9_7f4a_7c15;
@@ -34,15 +34,17 @@ impl Hasher for IdHasher {
 
 type Slots<T> = [OnceLock<(u64, T)>];
 
-/// A map that only grows. One thread at a time may add, while any ordinal read.
-pub(super) struct Table<T> {
-    /// Each has twice the slots of the one before. A reader may still be in an outgrown one, so it stays.
+/// A map that only grows. One thread at a time may add, while any number of threads read.
+pub(super) struct AppendOnlyMap<T> {
+    /// Each level has twice the slots of the one before. An outgrown level is kept, since a reader may still be in it.
     levels: [OnceLock<Box<Slots<T>>>; 32],
+    /// The level in use. Stored with `Release` and loaded with `Acquire`, so a reader finds every entry copied into it.
     level: AtomicUsize,
+    /// Only the thread that adds uses this, under the writers' lock, so `Relaxed` is enough.
     len: AtomicUsize,
 }
 
-impl<T: Copy> Table<T> {
+impl<T: Copy> AppendOnlyMap<T> {
     pub(super) const fn new() -> Self {
         Self { levels: [const { OnceLock::new() }; 32], level: AtomicUsize::new(0), len: AtomicUsize::new(0) }
     }
@@ -76,7 +78,7 @@ impl<T: Copy> Table<T> {
     }
 
     fn grow(&self) -> &Slots<T> {
-        let level = self.level.load(Ordering::Relaxed) + 1;
+        let level = self.level.load(Ordering::Acquire) + 1;
         let slots = self.levels[level].get_or_init(|| (0..16usize << level).map(|_| OnceLock::new()).collect());
         self.iter().for_each(|(id, item)| place(slots, id, item));
         self.level.store(level, Ordering::Release);

@@ -1,17 +1,33 @@
-//! The tags that exist now: the baked tables, and an overlay of what changed at run time.
+//! The tags that exist now: the baked tables, and an overlay of what has changed at run time.
 //!
-//! Readers take no lock. Whatever can change is stored twice; a writer fills the side that is not being read, flips
-//! the state word to it, and then brings the other side level. A reader that finds the word changed starts again.
+//! A tag is *live* while it is registered, and *retired* once it no longer is. It is *declared* if it is live or would be
+//! after a reset. A change is checked as a `Transaction` against the `Writer`'s state, under a lock, and then published.
+//! Readers take no lock. Each value that can change is stored twice, and the *state word* says which side to read:
+//!
+//! ```text
+//!                               generation   side 0    side 1      (brackets: the side that new readers take)
+//! at rest                           6        [old]      old
+//! 1. write the other side           6        [old]      new
+//! 2. advance the word               7         old      [new]
+//! 3. write the first side too       7         new      [new]       a reader that began at 6 starts again
+//! ```
+//!
+//! - Between changes the two sides are equal, so a change writes only the values that it touches.
+//! - The side that the word names is never written. So a reader that finds the same word before and after its answer has
+//!   seen one whole state, and any other reader starts again.
+//! - An answer that is about to be discarded may have seen a mix of states. It must still end, and not panic.
+//! - Whatever else readers can reach is written once and never freed: a tag's parent, its ordinals and its name.
 
 mod id_map;
-mod ledger;
 mod names;
 pub mod ordinals;
 mod overlay;
 mod publish;
+mod sides;
 mod sources;
 mod transaction;
 mod view;
+mod writer;
 
 pub use view::{Ids, View};
 
@@ -20,46 +36,40 @@ use crate::subscription::SubscriptionId;
 use crate::vocabulary::{self, Vocabulary};
 use gptags_format::tables::{self, OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
-use ledger::Ledger;
 use overlay::Overlay;
+use sides::{State, StateWord};
 use sources::Change;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering, fence};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, atomic};
 use transaction::Transaction;
+use writer::Writer;
 
 /// The low byte of the state word: the ways in which the registry differs from the baked tables.
 pub(crate) mod flag {
-    /// Some baked tag is not registered.
+    /// Some baked tag is retired.
     pub(crate) const HIDDEN: u8 = 1;
-    /// Some run-time tag was registered and no longer is.
+    /// Some run-time tag is retired.
     pub(crate) const RETIRED: u8 = 2;
-    /// Some run-time tag is registered.
+    /// Some run-time tag is live.
     pub(crate) const ADDED: u8 = 4;
     /// Some baked tag has another type.
     pub(crate) const RETYPED: u8 = 8;
-    /// Never clear. A store that stale_mask it is kept off the quickest path, at no cost to the others.
+    /// Always set, so that a store can force the slow path by putting it in its mask.
     pub(crate) const ALWAYS: u8 = 16;
 }
-
-/// The rest of the state word counts changes.
-const GENERATION_SHIFT: u32 = 8;
-
-/// How often a read is overtaken by changes before it makes writers wait.
-const TRIES: usize = 16;
 
 type Listener = Arc<dyn Fn() + Send + Sync>;
 
 /// A registry. A program has one; tests make more.
 pub struct Registry {
-    state: AtomicU64,
+    state: StateWord,
     tables: Tables,
     overlay: Overlay,
-    ledger: Mutex<Option<Box<Ledger>>>,
+    writer: Mutex<Option<Box<Writer>>>,
     listeners: Mutex<Vec<(SubscriptionId, Listener)>>,
 }
 
-/// A registry with its id lookup repeated beside it. Made inline, it shows the optimiser the sizes of the tables.
+/// A registry, and the perfect hash of its baked tags. The hash is repeated here so that inlined code sees it as a constant.
 #[derive(Clone, Copy)]
 pub struct Lookup {
     /// [`Tables::multipliers`].
@@ -116,19 +126,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Registry {
     /// A registry of the baked tags alone.
     pub const fn new(tables: Tables) -> Self {
-        let state = AtomicU64::new(flag::ALWAYS as u64);
-        Self { state, tables, overlay: Overlay::new(), ledger: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
+        let state = StateWord(atomic::AtomicU64::new(State::new(0, flag::ALWAYS).0));
+        Self { state, tables, overlay: Overlay::new(), writer: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
     }
 
-    /// Enough for an answer that reads nothing else that can change.
+    /// The current [`flag`]s, for an answer that otherwise reads only what never changes.
     #[inline(always)]
     pub(crate) fn flags(&self) -> u8 {
-        self.state.load(Ordering::Relaxed) as u8
+        self.state.flags()
     }
 
-    /// The range that holds just the family of a tag that is not baked, in a store that `flags` put in no doubt.
+    /// The ordinals of a run-time tag's family, if it has a range of its own.
     ///
-    /// The tag need not be registered: such a store then has no ordinal in its range, and no entry without an ordinal.
+    /// This does not check that the tag is live. A store whose stale mask shares no bit with `flags` holds no retired
+    /// tag, so it has no ordinal in a retired tag's range.
     #[inline(always)]
     pub(crate) fn added_range(&self, id: u64, flags: u8) -> Option<OrdinalRange> {
         let (range, _) = self.overlay.nodes.get(id)?;
@@ -138,25 +149,13 @@ impl Registry {
     /// How many changes there have been.
     #[inline(always)]
     pub fn generation(&self) -> u64 {
-        self.state.load(Ordering::Acquire) >> GENERATION_SHIFT
+        self.state.load().generation()
     }
 
     /// Answers from one state of the registry. `answer` may run again, and must not change the registry.
     #[inline]
     pub fn read<R>(&self, mut answer: impl FnMut(View<'_>) -> R) -> R {
-        let (mut tries, mut _writers_wait) = (0, None);
-        loop {
-            let state = self.state.load(Ordering::Acquire);
-            let result = answer(View { registry: self, state });
-            fence(Ordering::Acquire);
-            if self.state.load(Ordering::Relaxed) == state {
-                return result;
-            }
-            tries += 1;
-            if tries == TRIES {
-                _writers_wait = Some(lock(&self.ledger));
-            }
-        }
+        self.state.read(|state| answer(View { registry: self, state }), || lock(&self.writer))
     }
 
     #[cold]
@@ -171,19 +170,19 @@ impl Registry {
         self.read(|view| (view.value_type(id), view.ordinal(id)))
     }
 
-    fn with_ledger<R>(&self, work: impl FnOnce(View<'_>, &mut Ledger) -> R) -> R {
-        let mut ledger = lock(&self.ledger);
-        let view = View { registry: self, state: self.state.load(Ordering::Acquire) };
-        work(view, ledger.get_or_insert_with(|| Box::new(Ledger::new(&self.tables))))
+    fn with_writer<R>(&self, work: impl FnOnce(View<'_>, &mut Writer) -> R) -> R {
+        let mut writer = lock(&self.writer);
+        let view = View { registry: self, state: self.state.load() };
+        work(view, writer.get_or_insert_with(|| Box::new(Writer::new(&self.tables))))
     }
 
     /// Makes all of a change or none of it, and tells the listeners once the lock is free.
     fn change<R, E>(&self, edit: impl FnOnce(&mut Transaction<'_>) -> Result<R, E>) -> Result<R, E> {
-        let (result, changed) = self.with_ledger(|view, ledger| {
-            let mut transaction = Transaction::new(view, ledger);
+        let (result, changed) = self.with_writer(|view, writer| {
+            let mut transaction = Transaction::new(view, writer);
             let result = edit(&mut transaction)?;
             let edits = transaction.edits;
-            Ok((result, publish::commit(view, ledger, edits)))
+            Ok((result, publish::commit(view, writer, edits)))
         })?;
         if changed {
             let listeners: Vec<Listener> = lock(&self.listeners).iter().map(|(_, listener)| listener.clone()).collect();
@@ -192,7 +191,7 @@ impl Registry {
         Ok(result)
     }
 
-    /// Adds the names of a list, until the next reset or, as defaults, for good.
+    /// Adds the names of a list, until the next reset, or permanently if `as_defaults`.
     pub fn register(&self, list: &str, as_defaults: bool) -> Result<(), RegistryError> {
         let names = vocabulary::lines(list)?;
         self.change(|transaction| transaction.register(&names, as_defaults))
@@ -212,7 +211,7 @@ impl Registry {
         });
     }
 
-    /// Adds vocabularies to the defaults for good. Their names serve only in errors.
+    /// Adds vocabularies to the defaults permanently. Their names are used only in errors.
     pub fn merge_defaults(&self, vocabularies: &[(String, Vocabulary)]) -> Result<(), RegistryError> {
         let changes = vocabularies.iter().map(|(name, tags)| Change { name, permanent: true, vocabulary: Some(tags) });
         self.change(|transaction| transaction.update(changes.collect()))
@@ -234,7 +233,7 @@ impl Registry {
     /// Removes a source, and returns whether it existed.
     pub fn remove_source(&self, name: &str) -> bool {
         let removed = self.change(|transaction| {
-            let existed = transaction.ledger.sources.contains_key(name);
+            let existed = transaction.writer.sources.contains_key(name);
             transaction.update(vec![Change { name, permanent: false, vocabulary: None }]).map(|()| existed)
         });
         // Only what is added is checked, so a removal is never refused.
@@ -243,15 +242,15 @@ impl Registry {
 
     /// The names of the sources, sorted.
     pub fn sources(&self) -> Vec<String> {
-        self.with_ledger(|_, ledger| ledger.sources.keys().cloned().collect())
+        self.with_writer(|_, writer| writer.sources.keys().cloned().collect())
     }
 
     /// The registered tags, their types and the redirects.
     pub fn snapshot(&self) -> Vocabulary {
-        self.with_ledger(|view, ledger| {
+        self.with_writer(|view, writer| {
             let links = view.all().map(|id| (view.name(id).map(str::to_owned), id, view.parent(id).unwrap_or(0)));
-            let types = ledger.types.iter().filter(|(id, _)| view.is_live(**id)).map(|(_, typed)| typed.clone());
-            let (types, redirects) = (types.collect(), ledger.redirects.as_map().clone());
+            let types = writer.types.iter().filter(|(id, _)| view.is_live(**id)).map(|(_, typed)| typed.clone());
+            let (types, redirects) = (types.collect(), writer.redirects.as_map().clone());
             Vocabulary { types, redirects, ..Vocabulary::from_links(links.collect()) }
         })
     }
@@ -267,7 +266,7 @@ impl Registry {
     pub fn unsubscribe(&self, id: SubscriptionId) {
         let mut listeners = lock(&self.listeners);
         let ended = listeners.iter().position(|(other, _)| *other == id).map(|at| listeners.remove(at));
-        // What the listener owns may unsubscribe others as it is dropped.
+        // Unlock first: dropping the listener may run code that unsubscribes another.
         drop(listeners);
         drop(ended);
     }

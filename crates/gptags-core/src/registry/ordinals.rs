@@ -1,7 +1,8 @@
 //! Where a run-time tag goes among the ordinals of the baked ones.
 //!
-//! It takes a range of its own from the room under its parent, so each family's range holds just its members. When that
-//! room is used up, it shares its parent's ordinal: the parent's answers stay exact, and only its own need the ids.
+//! It takes a range of its own from the free ordinals in its parent's range, so each family is still one range. If none
+//! are free, it shares its parent's ordinal. The parent's range is still right then, and only questions about the tag
+//! itself have to compare ids.
 
 use super::flag;
 use gptags_format::tables::OrdinalRange;
@@ -10,14 +11,14 @@ use gptags_format::tables::OrdinalRange;
 pub(crate) const VACANT: u32 = u32::MAX;
 /// The ordinal of a tag that was not registered when it was added.
 pub const UNKNOWN: u32 = u32::MAX - 1;
-/// What run-time roots share when their room is used up.
+/// The ordinal that run-time roots share when no more are free.
 pub(super) const CROWDED_ROOT: u32 = 3 << 30;
 
-/// Numbers that are free for the children of one tag.
+/// Ordinals that are free for the children of one tag.
 #[derive(Clone, Copy)]
-pub(super) struct Room(OrdinalRange);
+pub(super) struct FreeOrdinals(OrdinalRange);
 
-impl Room {
+impl FreeOrdinals {
     /// Above all baked ordinals.
     pub(super) const FOR_ROOTS: Self = Self(OrdinalRange { start: 1 << 31, len: 1 << 30 });
 
@@ -26,10 +27,10 @@ impl Room {
         Self(OrdinalRange { start: range.start + 2, len: range.len.saturating_sub(2) })
     }
 
-    /// A range for a child that brings `size` tags, of the `waiting` that are about to come here.
+    /// A range for a child whose family has `size` tags. `waiting` is how many tags this change has yet to place here.
     ///
-    /// Two ordinals a tag are enough for them. It takes more, for the tags that may come below them later, but leaves
-    /// some for later siblings.
+    /// Each tag needs two ordinals. The range is larger where possible, for tags that are registered under the child
+    /// later, but leaves ordinals for later siblings too.
     pub(super) fn take(&mut self, size: u64, waiting: u64) -> Option<OrdinalRange> {
         let free = u64::from(self.0.len);
         let ample = (size * free / (waiting + 64)).min((32 * size).max(free / 32));
@@ -45,7 +46,7 @@ pub(super) fn ordinal(range: OrdinalRange) -> u32 {
     range.start | 1
 }
 
-/// The registry flags under which an entry with this ordinal needs a second look.
+/// The registry flags that, when set, mean that this ordinal may be out of date and its id must be checked.
 #[inline(always)]
 pub(crate) fn stale_mask(ordinal: u32) -> u8 {
     if ordinal == UNKNOWN { flag::ADDED } else { (ordinal & 1) as u8 * flag::RETIRED }

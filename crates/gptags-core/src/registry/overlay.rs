@@ -1,23 +1,23 @@
 //! What readers see of run-time changes. Nothing in it is ever freed or moved.
 
-use super::id_map::Table;
+use super::id_map::AppendOnlyMap;
+use super::sides::{State, TwoSided};
 use gptags_format::tables::OrdinalRange;
 use gptags_format::value::{self, ValueType};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 pub(super) struct Overlay {
     /// Every tag that was ever registered at run time, and each baked one that has changed or has such a child.
-    /// The range stands beside the node too, which saves a query one wait for memory.
-    pub(super) nodes: Table<(OrdinalRange, &'static Node)>,
-    /// Where an old id leads, on each side, when the baked tables do not say so. 0 is nowhere.
-    pub(super) old_ids: Table<&'static [AtomicU64; 2]>,
+    /// The node's range is repeated here, which saves `contains` a cache miss.
+    pub(super) nodes: AppendOnlyMap<(OrdinalRange, &'static Node)>,
+    /// The tag that an old id leads to, or 0 for none. It overrides the baked tables.
+    pub(super) old_ids: AppendOnlyMap<&'static TwoSided>,
     pub(super) first_root: Link,
 }
 
 impl Overlay {
     pub(super) const fn new() -> Self {
-        Self { nodes: Table::new(), old_ids: Table::new(), first_root: OnceLock::new() }
+        Self { nodes: AppendOnlyMap::new(), old_ids: AppendOnlyMap::new(), first_root: OnceLock::new() }
     }
 
     pub(super) fn add_node(&self, node: Node) -> &'static Node {
@@ -26,8 +26,8 @@ impl Overlay {
         node
     }
 
-    pub(super) fn add_old_id(&self, old: u64, target: u64) -> &'static [AtomicU64; 2] {
-        let sides = Box::leak(Box::new([target; 2].map(AtomicU64::new)));
+    pub(super) fn add_old_id(&self, old: u64, target: u64) -> &'static TwoSided {
+        let sides = Box::leak(Box::new(TwoSided::new(target)));
         self.old_ids.insert(old, sides);
         sides
     }
@@ -39,11 +39,11 @@ pub(super) type Link = OnceLock<&'static Node>;
 #[repr(C)]
 pub(super) struct Node {
     pub(super) id: u64,
-    /// Empty if it shares the ordinal at the start. For a baked tag, only the ordinals before its first baked child.
+    /// Empty if the tag shares its parent's ordinal. For a baked tag, only the ordinals before its first baked child.
     pub(super) range: OrdinalRange,
-    /// `None` for a baked tag, too.
+    /// `None` for a root, and for a baked tag, whose parent is in the tables.
     pub(super) parent: Option<&'static Node>,
-    pub(super) statuses: [AtomicU8; 2],
+    pub(super) status: TwoSided,
     /// The list of run-time children.
     pub(super) first_child: Link,
     pub(super) next_sibling: Link,
@@ -59,20 +59,20 @@ pub(super) struct Status {
 }
 
 impl Status {
-    pub(super) fn byte(self) -> u8 {
-        u8::from(self.live) | u8::from(self.named) << 1 | (self.value_type as u8) << 2
+    pub(super) fn bits(self) -> u64 {
+        u64::from(self.live) | u64::from(self.named) << 1 | (self.value_type as u64) << 2
     }
 }
 
 impl Node {
     pub(super) fn new(id: u64, range: OrdinalRange, parent: Option<&'static Node>, status: Status) -> Self {
-        let statuses = [status.byte(); 2].map(AtomicU8::new);
-        Self { id, range, parent, statuses, first_child: Link::new(), next_sibling: Link::new(), name: OnceLock::new() }
+        let status = TwoSided::new(status.bits());
+        Self { id, range, parent, status, first_child: Link::new(), next_sibling: Link::new(), name: OnceLock::new() }
     }
 
     #[inline]
-    pub(super) fn status(&self, side: usize) -> Status {
-        let byte = self.statuses[side].load(Ordering::Relaxed);
+    pub(super) fn status(&self, state: State) -> Status {
+        let byte = self.status.get(state) as u8;
         Status {
             live: byte & 1 != 0,
             named: byte & 2 != 0,

@@ -1,67 +1,58 @@
-//! Writes a checked change into the ledger, and shows it to readers in one step. Nothing here can fail.
+//! Writes a checked change into the writer's state, and shows it to readers in one step. Nothing here can fail.
 
 use super::id_map::{IdMap, IdSet};
-use super::ledger::{Account, Ledger};
-use super::ordinals::Room;
+use super::ordinals::FreeOrdinals;
 use super::overlay::{Node, Status};
-use super::transaction::{Edits, Newcomer};
-use super::{GENERATION_SHIFT, View, flag, ordinals};
+use super::sides::TwoSided;
+use super::transaction::{Edits, NewTag};
+use super::writer::{Reasons, Writer};
+use super::{View, flag, ordinals};
 use gptags_format::tables::{self, OrdinalRange};
-use std::sync::atomic::{AtomicU64, Ordering, fence};
 
 /// Returns whether anything that a reader could see has changed.
-pub(super) fn commit(view: View<'_>, ledger: &mut Ledger, edits: Edits) -> bool {
-    let mut changed = edits.redirects.is_some() || edits.types.as_ref().is_some_and(|types| *types != ledger.types);
-    let mut touched: IdSet = edits.accounts.keys().copied().collect();
-    add_nodes(view, ledger, edits.newcomers);
-    for (id, account) in edits.accounts {
-        match account == Account::default() {
-            true => ledger.accounts.remove(&id),
-            false => ledger.accounts.insert(id, account),
+pub(super) fn commit(view: View<'_>, writer: &mut Writer, edits: Edits) -> bool {
+    let mut changed = edits.redirects.is_some() || edits.types.as_ref().is_some_and(|types| *types != writer.types);
+    let mut touched: IdSet = edits.reasons.keys().copied().collect();
+    add_nodes(view, writer, edits.new_tags);
+    for (id, reasons) in edits.reasons {
+        match reasons == Reasons::default() {
+            true => writer.reasons.remove(&id),
+            false => writer.reasons.insert(id, reasons),
         };
     }
     for (name, source) in edits.sources {
         match source {
-            Some(source) => ledger.sources.insert(name, source),
-            None => ledger.sources.remove(&name),
+            Some(source) => writer.sources.insert(name, source),
+            None => writer.sources.remove(&name),
         };
     }
-    for rules in edits.permanent {
-        ledger.permanent.types.extend(rules.types);
-        ledger.permanent.types.sort_unstable();
-        ledger.permanent.types.dedup();
-        for (old, new) in rules.redirects {
-            ledger.permanent.redirects.entry(old).or_insert(new);
+    for facts in edits.permanent {
+        writer.permanent.types.extend(facts.types);
+        writer.permanent.types.sort_unstable();
+        writer.permanent.types.dedup();
+        for (old, new) in facts.redirects {
+            writer.permanent.redirects.entry(old).or_insert(new);
         }
     }
     if let Some(types) = edits.types {
-        touched.extend(ledger.types.keys().chain(types.keys()));
-        ledger.types = types;
+        touched.extend(writer.types.keys().chain(types.keys()));
+        writer.types = types;
     }
-    ledger.present = edits.present;
-    let afresh = edits.redirects.map(|redirects| ledger.redirects = redirects).is_some();
-    let old_ids = changed_old_ids(view, ledger, edits.old_ids, afresh);
-    let statuses: Vec<_> = touched.into_iter().filter_map(|id| changed_status(view, ledger, id)).collect();
-    changed |= !old_ids.is_empty() || !statuses.is_empty();
+    writer.declared_count = edits.declared_count;
+    let redirects_changed = edits.redirects.map(|redirects| writer.redirects = redirects).is_some();
+    let mut writes = changed_old_ids(view, writer, edits.old_ids, redirects_changed);
+    writes.extend(touched.into_iter().filter_map(|id| changed_status(view, writer, id)));
+    changed |= !writes.is_empty();
     if changed {
-        let fill = |side: usize| {
-            // A reader that sees any store below must also see that the state word has moved on from its side.
-            fence(Ordering::Release);
-            statuses.iter().for_each(|(node, status)| node.statuses[side].store(status.byte(), Ordering::Relaxed));
-            old_ids.iter().for_each(|(sides, target)| sides[side].store(*target, Ordering::Relaxed));
-        };
-        fill(view.side() ^ 1);
-        let generation = (view.state >> GENERATION_SHIFT) + 1;
-        view.registry.state.store(generation << GENERATION_SHIFT | u64::from(flags(ledger)), Ordering::Release);
-        fill(view.side());
+        view.registry.state.publish(&writes, flags(writer));
     }
     changed
 }
 
-fn flags(ledger: &Ledger) -> u8 {
-    let counts = &ledger.counts;
+fn flags(writer: &Writer) -> u8 {
+    let counts = &writer.counts;
     let flags = [
-        (counts.hidden, flag::HIDDEN),
+        (counts.retired_baked, flag::HIDDEN),
         (counts.retired, flag::RETIRED),
         (counts.added, flag::ADDED),
         (counts.retyped, flag::RETYPED),
@@ -78,19 +69,19 @@ fn node(view: View<'_>, id: u64) -> Option<&'static Node> {
     })
 }
 
-/// Adds tags as not yet registered, so that readers pass over them.
-fn add_nodes(view: View<'_>, ledger: &mut Ledger, newcomers: Vec<Newcomer>) {
-    // How many of them are still to come below each tag.
+/// Adds nodes for new tags. They are not live yet, so readers ignore them.
+fn add_nodes(view: View<'_>, writer: &mut Writer, new_tags: Vec<NewTag>) {
+    // For each tag, how many of its new descendants have no node yet.
     let mut waiting = IdMap::<u64>::default();
-    for newcomer in newcomers.iter().rev().filter(|newcomer| view.node(newcomer.id).is_none()) {
-        *waiting.entry(newcomer.parent).or_default() += 1 + waiting.get(&newcomer.id).copied().unwrap_or(0);
+    for new_tag in new_tags.iter().rev().filter(|new_tag| view.node(new_tag.id).is_none()) {
+        *waiting.entry(new_tag.parent).or_default() += 1 + waiting.get(&new_tag.id).copied().unwrap_or(0);
     }
-    for Newcomer { id, parent, name } in newcomers {
+    for NewTag { id, parent, name } in new_tags {
         let added = view.node(id).unwrap_or_else(|| {
             let size = 1 + waiting.get(&id).copied().unwrap_or(0);
             let siblings = waiting.entry(parent).or_default();
             *siblings -= size;
-            add_node(view, ledger, id, parent, |room| room.take(size, *siblings + size))
+            add_node(view, writer, id, parent, |room| room.take(size, *siblings + size))
         });
         if let Some(name) = name {
             added.name.get_or_init(|| name);
@@ -100,31 +91,31 @@ fn add_nodes(view: View<'_>, ledger: &mut Ledger, newcomers: Vec<Newcomer>) {
 
 fn add_node(
     view: View<'_>,
-    ledger: &mut Ledger,
+    writer: &mut Writer,
     id: u64,
     parent_id: u64,
-    take: impl FnOnce(&mut Room) -> Option<OrdinalRange>,
+    take: impl FnOnce(&mut FreeOrdinals) -> Option<OrdinalRange>,
 ) -> &'static Node {
     let (overlay, parent) = (&view.registry.overlay, node(view, parent_id));
-    let (link, mut room) = match (ledger.children.get(&parent_id), parent) {
+    let (link, mut room) = match (writer.children.get(&parent_id), parent) {
         (Some(&(last, room)), _) => (&last.next_sibling, room),
-        (None, Some(parent)) => (&parent.first_child, Room::under(parent.range)),
-        (None, None) => (&overlay.first_root, Room::FOR_ROOTS),
+        (None, Some(parent)) => (&parent.first_child, FreeOrdinals::under(parent.range)),
+        (None, None) => (&overlay.first_root, FreeOrdinals::FOR_ROOTS),
     };
     let shared = OrdinalRange { start: parent.map_or(ordinals::CROWDED_ROOT, |parent| parent.range.start), len: 0 };
     let added = overlay.add_node(Node::new(id, take(&mut room).unwrap_or(shared), parent, Status::default()));
     link.get_or_init(|| added);
-    ledger.children.insert(parent_id, (added, room));
-    ledger.counts.retired += 1;
+    writer.children.insert(parent_id, (added, room));
+    writer.counts.retired += 1;
     added
 }
 
-fn changed_status(view: View<'_>, ledger: &mut Ledger, id: u64) -> Option<(&'static Node, Status)> {
+fn changed_status(view: View<'_>, writer: &mut Writer, id: u64) -> Option<(&'static TwoSided, u64)> {
     let old = view.status(id);
     let new = Status {
-        live: ledger.is_live(view.tables(), id, ledger.account(id)),
-        named: view.identity(id)?.1.is_some(),
-        value_type: ledger.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
+        live: writer.is_live(view.tables(), id, writer.reasons(id)),
+        named: view.parent_and_name(id)?.1.is_some(),
+        value_type: writer.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
     };
     if new == old {
         return None;
@@ -133,24 +124,24 @@ fn changed_status(view: View<'_>, ledger: &mut Ledger, id: u64) -> Option<(&'sta
         *count = *count + usize::from(counts(new)) - usize::from(counts(old));
     };
     if let Some(slot) = view.slot(id) {
-        recount(&mut ledger.counts.hidden, &|status| !status.live);
-        recount(&mut ledger.counts.retyped, &|status| status.value_type != slot.value_type());
+        recount(&mut writer.counts.retired_baked, &|status| !status.live);
+        recount(&mut writer.counts.retyped, &|status| status.value_type != slot.value_type());
     } else {
-        recount(&mut ledger.counts.retired, &|status| !status.live);
-        recount(&mut ledger.counts.added, &|status| status.live);
+        recount(&mut writer.counts.retired, &|status| !status.live);
+        recount(&mut writer.counts.added, &|status| status.live);
     }
-    Some((node(view, id)?, new))
+    Some((&node(view, id)?.status, new.bits()))
 }
 
 fn changed_old_ids(
     view: View<'_>,
-    ledger: &mut Ledger,
+    writer: &mut Writer,
     mut targets: IdMap<u64>,
-    afresh: bool,
-) -> Vec<(&'static [AtomicU64; 2], u64)> {
+    redirects_changed: bool,
+) -> Vec<(&'static TwoSided, u64)> {
     let table = &view.registry.overlay.old_ids;
-    ledger.old_ids = targets.len() + if afresh { 0 } else { ledger.old_ids };
-    if afresh {
+    writer.old_ids = targets.len() + if redirects_changed { 0 } else { writer.old_ids };
+    if redirects_changed {
         for old in view.tables().old_ids().chain(table.iter().map(|(old, _)| old)) {
             targets.entry(old).or_insert(0);
         }

@@ -1,8 +1,8 @@
 //! Adds, replaces and removes whole vocabularies.
 
 use super::id_map::IdSet;
-use super::ledger::{self, Ledger, Members, Rules, Source, Types};
 use super::transaction::Transaction;
+use super::writer::{self, Facts, Members, Source, Types, Writer};
 use crate::error::{RegistryError, refusal};
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::redirects::{KnownEnds, Redirects};
@@ -14,105 +14,107 @@ use std::collections::BTreeMap;
 
 pub(super) struct Change<'a> {
     pub(super) name: &'a str,
-    /// It joins the defaults, and its name is only for errors.
+    /// It joins the defaults permanently, and its name is used only in errors.
     pub(super) permanent: bool,
     /// `None` removes the source.
     pub(super) vocabulary: Option<&'a Vocabulary>,
 }
 
-struct Arrival<'a> {
+/// A vocabulary that is being added, with the tags and facts that it has once redirects are followed.
+struct NewSource<'a> {
     name: &'a str,
     permanent: bool,
     vocabulary: &'a Vocabulary,
     members: IdSet,
-    rules: Rules,
+    facts: Facts,
 }
 
 impl<'a> Transaction<'a> {
     pub(super) fn update(&mut self, changes: Vec<Change<'_>>) -> Result<(), RegistryError> {
-        let ledger = self.ledger;
+        let writer = self.writer;
         let named = changes.iter().filter(|change| !change.permanent);
-        let leaving: BTreeMap<&str, &Source> =
-            named.filter_map(|change| Some((change.name, ledger.sources.get(change.name)?))).collect();
-        let mut arrivals: Vec<Arrival<'_>> = Vec::new();
+        let removed: BTreeMap<&str, &Source> =
+            named.filter_map(|change| Some((change.name, writer.sources.get(change.name)?))).collect();
+        let mut added: Vec<NewSource<'_>> = Vec::new();
         for Change { name, permanent, vocabulary } in changes {
             let Some(vocabulary) = vocabulary else { continue };
-            let rules = Rules { types: Vec::new(), redirects: vocabulary.redirects.clone() };
-            arrivals.push(Arrival { name, permanent, vocabulary, members: IdSet::default(), rules });
+            let facts = Facts { types: Vec::new(), redirects: vocabulary.redirects.clone() };
+            added.push(NewSource { name, permanent, vocabulary, members: IdSet::default(), facts });
         }
-        let touches = |arrivals: &[Arrival<'_>], has: fn(&Rules) -> bool| {
-            leaving.values().map(|source| &source.rules).chain(arrivals.iter().map(|new| &new.rules)).any(has)
+        let touches = |added: &[NewSource<'_>], has: fn(&Facts) -> bool| {
+            removed.values().map(|source| &source.facts).chain(added.iter().map(|new| &new.facts)).any(has)
         };
-        if touches(&arrivals, |rules| !rules.redirects.is_empty()) {
-            let (redirects, error) = join_redirects(all_rules(ledger, &leaving, &arrivals));
+        if touches(&added, |facts| !facts.redirects.is_empty()) {
+            let (redirects, error) = join_redirects(all_facts(writer, &removed, &added));
             // A change that only removes sources is never refused.
-            if let Some(error) = error.filter(|_| !arrivals.is_empty()) {
+            if let Some(error) = error.filter(|_| !added.is_empty()) {
                 return Err(refusal(error));
             }
-            self.edits.redirects = Some(redirects).filter(|new| new.as_map() != ledger.redirects.as_map());
+            self.edits.redirects = Some(redirects).filter(|new| new.as_map() != writer.redirects.as_map());
         }
-        leaving.iter().for_each(|(name, source)| self.take_out(name, source));
-        arrivals.iter_mut().try_for_each(|new| self.add_named(new))?;
+        removed.iter().for_each(|(name, source)| self.remove_source(name, source));
+        added.iter_mut().try_for_each(|new| self.add_named(new))?;
         self.check_count()?;
-        let found = self.find_old_ids(arrivals.iter().flat_map(|new| &new.members).copied().collect());
-        if !arrivals.is_empty() {
+        let found = self.find_old_ids(added.iter().flat_map(|new| &new.members).copied().collect());
+        if !added.is_empty() {
             found?;
         }
-        arrivals.iter_mut().try_for_each(|new| self.add_nameless(new))?;
+        added.iter_mut().try_for_each(|new| self.add_nameless(new))?;
         self.check_count()?;
-        arrivals.iter().try_for_each(|new| self.check_rules(new)).map_err(refusal)?;
-        if touches(&arrivals, |rules| !rules.types.is_empty()) {
-            self.edits.types = Some(join_types(all_rules(ledger, &leaving, &arrivals)).map_err(refusal)?);
+        added.iter().try_for_each(|new| self.check_facts(new)).map_err(refusal)?;
+        if touches(&added, |facts| !facts.types.is_empty()) {
+            self.edits.types = Some(join_types(all_facts(writer, &removed, &added)).map_err(refusal)?);
         }
-        for Arrival { name, permanent, members, rules, .. } in arrivals {
+        for NewSource { name, permanent, members, facts, .. } in added {
             match permanent {
-                true => self.edits.permanent.push(rules),
+                true => self.edits.permanent.push(facts),
                 false => {
-                    self.edits.sources.push((name.into(), Some(Source { members: Members::Added(members), rules })))
+                    self.edits.sources.push((name.into(), Some(Source { members: Members::Added(members), facts })))
                 }
             }
         }
         Ok(())
     }
 
-    fn take_out(&mut self, name: &str, source: &Source) {
+    fn remove_source(&mut self, name: &str, source: &Source) {
         let tables = self.view.tables();
         match &source.members {
-            Members::Baked(file) => ledger::baked_members(tables, file)
+            Members::Baked(file) => writer::baked_members(tables, file)
                 .into_iter()
-                .for_each(|index| self.edit(tables.id(index), |account| account.dropped += 1)),
-            Members::Added(ids) => ids.iter().for_each(|&id| self.edit(id, |account| account.sources -= 1)),
+                .for_each(|index| self.edit(tables.id(index), |reasons| reasons.removed_files += 1)),
+            Members::Added(ids) => ids.iter().for_each(|&id| self.edit(id, |reasons| reasons.sources -= 1)),
         }
         self.edits.sources.push((name.to_owned(), None));
     }
 
     fn declare(&mut self, id: u64, permanent: bool) {
-        self.edit(id, |account| {
-            account.masked = false;
-            account.permanent |= permanent;
-            account.sources += u32::from(!permanent);
+        self.edit(id, |reasons| {
+            reasons.unregistered = false;
+            reasons.permanent |= permanent;
+            reasons.sources += u32::from(!permanent);
         });
     }
 
-    fn add_named(&mut self, new: &mut Arrival<'_>) -> Result<(), RegistryError> {
-        new.vocabulary.names().try_for_each(|name| self.gather(name, &mut new.members))?;
+    fn add_named(&mut self, new: &mut NewSource<'_>) -> Result<(), RegistryError> {
+        new.vocabulary.names().try_for_each(|name| self.add_name(name, &mut new.members))?;
         new.members.iter().for_each(|&id| self.declare(id, new.permanent));
         for (name, &ty) in &new.vocabulary.types {
-            new.rules.types.push((self.follow(name)?.into_owned(), ty));
+            new.facts.types.push((self.follow(name)?.into_owned(), ty));
         }
         Ok(())
     }
 
     /// A tag without a name can follow a redirect only by its id, so this comes after the old ids are known.
-    fn add_nameless(&mut self, new: &mut Arrival<'_>) -> Result<(), RegistryError> {
+    fn add_nameless(&mut self, new: &mut NewSource<'_>) -> Result<(), RegistryError> {
         let tags = new.vocabulary.tags.iter().enumerate();
         for (index, tag) in tags.filter(|(_, tag)| tag.name.is_none()) {
             let today = |id| self.target(id).unwrap_or(id);
             let (id, parent) = (today(tag.id), today(new.vocabulary.parent_id(index)));
             if id == tag.id {
-                self.introduce(id, parent, None)?;
+                self.add_tag(id, parent, None)?;
             }
-            let lineage = std::iter::successors(Some(id), |&id| Some(self.identity(id)?.0).filter(|&above| above != 0));
+            let lineage =
+                std::iter::successors(Some(id), |&id| Some(self.parent_and_name(id)?.0).filter(|&above| above != 0));
             let lineage: Vec<u64> = lineage.collect();
             if lineage.len() > limits::SEGMENTS {
                 let message = format!("redirects put the tag {id} deeper than the limit of {}", limits::SEGMENTS);
@@ -124,10 +126,10 @@ impl<'a> Transaction<'a> {
     }
 
     /// Checks that the types and redirects of a source are about tags that exist.
-    fn check_rules(&self, new: &Arrival<'_>) -> Result<(), Diagnostic> {
+    fn check_facts(&self, new: &NewSource<'_>) -> Result<(), Diagnostic> {
         let in_source =
             |error: Diagnostic| Diagnostic { message: format!("in {}: {}", new.name, error.message), ..error };
-        for (name, ty) in &new.rules.types {
+        for (name, ty) in &new.facts.types {
             validity::check_is_tag(name, "type", self).map_err(in_source)?;
             if *ty != ValueType::U64 && self.is_compiled_as_u64(name::id(name)) && !self.is_reload(new) {
                 let declared = |value, origin| Declaration { name, value, origin };
@@ -135,7 +137,7 @@ impl<'a> Transaction<'a> {
             }
         }
         let mut known_ends = KnownEnds::new();
-        let mut olds = new.rules.redirects.keys();
+        let mut olds = new.facts.redirects.keys();
         olds.try_for_each(|old| {
             validity::check_redirect(old, self.redirects(), &mut known_ends, self).map_err(in_source)
         })
@@ -145,23 +147,23 @@ impl<'a> Transaction<'a> {
     fn is_compiled_as_u64(&self, id: u64) -> bool {
         let tables = self.view.tables();
         tables.index(id).is_some()
-            && self.ledger.is_present(tables, id, self.ledger.account(id))
+            && self.writer.is_declared(tables, id, self.writer.reasons(id))
             && self.view.value_type(id) == ValueType::U64
     }
 
     /// Whether a source replaces one of the game's own files, as a hot reload does.
-    fn is_reload(&self, new: &Arrival<'_>) -> bool {
+    fn is_reload(&self, new: &NewSource<'_>) -> bool {
         !new.permanent && self.view.tables().sources.iter().any(|baked| baked.path == new.name)
     }
 }
 
 impl Tags for Transaction<'_> {
     fn has(&self, name: &str) -> bool {
-        self.is_present(name::id(name))
+        self.is_declared(name::id(name))
     }
 
     fn has_old_name(&self, old: &str) -> bool {
-        self.target(name::id(old)).is_some_and(|target| self.is_present(target))
+        self.target(name::id(old)).is_some_and(|target| self.is_declared(target))
     }
 
     fn advice(&self, name: &str) -> String {
@@ -170,21 +172,21 @@ impl Tags for Transaction<'_> {
     }
 }
 
-/// The name and the rules of each source after a change.
-fn all_rules<'r>(
-    ledger: &'r Ledger,
-    leaving: &BTreeMap<&str, &Source>,
-    arrivals: &'r [Arrival<'_>],
-) -> impl Iterator<Item = (&'r str, &'r Rules)> {
-    let staying = ledger.sources.iter().filter(|(name, _)| !leaving.contains_key(name.as_str()));
-    let staying = staying.map(|(name, source)| (name.as_str(), &source.rules));
-    staying.chain([("the defaults", &ledger.permanent)]).chain(arrivals.iter().map(|new| (new.name, &new.rules)))
+/// The name and the facts of each source after a change.
+fn all_facts<'r>(
+    writer: &'r Writer,
+    removed: &BTreeMap<&str, &Source>,
+    added: &'r [NewSource<'_>],
+) -> impl Iterator<Item = (&'r str, &'r Facts)> {
+    let staying = writer.sources.iter().filter(|(name, _)| !removed.contains_key(name.as_str()));
+    let staying = staying.map(|(name, source)| (name.as_str(), &source.facts));
+    staying.chain([("the defaults", &writer.permanent)]).chain(added.iter().map(|new| (new.name, &new.facts)))
 }
 
 /// The redirects of all sources, and the first contradiction among them.
-fn join_redirects<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> (Redirects, Option<Diagnostic>) {
-    let declarations = all.flat_map(|(origin, rules)| {
-        rules.redirects.iter().map(move |(old, new)| Declaration { name: old, value: new.as_str(), origin })
+fn join_redirects<'r>(all: impl Iterator<Item = (&'r str, &'r Facts)>) -> (Redirects, Option<Diagnostic>) {
+    let declarations = all.flat_map(|(origin, facts)| {
+        facts.redirects.iter().map(move |(old, new)| Declaration { name: old, value: new.as_str(), origin })
     });
     let mut errors = Vec::new();
     let redirects = validity::join_redirects(declarations, |_, error| errors.push(error));
@@ -192,9 +194,9 @@ fn join_redirects<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> (Redir
 }
 
 /// The types of all sources, or the first contradiction among them.
-fn join_types<'r>(all: impl Iterator<Item = (&'r str, &'r Rules)>) -> Result<Types, Diagnostic> {
+fn join_types<'r>(all: impl Iterator<Item = (&'r str, &'r Facts)>) -> Result<Types, Diagnostic> {
     let declarations = all
-        .flat_map(|(origin, rules)| rules.types.iter().map(move |(name, ty)| Declaration { name, value: *ty, origin }));
+        .flat_map(|(origin, facts)| facts.types.iter().map(move |(name, ty)| Declaration { name, value: *ty, origin }));
     let mut errors = Vec::new();
     let types = validity::join_types(declarations, |_, error| errors.push(error));
     match errors.into_iter().next() {

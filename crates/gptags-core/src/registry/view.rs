@@ -1,24 +1,24 @@
 //! The registry as one state word describes it.
 
 use super::overlay::{Node, Status};
-use super::{GENERATION_SHIFT, Registry, flag, ordinals};
+use super::sides::State;
+use super::{Registry, flag, ordinals};
 use gptags_format::tables::{OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 
 /// One state of a registry, inside [`Registry::read`].
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub(super) registry: &'a Registry,
-    pub(super) state: u64,
+    pub(super) state: State,
 }
 
-/// A registered tag.
+/// A live tag, with what is needed to find its descendants.
 #[derive(Clone, Copy)]
 pub(crate) struct Family {
     pub(crate) id: u64,
-    /// It holds the ordinal of each member; for a run-time tag, perhaps of others too.
+    /// It holds every member's ordinal. If the tag shares its parent's ordinal, it holds those of other tags too.
     pub(crate) range: OrdinalRange,
     is_baked: bool,
     /// Nothing was ever registered under this run-time tag.
@@ -28,12 +28,7 @@ pub(crate) struct Family {
 impl<'a> View<'a> {
     #[inline]
     pub(crate) fn flags(self) -> u8 {
-        self.state as u8
-    }
-
-    #[inline]
-    pub(super) fn side(self) -> usize {
-        (self.state >> GENERATION_SHIFT) as usize & 1
+        self.state.flags()
     }
 
     #[inline]
@@ -46,7 +41,7 @@ impl<'a> View<'a> {
         self.registry.overlay.nodes.get(id).map(|(_, node)| node)
     }
 
-    /// The range that holds just the family of a tag, in a store whose ordinals are not in doubt.
+    /// The ordinals of a tag's family and of no other tag, if there is such a range.
     #[inline]
     pub(crate) fn exact_range(self, id: u64) -> Option<OrdinalRange> {
         self.slot(id).map(|slot| slot.range()).or_else(|| self.registry.added_range(id, self.flags()))
@@ -60,18 +55,18 @@ impl<'a> View<'a> {
     #[inline]
     fn baked_status(self, id: u64, slot: Slot) -> Status {
         let changed = if self.flags() & (flag::HIDDEN | flag::RETYPED) == 0 { None } else { self.node(id) };
-        changed.map_or(Status { live: true, named: true, value_type: slot.value_type() }, |n| n.status(self.side()))
+        changed.map_or(Status { live: true, named: true, value_type: slot.value_type() }, |n| n.status(self.state))
     }
 
     #[inline]
     pub(super) fn status(self, id: u64) -> Status {
         match self.slot(id) {
             Some(slot) => self.baked_status(id, slot),
-            None => self.node(id).map(|node| node.status(self.side())).unwrap_or_default(),
+            None => self.node(id).map(|node| node.status(self.state)).unwrap_or_default(),
         }
     }
 
-    /// Whether a tag is registered.
+    /// Whether a tag is live.
     #[inline]
     pub fn is_live(self, id: u64) -> bool {
         self.status(id).live
@@ -85,7 +80,7 @@ impl<'a> View<'a> {
 
     #[inline]
     fn live_node(self, id: u64) -> Option<&'static Node> {
-        self.node(id).filter(|node| node.status(self.side()).live)
+        self.node(id).filter(|node| node.status(self.state).live)
     }
 
     /// The ordinal that a new entry gets.
@@ -107,7 +102,7 @@ impl<'a> View<'a> {
         Some(Family { id, range, is_baked: false, is_alone: node.first_child.get().is_none() })
     }
 
-    /// Whether `id` is a registered descendant of the family's head.
+    /// Whether `id` is a live descendant of the tag at the top of `family`.
     #[inline]
     pub(crate) fn is_below(self, id: u64, family: Family) -> bool {
         if family.is_baked {
@@ -117,7 +112,7 @@ impl<'a> View<'a> {
         std::iter::successors(parent, |node| node.parent).any(|ancestor| ancestor.id == family.id)
     }
 
-    /// Whether both are registered, and `id` is strictly below `ancestor`.
+    /// Whether both are live, and `id` is strictly below `ancestor`.
     pub fn is_under(self, id: u64, ancestor: u64) -> bool {
         self.family(ancestor).is_some_and(|family| self.is_below(id, family))
     }
@@ -127,8 +122,8 @@ impl<'a> View<'a> {
         id == family || self.is_under(id, family)
     }
 
-    /// The parent's id or 0, and the name, of a tag that was ever registered.
-    pub(super) fn identity(self, id: u64) -> Option<(u64, Option<&'static str>)> {
+    /// The parent's id or 0, and the name, of a tag that is live or retired.
+    pub(super) fn parent_and_name(self, id: u64) -> Option<(u64, Option<&'static str>)> {
         let tables = self.tables();
         if let Some(index) = tables.index(id) {
             return Some((tables.parent(index).map_or(0, |parent| tables.id(parent)), Some(tables.name(index))));
@@ -137,36 +132,36 @@ impl<'a> View<'a> {
         Some((node.parent.map_or(0, |parent| parent.id), node.name.get().map(|name| &**name)))
     }
 
-    /// The name of a registered tag.
+    /// The name of a live tag.
     pub fn name(self, id: u64) -> Option<&'static str> {
         let status = self.status(id);
-        self.identity(id).filter(|_| status.live && status.named)?.1
+        self.parent_and_name(id).filter(|_| status.live && status.named)?.1
     }
 
-    /// The parent of a registered tag.
+    /// The parent of a live tag.
     pub fn parent(self, id: u64) -> Option<u64> {
         self.fixed_parent(id).filter(|_| self.is_live(id))
     }
 
-    /// The parent of a tag that was ever registered, which no change alters.
+    /// The parent of a tag that is live or retired, which no change alters.
     pub fn fixed_parent(self, id: u64) -> Option<u64> {
-        self.identity(id).map(|(parent, _)| parent).filter(|&parent| parent != 0)
+        self.parent_and_name(id).map(|(parent, _)| parent).filter(|&parent| parent != 0)
     }
 
-    /// Where redirects lead an old id, whether or not that tag is registered.
+    /// Where redirects lead an old id, whether or not that tag is live.
     pub(super) fn target(self, old: u64) -> Option<u64> {
         match self.registry.overlay.old_ids.get(old) {
-            Some(sides) => Some(sides[self.side()].load(Ordering::Relaxed)).filter(|&target| target != 0),
+            Some(sides) => Some(sides.get(self.state)).filter(|&target| target != 0),
             None => self.tables().redirect(old),
         }
     }
 
-    /// The tag that an id means today: the registered one that redirects lead it to, else itself.
+    /// The tag that an id means today: the live one that redirects lead it to, else itself.
     pub fn follow(self, id: u64) -> u64 {
         if self.is_live(id) { id } else { self.target(id).filter(|&target| self.is_live(target)).unwrap_or(id) }
     }
 
-    /// The registered children of a tag, or the roots for `None`: baked ones first.
+    /// The live children of a tag, or the roots for `None`: baked ones first.
     pub(crate) fn unsorted_children(self, parent: Option<u64>) -> impl Iterator<Item = u64> + use<'a> {
         let tables = self.tables();
         let (baked, first) = match parent {
@@ -187,7 +182,7 @@ impl<'a> View<'a> {
         self.flags() & (flag::HIDDEN | flag::ADDED) == 0
     }
 
-    /// The registered children of a tag, or the roots for `None`, by name.
+    /// The live children of a tag, or the roots for `None`, by name.
     pub fn children(self, parent: Option<u64>) -> Vec<u64> {
         let mut children: Vec<u64> = self.unsorted_children(parent).collect();
         if !self.is_as_baked() {
@@ -196,12 +191,12 @@ impl<'a> View<'a> {
         children
     }
 
-    /// The registered descendants of a tag, each before its own, and by name.
+    /// The live descendants of a tag, sorted by name, so that a parent comes before its children.
     pub fn descendants(self, id: u64) -> Ids {
         self.walk(Some(id), self.baked_descendants(id))
     }
 
-    /// Every registered tag, in the order of [`View::descendants`].
+    /// Every live tag, in the order of [`View::descendants`].
     pub fn all(self) -> Ids {
         self.walk(None, 0..self.tables().count())
     }

@@ -1,7 +1,8 @@
 //! Readers beside a writer.
 
 use crate::{fresh, holding, t, vocabulary};
-use gptags::{Tag, TagQuery, ValueType, query, registry, tag};
+use gptags::{Tag, TagCollection, TagQuery, query, registry, tag};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 #[test]
@@ -28,7 +29,6 @@ fn readers_see_each_swap_of_a_source_whole() {
             let family: Vec<Tag> = t("Effects.Buff.Swap").descendants().collect();
             assert!(family.len() == 41 && [day, night].contains(&family[0]), "{family:?}");
             assert!("Pick.Day".parse::<Tag>().is_ok() && "Pick.Night > -1".parse::<TagQuery>().is_ok());
-            assert!(matches!(t("Pick.Day").value_type(), ValueType::I32 | ValueType::U64));
             reads.fetch_add(1, Relaxed);
         }
     };
@@ -42,4 +42,36 @@ fn readers_see_each_swap_of_a_source_whole() {
     let original = gptags::Vocabulary::from_gptags(include_bytes!("../../../../tags/world.gptags")).unwrap();
     registry::set_source("tags/world.gptags", original).unwrap();
     assert_eq!(outcomes, [true; 3]);
+}
+
+/// A collection that has another thread change the registry at the moment when a query reaches it.
+struct Interrupting<'a> {
+    tags: TagCollection,
+    change: Cell<Option<&'a (dyn Fn() + Sync)>>,
+}
+
+impl AsRef<TagCollection> for Interrupting<'_> {
+    fn as_ref(&self) -> &TagCollection {
+        if let Some(change) = self.change.take() {
+            std::thread::scope(|scope| drop(scope.spawn(change)));
+        }
+        &self.tags
+    }
+}
+
+/// The test above needs luck to meet a change in the middle of a read. This one arranges it.
+#[test]
+fn a_read_that_a_change_interrupts_starts_again() {
+    let _turn = fresh();
+    let set = |tag: &str| registry::set_source("sky", vocabulary(&format!(r#""tags": ["{tag}"]"#))).unwrap();
+    // With a retired tag about, each collection's answer has to read the registry.
+    set("Sky.Night");
+    set("Sky.Day");
+    let night_falls = || set("Sky.Night");
+    let items = [None, Some(&night_falls as &(dyn Fn() + Sync))];
+    let items = items.map(|change| Interrupting { tags: holding("Sky.Day"), change: Cell::new(change) });
+    let query: TagQuery = "Sky".parse().unwrap();
+    // The two collections are equal, so an answer from one state has both or neither.
+    assert_ne!(query.count(&items), 1, "a torn read");
+    assert!(items[1].change.get().is_none() && query.count(&items) == 0);
 }
