@@ -54,7 +54,7 @@ impl Filter {
 
 /// Warns that tags may be missing, since commands that only read go on past a broken file.
 pub fn warn_of_broken_files(workspace: &Workspace) {
-    for error in workspace.files().iter().filter_map(|file| file.diagnostics.first()) {
+    for error in workspace.files().iter().filter_map(|file| file.diagnostics.iter().find(|it| it.is_error())) {
         crate::report::warning(&format!("tags may be missing: {error}"));
     }
 }

@@ -6,7 +6,7 @@ use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_format::file::TagFile;
 use gptags_format::name;
 use gptags_format::value::ValueType;
-use gptags_project::{Tags, Workspace};
+use gptags_project::{Tags, Workspace, has_errors};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ pub(crate) fn files(workspace: &Workspace) -> Vec<FileSummary> {
         path: file.path().to_owned(),
         version: workspace.version(file.path()).map(version_text).unwrap_or_default(),
         registered: file.registered,
-        broken: !file.diagnostics.is_empty(),
+        broken: has_errors(&file.diagnostics),
         locked: workspace.why_not_editable(file),
         tags: file.tags.len(),
     };

@@ -1,8 +1,7 @@
 //! The one place that writes files: a plan is written whole or not at all.
 
-use crate::error::{Error, ErrorKind};
 use crate::workspace::holds_tags;
-use crate::{Change, Plan, Workspace};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, has_errors};
 use gptags_format::file::TagFile;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,7 +18,7 @@ impl Workspace {
     /// Why no edit can change this file, if there is a reason. It lets a tool say so before an edit is tried.
     pub fn why_not_editable(&self, file: &TagFile) -> Option<&'static str> {
         let path = self.root().join(file.path());
-        if !file.diagnostics.is_empty() {
+        if has_errors(&file.diagnostics) {
             Some("This file has an error, so the editor leaves it untouched. Repair it in a text editor.")
         } else if self.leads_outside(file.path()) {
             Some("A link leads to this file, which lies outside the project. Edit it in its own project.")

@@ -1,6 +1,6 @@
 //! Reads the root from cargo's configuration. Cargo gives its `[env]` table to builds, but not to subcommands.
 
-use crate::error::{Error, ErrorKind};
+use crate::{Error, ErrorKind};
 use cargo_config2::de::{Config, EnvConfigValue};
 use gptags_build::root::VARIABLE;
 use std::path::{Path, PathBuf};

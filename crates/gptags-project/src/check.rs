@@ -1,6 +1,6 @@
 //! The check of a whole project: its tag files, and what its source and data files name.
 
-use crate::Workspace;
+use crate::{Workspace, has_errors};
 use gptags_format::diagnostic::{self, Diagnostic, Kind, Severity};
 use gptags_format::{name, suggest};
 use gptags_scan::{Form, Use};
@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
             return Some(Diagnostic::warning(Kind::OldName, message).help("write the new name"));
         }
         let (message, help) = match (library, tag) {
-            (Some(library), _) if !library.errors.is_empty() => return None,
+            (Some(library), _) if has_errors(&library.errors) => return None,
             (Some(library), _) => {
                 let help = suggest::advice(name, vocabulary.names(), "add it there");
                 (format!("`{name}` is not in this library's {}", library.path), help)

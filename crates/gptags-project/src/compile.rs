@@ -1,7 +1,6 @@
 //! Makes `.tagbin` files.
 
-use crate::Workspace;
-use crate::error::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Workspace, has_errors};
 use gptags_build::load;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{merge, tagbin};
@@ -25,7 +24,7 @@ pub fn compile(paths: &[PathBuf]) -> Result<Vec<u8>, Error> {
         ));
     }
     match merge::part(&files) {
-        (vocabulary, errors) if errors.is_empty() => write(&vocabulary),
+        (vocabulary, errors) if !has_errors(&errors) => write(&vocabulary),
         (_, errors) => Err(Error::new(ErrorKind::Broken, "the files have errors", "repair them first").with(errors)),
     }
 }

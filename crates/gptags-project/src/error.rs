@@ -76,6 +76,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Whether any of these is an error. A file that has only warnings builds, and can be edited.
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::new(ErrorKind::Invalid, diagnostic.message, diagnostic.help)

@@ -1,10 +1,8 @@
 //! Sets a game up for gptags.
 
-use crate::Workspace;
 use crate::edit::FIRST_FILE;
 use crate::edit::open_file::{OpenFile, newline};
-use crate::error::{Error, ErrorKind};
-use crate::{Change, Plan, cargo_config, root};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, cargo_config, root};
 use gptags_build::find;
 use gptags_build::root::{SETTING, VARIABLE};
 use gptags_format::diagnostic::{Diagnostic, Kind};

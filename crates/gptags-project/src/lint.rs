@@ -10,7 +10,7 @@ impl Workspace {
     /// by case. In reading order. No source or data file is read.
     pub fn problems(&self) -> &[Diagnostic] {
         self.tags().problems.get_or_init(|| {
-            let mut problems = self.tags().errors.clone();
+            let mut problems = [&self.tags().errors[..], &self.tags().warnings].concat();
             let in_drafts = self.files().iter().filter(|file| !file.registered).flat_map(|file| &file.diagnostics);
             problems.extend(in_drafts.map(|error| Diagnostic { severity: Severity::Warning, ..error.clone() }));
             problems

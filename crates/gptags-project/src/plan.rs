@@ -1,9 +1,8 @@
 //! A change to some files, worked out but not yet written.
 
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
 use crate::workspace::is_skipped;
-use crate::{Change, Root, Workspace};
+use crate::{Change, Error, ErrorKind, Root, Workspace};
 use gptags_build::find;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::lock::FILE_NAME as LOCK;

@@ -1,7 +1,7 @@
 //! Finds the root that a build started in some folder would use.
 
 use crate::cargo_config::{self, Setting, read_toml};
-use crate::error::{Error, ErrorKind};
+use crate::{Error, ErrorKind};
 use gptags_build::root::{self, VARIABLE};
 use std::env;
 use std::ffi::OsStr;

@@ -86,6 +86,8 @@ pub struct Tags {
     pub(crate) built: Vocabulary,
     /// What fails the build.
     pub(crate) errors: Vec<Diagnostic>,
+    /// What the build warns of.
+    pub(crate) warnings: Vec<Diagnostic>,
     /// The tags of all files, with the drafts' comments and types. `None` where that is the same as `built`.
     with_drafts: Option<Vocabulary>,
     facts: Vec<Facts>,
@@ -97,9 +99,11 @@ pub struct Tags {
 
 impl Tags {
     pub(crate) fn new(files: &[TagFile], lock: Option<&Lock>) -> Self {
-        let (built, errors) = merge::project(files, lock);
+        let (built, diagnostics) = merge::project(files, lock);
+        let (errors, warnings) = diagnostics.into_iter().partition(Diagnostic::is_error);
         let differs = built.tags.is_empty() || files.iter().any(|file| !file.registered);
-        let mut tags = Self { built, errors, with_drafts: differs.then(|| with_drafts(files)), ..Self::default() };
+        let mut tags =
+            Self { built, errors, warnings, with_drafts: differs.then(|| with_drafts(files)), ..Self::default() };
         let tree = tags.tree();
         let mut facts = vec![Facts::default(); tree.tags.len()];
         for (file, TagFile { tags: listed, registered, .. }) in files.iter().enumerate() {

@@ -1,8 +1,7 @@
-//! The one place where an edit is judged. Every plan for a workspace comes from here, an undo too.
+//! The one place where an edit is validated. Every plan for a workspace comes from here, an undo too.
 
-use crate::error::{Error, ErrorKind};
 use crate::workspace::holds_tags;
-use crate::{Change, Plan, Workspace, rewrite};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, rewrite};
 use gptags_build::idents::Idents;
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
@@ -54,7 +53,8 @@ impl Workspace {
         let kept = self.files().iter().filter(|file| change(file.path()).is_none());
         let new_lock = change(LOCK).map(|change| change.after.as_deref().map(Lock::parse));
         let lock = new_lock.as_ref().map_or(self.lock(), Option::as_ref);
-        let (vocabulary, errors) = merge::project(kept.chain(&written), lock);
+        let (vocabulary, mut errors) = merge::project(kept.chain(&written), lock);
+        errors.retain(Diagnostic::is_error);
 
         // An old error's message can change with a name or a line in it, so errors are counted by kind.
         let before = &self.tags().errors;

@@ -3,10 +3,8 @@
 use super::Edit;
 use super::list::Entry;
 use super::open_file::TAGS;
-use crate::Plan;
-use crate::Workspace;
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
+use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::name;
 use gptags_format::value::ValueType;

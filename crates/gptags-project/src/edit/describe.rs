@@ -2,10 +2,8 @@
 
 use super::Edit;
 use super::open_file::{COMMENTS, TYPES};
-use crate::Plan;
-use crate::Workspace;
-use crate::error::Error;
 use crate::validate::Effect;
+use crate::{Error, Plan, Workspace};
 use gptags_format::file::TagFile;
 use gptags_format::value::ValueType;
 

@@ -2,10 +2,8 @@
 
 use super::Edit;
 use super::open_file::TAGS;
-use crate::Plan;
-use crate::Workspace;
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
+use crate::{Error, ErrorKind, Plan, Workspace};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 

@@ -2,11 +2,9 @@
 
 use super::Edit;
 use super::open_file::{COMMENTS, OpenFile, TAGS, TYPES};
-use crate::apply;
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
 use crate::workspace::is_skipped;
-use crate::{Change, Plan, Workspace};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, apply};
 use gptags_build::find;
 use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_format::name;

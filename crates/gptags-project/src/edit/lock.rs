@@ -2,10 +2,8 @@
 
 use super::Edit;
 use super::open_file::newline;
-use crate::Plan;
-use crate::Workspace;
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
+use crate::{Error, ErrorKind, Plan, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::lock::{self, Lock};
 use std::collections::{BTreeMap, HashSet};
@@ -64,7 +62,7 @@ impl Edit<'_> {
     /// Takes the shipped names that are `gone` out of the lock, or without `force` refuses if there are any.
     pub(super) fn retire(&mut self, gone: impl Fn(&str) -> bool, force: bool) -> Result<(), Error> {
         let Some(lock) = self.workspace.lock() else { return Ok(()) };
-        if !lock.diagnostics.is_empty() {
+        if has_errors(&lock.diagnostics) {
             let message = format!("{} has an error, so it is unknown what has shipped", lock::FILE_NAME);
             return Err(Error::new(ErrorKind::Broken, message, "repair it first").with(lock.diagnostics.clone()));
         }

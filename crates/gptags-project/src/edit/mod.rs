@@ -16,9 +16,8 @@ pub use add::NewTag;
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
 
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
-use crate::{Change, Plan, Workspace};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::FILE_NAME as LOCK;
@@ -86,7 +85,7 @@ impl<'a> Edit<'a> {
 impl Workspace {
     /// Refuses a file that has an error.
     fn check_valid(&self, file: &TagFile) -> Result<(), Error> {
-        if file.diagnostics.is_empty() {
+        if !has_errors(&file.diagnostics) {
             return Ok(());
         }
         let message = format!("{} has an error, so it is left untouched", file.path());
@@ -101,7 +100,7 @@ impl Workspace {
             let keys =
                 keys.chain(file.types.iter().map(|(tag, _)| tag)).chain(file.redirects.iter().map(|(_, new)| new));
             keys.into_iter().any(|tag| name::is_within(&tag.value, family))
-                || (!file.diagnostics.is_empty() && forms.iter().any(|form| file.text.as_str().contains(form)))
+                || (has_errors(&file.diagnostics) && forms.iter().any(|form| file.text.as_str().contains(form)))
         })
     }
 
@@ -110,7 +109,7 @@ impl Workspace {
     fn home_file(&self, tag: &str) -> Option<&TagFile> {
         let found = self.tags().get(tag)?;
         let files = found.facts.listings.iter().map(|listing| listing.file).chain(found.facts.files.iter().copied());
-        files.map(|index| &self.files()[index]).min_by_key(|file| (!file.registered, !file.diagnostics.is_empty()))
+        files.map(|index| &self.files()[index]).min_by_key(|file| (!file.registered, has_errors(&file.diagnostics)))
     }
 
     /// Why a tag must not vanish as a side effect, if there is a reason.

@@ -2,11 +2,8 @@
 
 use super::Edit;
 use super::open_file::{COMMENTS, REDIRECTS, TAGS, TYPES};
-use crate::Plan;
-use crate::Tag;
-use crate::Workspace;
-use crate::error::Error;
 use crate::validate::Effect;
+use crate::{Error, Plan, Tag, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::name;

@@ -4,10 +4,8 @@ use super::Edit;
 use super::list::{Entry, json};
 use super::open_file::{COMMENTS, REDIRECTS, TAGS, TYPES};
 use super::redirects::{self, OldName};
-use crate::Plan;
-use crate::Workspace;
-use crate::error::{Error, ErrorKind};
 use crate::validate::Effect;
+use crate::{Error, ErrorKind, Plan, Workspace, has_errors};
 use gptags_format::file::TagFile;
 use gptags_format::name;
 use gptags_format::vocabulary::Vocabulary;
@@ -30,7 +28,7 @@ impl Workspace {
         self.check_rename(old, new, options)?;
         let mut edit = Edit::new(self);
         let shipped = self.lock().is_some_and(|lock| {
-            !lock.diagnostics.is_empty() || lock.entries.iter().any(|(tag, _)| name::is_within(&tag.value, old))
+            has_errors(&lock.diagnostics) || lock.entries.iter().any(|(tag, _)| name::is_within(&tag.value, old))
         });
         let undo = redirects::is_undo(self.vocabulary(), old, new) && !shipped;
         let old_name = if options.redirect.unwrap_or(!undo) { OldName::Redirect } else { OldName::Forget };
@@ -38,7 +36,7 @@ impl Workspace {
             let message = format!("this takes back the rename of `{new}`, so `{old}` gets no redirect");
             edit.note(old, message, "if a save that holds it must load, rename with --redirect");
         }
-        for file in self.files_naming(old).filter(|file| !file.diagnostics.is_empty() || holds(file, old)) {
+        for file in self.files_naming(old).filter(|file| has_errors(&file.diagnostics) || holds(file, old)) {
             edit.rename_keys(file, old, new)?;
         }
         let registered: Vec<&TagFile> = self.files().iter().filter(|file| file.registered).collect();

@@ -5,8 +5,8 @@ mod source;
 
 pub(crate) use source::SourceText;
 
-use crate::error::{Error, ErrorKind};
 use crate::tags::{Tag, Tags};
+use crate::{Error, ErrorKind};
 use gptags_build::find::{self, Found};
 use gptags_build::load;
 use gptags_format::file::TagFile;
@@ -181,7 +181,7 @@ impl Workspace {
         &self.found
     }
 
-    /// Every `.gptags` file, drafts and broken ones too. One with any `diagnostics` of its own is never edited.
+    /// Every `.gptags` file, drafts and broken ones too. One with an error of its own is never edited.
     pub fn files(&self) -> &[TagFile] {
         &self.files
     }

@@ -6,7 +6,7 @@
 //! | its [`Findings`] | also when the tags, a library, the set of files, or a Rust file that it imports from changes |
 
 use super::{SourceText, Version, Workspace, holds_tags, parse_tag_file};
-use crate::error::Error;
+use crate::Error;
 use gptags_build::find;
 use gptags_format::diagnostic::{self, Diagnostic, Kind};
 use gptags_format::file::TagFile;
