@@ -2,4 +2,4 @@
 std = "min"
 max_line_length = 120
 read_globals = { "gptags" }
-files["tests"] = { read_globals = { "test", "same", "fails", "is_luajit" } }
+files["tests"] = { read_globals = { "test", "same", "fails", "is_luajit", "is_luau", "loadstring" } }

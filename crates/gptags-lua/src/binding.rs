@@ -2,7 +2,7 @@
 
 use crate::fault::{Fault, Outcome};
 use crate::param::Param;
-use mlua::{Lua, MultiValue, Table, UserDataFields, UserDataMethods, UserDataRegistry, Value};
+use mlua::{Lua, MetaMethod, MultiValue, Table, UserDataFields, UserDataMethods, UserDataRegistry, Value};
 
 pub(crate) struct Function {
     /// A name that starts with `__` is a metamethod's.
@@ -74,7 +74,7 @@ impl Class {
 
     /// Makes its functions the methods of `T`.
     pub(crate) fn bind_methods<T: 'static>(&'static self, registry: &mut UserDataRegistry<T>) {
-        registry.add_meta_field("__name", self.name);
+        registry.add_meta_field(MetaMethod::Type, self.name);
         for function in self.functions() {
             if function.is_meta() {
                 registry.add_meta_function(function.name, move |lua, args| {

@@ -1,4 +1,4 @@
-//! [`gptags`] for Lua scripts, through [`mlua`]: Lua 5.4 and LuaJIT.
+//! [`gptags`] for Lua scripts, through [`mlua`]: Lua 5.4, LuaJIT and Luau.
 //!
 //! ```
 //! use gptags::{TagCollection, tag};
@@ -24,7 +24,7 @@
 //! # Features
 //!
 //! `lua54` and `vendored`, which are the defaults, `luajit` and `send` only turn on mlua's features of those names.
-//! A game that chooses mlua's features itself turns the defaults off.
+//! A game that chooses mlua's features itself, as for Luau, turns the defaults off.
 
 mod binding;
 mod collection;

@@ -8,9 +8,10 @@ use crate::param::Param;
 use crate::{LuaCollection, LuaCondition, LuaOperation, LuaQuery, LuaTag, registry};
 use gptags::messages::quoted;
 use gptags::{Tag, TagCondition, TagOperation, TagQuery, evaluate_conditions};
-use mlua::{Lua, Table, Value};
+use mlua::{Lua, MetaMethod, Table, Value};
 
-/// Gives scripts the global `gptags`, which `require("gptags")` finds too. They cannot change the registry.
+/// Gives scripts the global `gptags`, which `require("gptags")` finds too (on Luau, `require("@gptags")`). They
+/// cannot change the registry.
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     Module::new().install(lua)
 }
@@ -48,12 +49,17 @@ impl Module {
         CLASS.bind_table(lua, &[("registry", registry::create(lua, self.registry_changes)?)], |_| Ok(()))
     }
 
-    /// Makes the table the global `gptags`, which `require("gptags")` finds too.
+    /// Makes the table the global `gptags`, which `require("gptags")` finds too (on Luau, `require("@gptags")`).
     pub fn install(&self, lua: &Lua) -> mlua::Result<()> {
         let table = self.create(lua)?;
-        lua.register_module(CLASS.name, &table)?;
+        lua.register_module(if is_luau() { "@gptags" } else { "gptags" }, &table)?;
         lua.globals().set(CLASS.name, table)
     }
+}
+
+/// This crate cannot see which of mlua's features a game chose, but only Luau has this name for the metafield.
+fn is_luau() -> bool {
+    MetaMethod::Type.name() == "__type"
 }
 
 /// A whole number that was written as a string, so Lua cannot have rounded it.

@@ -161,8 +161,11 @@ test("collections and ended callbacks are collected", function()
         for _ = 1, 20 do
             local c = new()
             local callback = level_up(c)
-            c:subscribe("Quest", callback)
+            local subscription = c:subscribe("Quest", callback)
             c:add("Quest")
+            if is_luau then
+                c:unsubscribe(subscription)
+            end
             kept:unsubscribe(kept:subscribe_all(callback))
             weak[c], weak[callback] = true, true
         end

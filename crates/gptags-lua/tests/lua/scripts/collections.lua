@@ -20,7 +20,7 @@ end)
 
 test("a loop may change its collection", function()
     local c, seen = new({ ["Stat.Level"] = 2, ["Stat.Health"] = 0.5 }), {}
-    for key, value in (is_luajit and c.iter or pairs)(c) do
+    for key, value in ((is_luajit or is_luau) and c.iter or pairs)(c) do
         c:clear()
         seen[key:name()] = value
     end

@@ -1,7 +1,8 @@
 -- The assertions that the other scripts use.
--- luacheck: globals test same fails is_luajit
+-- luacheck: globals test same fails is_luajit is_luau
 
 is_luajit = _VERSION == "Lua 5.1"
+is_luau = _VERSION:find("^Luau") ~= nil
 
 function test(name, body)
     local passed, problem = pcall(body)

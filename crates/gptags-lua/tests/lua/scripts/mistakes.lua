@@ -16,7 +16,7 @@ end
 
 test("the error has the script's own line", function()
     local function message(text)
-        return tostring(select(2, pcall(load(text, "@quest.lua"), c))):match("quest[^\n]*")
+        return tostring(select(2, pcall((load or loadstring)(text, "@quest.lua"), c))):match("quest[^\n]*")
     end
     local unknown = "unknown tag `Quest.Dnoe`; did you mean `Quest.Done`?"
     same(message("local c = ...\n\nc:add('Quest.Dnoe')"), "quest.lua:3: add: " .. unknown)

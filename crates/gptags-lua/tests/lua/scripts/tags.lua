@@ -7,7 +7,7 @@ test("a tag is one value, however it was reached", function()
     same(damage[gptags.collection({ "Effects.Debuff" }):tags()[1]], 3)
     same(damage[gptags.tag_from_id(tag("Effects.Debuff"):id())], 3)
     same(damage[gptags.unchecked_tag("Effects.Debuff")], 3)
-    assert(rawequal(tag(tag("Quest")), require("gptags").registry.find("Quest")))
+    assert(rawequal(tag(tag("Quest")), require(is_luau and "@gptags" or "gptags").registry.find("Quest")))
     assert(tag("Quest") ~= tag("Quest.Done"))
 end)
 

@@ -48,7 +48,7 @@ test("64-bit values come and go exactly", function()
         same(gptags.collection(c:to_table()), c)
     end
     same(type(integer("9007199254740991")), "number")
-    same(type(integer("9007199254740993")), is_luajit and "userdata" or "number")
+    same(type(integer("9007199254740993")), (is_luajit or is_luau) and "userdata" or "number")
 end)
 
 test("a number that Lua may have rounded is refused", function()
@@ -64,6 +64,9 @@ test("a number that Lua may have rounded is refused", function()
         c:set("Stat.Level", load("return 9007199254740993ULL")())
         c:set("Stat.Morale", load("return -5LL")())
         same(c:get("Stat.Morale"), -5)
+    elseif is_luau then
+        fails("Lua may have rounded it", function() c:set("Stat.Level", 9007199254740993) end)
+        c:set("Stat.Level", integer("9007199254740993"))
     else
         c:set("Stat.Level", 9007199254740993)
     end
