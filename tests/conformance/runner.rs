@@ -10,6 +10,11 @@ use std::path::Path;
 
 /// Panics at the first wrong answer. `named` is false when the tags came from a `.tagbin` without names.
 pub fn check_all(folder: &Path, named: bool) {
+    check_files(|file| std::fs::read_to_string(folder.join(format!("{file}.jsonl"))).unwrap(), named);
+}
+
+/// [`check_all`] for a platform without files. `read` gives the text of a file from its name without the extension.
+pub fn check_files(read: impl Fn(&str) -> String, named: bool) {
     type Check<'a> = &'a dyn Fn(&Value);
     let checks: [(&str, Check<'_>); 8] = [
         ("hashes", &|case| assert_eq!(tag(&case["name"]).id(), number(&case["id"]), "{case}")),
@@ -22,7 +27,7 @@ pub fn check_all(folder: &Path, named: bool) {
         ("operations", &operations),
     ];
     for (file, check) in checks {
-        let lines = std::fs::read_to_string(folder.join(format!("{file}.jsonl"))).unwrap();
+        let lines = read(file);
         assert!(lines.lines().count() > 10, "{file} has lost its cases");
         lines.lines().for_each(|line| check(&serde_json::from_str(line).unwrap()));
     }
