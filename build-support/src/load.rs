@@ -37,7 +37,17 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 /// The error for a file that could not be opened or read.
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(Kind::Unreadable, format!("the file cannot be read: {error}"))
-        .help("check that it exists and that you may read it")
-        .in_file(name)
+    let help = if is_open_elsewhere(error) {
+        "close the program that has it open"
+    } else {
+        "check that it exists and that you may read it"
+    };
+    Diagnostic::error(Kind::Unreadable, format!("the file cannot be read: {error}")).help(help).in_file(name)
+}
+
+/// Whether Windows refused because another program has the file open, or has locked a part of it.
+fn is_open_elsewhere(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))
 }

@@ -27,7 +27,7 @@ pub fn locate(setting: Option<&OsStr>, out_dir: &Path) -> Result<Option<PathBuf>
         (true, false) => "not a folder",
         (false, _) => "not an absolute path",
     };
-    Err(format!("{VARIABLE} is {setting:?}, which is {problem}; {}", advice()))
+    Err(format!("{VARIABLE} is \"{}\", which is {problem}; {}", path.display(), advice()))
 }
 
 /// Whether `folder` is `root` or inside it, also through links.

@@ -31,6 +31,9 @@ fn bake() -> Result<(), Vec<String>> {
     for path in watch::paths(root.as_deref(), &found, &out_dir).map_err(unwritable)? {
         println!("cargo::rerun-if-changed={}", one_line(&path.to_string_lossy()));
     }
+    if let Some(root) = &root {
+        watch::record::write(root, &found, &out_dir).map_err(unwritable)?;
+    }
     let files = root.as_deref().map(|root| load::read_files(root, &found)).unwrap_or_default();
     let (vocabulary, diagnostics) = merge::project(&files, root.as_deref().and_then(load::read_lock).as_ref());
     let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.is_error());

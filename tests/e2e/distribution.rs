@@ -1,48 +1,18 @@
 //! The ways in which gptags, and a library that uses it, reach a game.
 
 use crate::list_with;
-use gptags_tests::{Game, checkout, copy_folder, manifest};
+use gptags_tests::{Game, Repository, checkout, manifest};
 use std::fs;
-use std::path::PathBuf;
 
 /// The crates in a game's build.
 const CRATES: [&str; 5] = ["gptags", "gptags-build", "gptags-core", "gptags-format", "gptags-macros"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Deletes the clones that cargo keeps of a repository with this name.
-struct Clones(String);
-
-impl Drop for Clones {
-    fn drop(&mut self) {
-        let default = || std::env::home_dir().unwrap_or_default().join(".cargo");
-        let home = std::env::var_os("CARGO_HOME").map_or_else(default, PathBuf::from);
-        for entry in ["git/db", "git/checkouts"].iter().flat_map(|kind| fs::read_dir(home.join(kind))).flatten() {
-            if let Some(entry) = entry.ok().filter(|entry| entry.file_name().to_string_lossy().starts_with(&self.0)) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
-    }
-}
-
 #[test]
 fn gptags_comes_from_git_and_from_a_checkout_inside_the_game() {
     let game = Game::new();
-    let name = game.path("..").file_name().unwrap().to_string_lossy().to_lowercase();
-    let _clones = Clones(format!("{name}-"));
-    let repository = game.at(&format!("third-party/{name}"));
-    copy_folder(checkout(), repository.root(), |name| !["target", ".git", "node_modules"].contains(&name));
-    // Offline, cargo clones nothing. Fetching this crate, which needs no registry, makes it clone the repository.
-    repository.write("bait/Cargo.toml", manifest("bait", "[workspace]")).write("bait/src/lib.rs", "");
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
-    for arguments in [&["init"][..], &["add", "."], &["commit", "--no-verify", "-m", "All"]] {
-        repository.outcome(repository.command("git").args(identity).args(arguments)).success();
-    }
-    let source = format!("{{ git = {:?} }}", format!("file://{}", repository.root().display()));
-    let fetcher = game.at("../fetcher");
-    fetcher.main("").write("Cargo.toml", manifest("fetcher", &format!("bait = {source}")));
-    fetcher.outcome(fetcher.cargo_command(&["fetch"]).env("CARGO_NET_OFFLINE", "false")).success();
-
-    game.write("Cargo.toml", manifest("game", &format!("gptags = {source}")));
+    let repository = Repository::new(&game, "third-party");
+    game.write("Cargo.toml", manifest("game", &format!("gptags = {}", repository.source)));
     game.tags("tags/a.gptags", &["Pet"]).main(&list_with("Pet"));
     assert_eq!(game.run(), "Pet\n");
     assert!(game.build().clean().compiled.is_empty());
@@ -107,6 +77,14 @@ fn a_published_library_brings_its_own_tags_to_a_game_on_the_published_gptags() {
     game.write("src/main.rs", include_str!("../games/climber.rs"));
     let all = "Climb Climb.Grip Climb.Hanging State State.Fed State.Tired";
     assert_eq!(game.run(), format!("State State.Fed State.Tired\n{all}\n{all}\n"));
+
+    // Packaging builds a copy of the game in the target folder, which is outside the root here.
+    fs::rename(game.path("target"), game.path("../outside")).unwrap();
+    game.set_root().main(&list_with("State.Fed"));
+    game.write("Cargo.toml", manifest("game", &gptags).replace("edition", "include = [\"/src\"]\nedition"));
+    let mut package = game.cargo_command(&["package", "--exclude-lockfile"]);
+    let packaged = game.outcome(package.env("CARGO_TARGET_DIR", game.path("../outside"))).success();
+    assert!(packaged.stderr.contains("Compiling game v0.1.0 ([TEMP]/outside/package/"), "{packaged}");
 }
 
 #[test]

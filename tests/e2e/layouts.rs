@@ -97,3 +97,32 @@ fn a_project_may_be_reached_through_a_link_and_link_to_its_tags() {
     game.tags("../design/b.gptags", &["New"]).main(LIST);
     assert_eq!(run().stdout, "Linked New\n");
 }
+
+#[test]
+#[cfg(unix)]
+fn folders_that_all_link_to_each_other_are_each_read_once() {
+    let game = Game::new();
+    // Cargo's own watching of a folder would hang too, so one set is in `tags`.
+    for parent in ["levels", "tags"] {
+        for from in 0..12 {
+            game.tags(&format!("{parent}/{from}/a.gptags"), &[&format!("In.{parent}{from}")]);
+            for to in (0..12).filter(|to| *to != from) {
+                std::os::unix::fs::symlink(format!("../{to}"), game.path(&format!("{parent}/{from}/to{to}"))).unwrap();
+            }
+        }
+    }
+    game.main(r#"println!("{} {}", gptags::tag!("In").children().count(), gptags::registry::sources().count());"#);
+    assert_eq!(game.run(), "24 24\n");
+    assert!(game.build().clean().compiled.is_empty());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_tags_folder_may_be_a_link_to_another_folder_of_the_project() {
+    let game = Game::new();
+    game.tags("design/a.gptags", &["First"]).main(&list_with("First"));
+    std::os::unix::fs::symlink("design", game.path("tags")).unwrap();
+    assert_eq!(game.run(), "First\n");
+    game.tags("design/b.gptags", &["Second"]);
+    assert_eq!(game.run(), "First Second\n");
+}

@@ -3,7 +3,10 @@
 mod bad_input;
 mod distribution;
 mod expansions;
+mod ide;
 mod layouts;
+#[cfg(unix)]
+mod old_times;
 mod queries;
 mod rebuilds;
 mod renames;

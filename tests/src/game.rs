@@ -36,7 +36,8 @@ impl Game {
         game
     }
 
-    pub(crate) fn unseeded() -> Self {
+    /// [`Game::new`] without a target folder.
+    pub fn unseeded() -> Self {
         let folder = tempfile::Builder::new().prefix("gptags-test-").tempdir().unwrap();
         let top = if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().to_owned() };
         assert!(!top.starts_with(checkout()), "the folder for temporary files must be outside the checkout");

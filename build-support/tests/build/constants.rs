@@ -74,6 +74,7 @@ fn run(folder: &TempDir, program: &str, arguments: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs rustc")]
 fn every_legal_vocabulary_compiles_without_a_warning() {
     let words = "as break const continue crate else enum extern false fn for if impl in let loop match mod move mut \
                  pub ref return self static struct super trait true type unsafe use where while async await dyn \
@@ -100,6 +101,7 @@ fn every_legal_vocabulary_compiles_without_a_warning() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs rustdoc")]
 fn no_comment_becomes_a_doctest_a_link_markup_or_code() {
     let comments = [
         "```\npanic!()\n```",

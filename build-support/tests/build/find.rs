@@ -1,16 +1,17 @@
 //! Which folder is the game, and which of its files are read.
 
+use gptags_build::watch::record;
 use gptags_build::{find, load, root};
 use gptags_format::merge;
 use std::fs;
 use std::path::Path;
 
-fn write(root: &Path, path: &str, text: &str) {
+pub fn write(root: &Path, path: &str, text: &str) {
     fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
     fs::write(root.join(path), text).unwrap();
 }
 
-fn found(root: &Path) -> Vec<String> {
+pub fn found(root: &Path) -> Vec<String> {
     find::find(root).files.iter().map(|path| find::relative(root, path)).collect()
 }
 
@@ -57,6 +58,45 @@ fn links_are_followed_a_loop_ends_and_what_cannot_be_read_is_a_fault() {
     assert_eq!(found(root), ["lost.gptags", "tags/a.gptags"]);
     let (_, faults) = merge::project(&load::read_files(root, &find::find(root)), load::read_lock(root).as_ref());
     insta::assert_snapshot!(faults.iter().map(|fault| format!("{fault}\n")).collect::<String>());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_is_read_once_and_under_its_own_name() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let root = &folder.path().join("game");
+    write(root, "z/deep/own.gptags", "");
+    write(folder.path(), "outside/inner/far.gptags", "");
+    for (link, target) in [("a", "z/deep"), ("b", "../outside/inner"), ("c", "../outside"), ("tags", "z")] {
+        symlink(target, root.join(link)).unwrap();
+    }
+    assert_eq!(found(root), ["b/far.gptags", "z/deep/own.gptags"]);
+    let found = find::find(root);
+    assert_eq!(found.aliases, ["a", "c/inner", "tags"].map(|alias| root.join(alias)));
+    assert_eq!(Vec::from_iter(found.tags_folders()), [root.join("tags")]);
+}
+
+#[test]
+fn the_record_names_a_file_in_a_tags_folder_that_was_added_changed_or_deleted() {
+    let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (root, out) = (folder.path(), out.path());
+    let noticed = |change: &dyn Fn()| {
+        record::write(root, &find::find(root), out).unwrap();
+        assert_eq!(record::changed_file(root, out), None);
+        change();
+        record::changed_file(root, out)
+    };
+    let files = ["tags/m.gptags", "tags/z.gptags", "new/tags/deep/a.gptags", "tags/n.gptags"];
+    for (path, text) in ["one", "two", ""].into_iter().flat_map(|text| files.map(|path| (path, text))) {
+        assert_eq!(noticed(&|| write(root, path, text)).as_deref(), Some(path));
+    }
+    for path in ["elsewhere.gptags", "tags/notes.txt", "tags/.hidden.gptags", "tags/m.gptags"] {
+        assert_eq!(noticed(&|| write(root, path, "")), None, "{path}");
+    }
+    for path in files {
+        assert_eq!(noticed(&|| fs::remove_file(root.join(path)).unwrap()).as_deref(), Some(path));
+    }
 }
 
 #[test]

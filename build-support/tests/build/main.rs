@@ -4,6 +4,8 @@ mod constants;
 mod find;
 mod generated;
 mod tables;
+#[cfg(windows)]
+mod windows;
 
 use gptags_format::file::TagFile;
 use gptags_format::merge;

@@ -1,15 +1,14 @@
-//! One use of a macro: `kind [path to gptags] digest ("names" "origin") input`.
+//! One use of a macro: `kind [path to gptags] digest (table and source) input`.
 
 use crate::names::Names;
 use proc_macro2::{Span, TokenStream, TokenTree};
-use std::sync::Arc;
 use syn::{Error, LitStr};
 
 pub(crate) struct Call {
     pub(crate) kind: String,
     /// `$crate`, whatever the game calls its dependency.
     pub(crate) gptags: TokenStream,
-    pub(crate) names: Arc<Names>,
+    pub(crate) names: Names,
     pub(crate) text: String,
     pub(crate) span: Span,
 }
@@ -30,8 +29,7 @@ impl Call {
             _ => "`tag!` takes one string literal; for a name that is known only at run time, use `parse`",
         };
         let literal = string(tokens.collect(), usage)?;
-        let names = Names::cached(digest.to_string(), &names);
-        names.check_project().map_err(|message| Error::new(literal.span(), message))?;
+        let names = Names::new(digest.to_string(), &names).map_err(|message| Error::new(literal.span(), message))?;
         Ok(Self { kind, gptags: gptags.stream(), names, text: literal.value(), span: literal.span() })
     }
 

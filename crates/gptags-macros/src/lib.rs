@@ -2,7 +2,6 @@
 
 mod call;
 mod library;
-mod missing;
 mod names;
 mod query;
 mod tag;

@@ -21,8 +21,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let (body, bytes, error): (&dyn Fn(&Ident) -> TokenStream, _, _) = match &read {
         Ok((NameTable(names), path)) => (
             &move |kind| {
-                let digest = name::id(names);
-                quote!(#gptags::__private::expand! { #kind [#gptags] #digest (#names) $($input)* })
+                let digest = name::id(names) ^ name::id(&path.value());
+                quote!(#gptags::__private::expand! { #kind [#gptags] #digest (#names [#path]) $($input)* })
             },
             // This also makes cargo watch the file.
             quote!(::core::include_bytes!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path))),
@@ -61,14 +61,18 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     }
 }
 
+/// Where a file is, given its path from the `Cargo.toml` of the crate that is being compiled.
+pub(crate) fn path(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name)
+}
+
 fn table(path: &LitStr) -> syn::Result<NameTable> {
-    let folder = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let name = path.value();
     let fail = |message: String| Err(Error::new(path.span(), message));
     if !std::path::Path::new(&name).is_relative() {
         return fail(format!("{name} is an absolute path; give the path from the crate's Cargo.toml"));
     }
-    let file = load::read_file(&name, &folder.join(&name));
+    let file = load::read_file(&name, &self::path(&name));
     if !file.registered {
         return fail(format!("{name} is a draft; set `\"registered\": true` there"));
     }
