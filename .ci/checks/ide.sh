@@ -5,7 +5,7 @@ source .ci/install.sh
 
 debian_packages rust-web-analyzer
 export IDE_SERVER=/usr/bin/rust-analyzer
-# The game is built by an older Rust than the test, since rust-analyzer refuses a macro server newer than itself.
+# The game is built by the oldest supported Rust, since rust-analyzer refuses a macro server newer than itself.
 IDE_TOOLCHAIN=$(use_rust 1.85.0 rust-src >&2 && echo "$toolchain")
 export IDE_TOOLCHAIN
 

@@ -21,6 +21,8 @@ pub struct Analyzer {
 impl Analyzer {
     /// Starts the server, and waits until it has run the build scripts and loaded the macros.
     pub fn start(game: &Game, command: &mut Command) -> Self {
+        // It cannot load the standard library without fetching that library's dependencies.
+        command.env("CARGO_NET_OFFLINE", "false");
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         let root = format!("file://{}", game.root().display());
