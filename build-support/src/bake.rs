@@ -2,6 +2,8 @@
 
 use crate::perfect_hash::{self, FREE, NEVER_IN_FIRST_SLOT};
 use gptags_format::file::TagFile;
+use gptags_format::name;
+use gptags_format::notes::Note;
 use gptags_format::tables::{self, NO_PARENT, OrdinalRange, RECORD, SLOT, Source, Tables};
 use gptags_format::vocabulary::Vocabulary;
 use std::ops::Range;
@@ -21,6 +23,11 @@ pub fn tables(vocabulary: &Vocabulary, files: &[TagFile]) -> Tables {
     registered.sort_by_key(|file| file.path());
     let mut members = Vec::new();
     let sources: Vec<Source> = registered.into_iter().map(|file| source(vocabulary, file, &mut members)).collect();
+    let mut families =
+        Vec::from_iter(vocabulary.families.iter().map(|(tag, family)| (name::id(tag), name::id(family))));
+    families.sort_unstable();
+    let mut notes = Vec::from_iter(vocabulary.notes().map(|note| (note.id(), leak(note.text))));
+    notes.sort_unstable();
     Tables {
         multipliers: multipliers.leak(),
         slots: slots.leak(),
@@ -28,8 +35,15 @@ pub fn tables(vocabulary: &Vocabulary, files: &[TagFile]) -> Tables {
         names: names.leak(),
         old_ids: old_ids.leak(),
         members: members.leak(),
+        families: families.leak(),
+        scopes: Vec::from_iter(vocabulary.scopes.iter().map(String::as_str)).join(" ").leak(),
+        notes: notes.leak(),
         sources: sources.leak(),
     }
+}
+
+fn leak(text: &str) -> &'static str {
+    text.to_owned().leak()
 }
 
 /// The multipliers and the slots.
@@ -77,16 +91,22 @@ fn records(vocabulary: &Vocabulary) -> (Vec<u8>, String) {
 }
 
 fn source(vocabulary: &Vocabulary, file: &TagFile, members: &mut Vec<u8>) -> Source {
-    let leak = |text: &str| &*text.to_owned().leak();
     let mut redirects: Vec<_> = file.redirects.iter().map(|(old, new)| (leak(&old.value), leak(&new.value))).collect();
     // A stable sort, since the first of two redirects of one name is the one that counts.
     redirects.sort_by_key(|&(old, _)| old);
     redirects.dedup_by_key(|&mut (old, _)| old);
+    let families = file.families.iter().map(|(tag, family)| (leak(&tag.value), leak(&family.value)));
+    let scopes = file.scopes.iter().map(|scope| leak(&scope.value)).filter(|&scope| scope != name::SOURCE_SCOPE);
+    let notes = file.notes().filter(|note| vocabulary.find(note.tag).is_some());
+    let notes = notes.map(|note| Note { tag: leak(note.tag), key: note.key.map(leak), text: leak(note.text) });
     Source {
         path: leak(file.path()),
         listed: add_members(vocabulary, file.tags.iter().map(|tag| tag.value.as_str()).collect(), members),
         typed: add_members(vocabulary, file.types.iter().map(|(tag, _)| tag.value.as_str()).collect(), members),
         redirects: redirects.leak(),
+        families: Vec::from_iter(families).leak(),
+        scopes: Vec::from_iter(scopes).leak(),
+        notes: Vec::from_iter(notes).leak(),
     }
 }
 

@@ -20,7 +20,8 @@ pub fn render(vocabulary: &Vocabulary) -> String {
         if is_documented {
             let _ = write!(out, "/// `{name}`");
             if let Some(ty) = ty {
-                let _ = write!(out, ", of type `{ty}`");
+                let family = vocabulary.families.get(name).map(|family| format!(":{family}")).unwrap_or_default();
+                let _ = write!(out, ", of type `{ty}{family}`");
             }
             let lines = comment.into_iter().flat_map(|comment| comment.split(['\r', '\n'])).map(plain_text);
             lines.filter(|line| !line.is_empty()).for_each(|line| out.extend(["\n///\n/// ", &line]));

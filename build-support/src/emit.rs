@@ -19,6 +19,8 @@ pub fn files(
     let constants = if with_constants { constants::render(vocabulary) } else { String::new() };
     vec![
         ("tables.rs", tables_source(&tables).into()),
+        ("notes.rs", format!("&{:?}", tables.notes).into()),
+        ("source_notes.rs", source_notes(&tables).into()),
         ("constants.rs", constants.into()),
         ("macro.rs", forwarding_macro(&NameTable::new(vocabulary), origin).into()),
         ("multipliers.bin", tables.multipliers.into()),
@@ -30,14 +32,23 @@ pub fn files(
     ]
 }
 
+/// The notes of each file, as an array in the order of [`Tables::sources`].
+fn source_notes(tables: &Tables) -> String {
+    let lists = tables.sources.iter().map(|source| format!("&{:?} as &[Note],\n", source.notes));
+    format!("[\n{}]\n", lists.collect::<String>())
+}
+
+/// The notes are in files of their own, which the runtime's module `notes` includes only if the game has turned them on.
 fn tables_source(tables: &Tables) -> String {
     let mut sources = String::new();
-    for Source { path, listed, typed, redirects } in tables.sources {
+    for (nth, Source { path, listed, typed, redirects, families, scopes, .. }) in tables.sources.iter().enumerate() {
         let _ = writeln!(
             sources,
-            "        Source {{ path: {path:?}, listed: {listed:?}, typed: {typed:?}, redirects: &{redirects:?} }},"
+            "        Source {{ path: {path:?}, listed: {listed:?}, typed: {typed:?}, redirects: &{redirects:?}, \
+             families: &{families:?}, scopes: &{scopes:?}, notes: notes::of_source({nth}) }},"
         );
     }
+    let Tables { families, scopes, .. } = tables;
     let (multipliers, slots) = (tables.multipliers.len(), tables.slots.len());
     format!(
         r#"static MULTIPLIERS: Aligned<[u8; {multipliers}]> = Aligned(*include_bytes!("multipliers.bin"));
@@ -49,6 +60,9 @@ const TABLES: Tables = Tables {{
     names: include_str!("names.txt"),
     old_ids: include_bytes!("old_ids.bin"),
     members: include_bytes!("members.bin"),
+    families: &{families:?},
+    scopes: {scopes:?},
+    notes: notes::ALL,
     sources: &[
 {sources}    ],
 }};

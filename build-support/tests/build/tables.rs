@@ -53,7 +53,7 @@ proptest! {
                 prop_assert_eq!(slot.is_above(tables.slot(id(other)).unwrap()), is_below);
             }
             for written in ["New", "New_", "Ne"].map(|root| name.replacen("New", root, 1)) {
-                prop_assert_eq!(name_table.find(&written), Some(Meaning { name, value_type: type_of(name) }));
+                prop_assert_eq!(name_table.find(&written), Some(Meaning { name, value_type: type_of(name), family: None }));
                 prop_assert_eq!(name_table.follow(id(&written)), id(name));
                 prop_assert_eq!(tables.redirect(id(&written)), (written != name).then(|| id(name)));
             }

@@ -11,6 +11,7 @@ pub mod limits;
 pub mod lock;
 pub mod merge;
 pub mod name;
+pub mod notes;
 pub mod query;
 pub mod redirects;
 pub mod suggest;

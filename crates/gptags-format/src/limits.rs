@@ -12,6 +12,8 @@ pub const OLD_IDS: usize = 1_000_000;
 pub const FILE_BYTES: usize = 64 << 20;
 /// Diagnostics that are reported for the text of one file.
 pub const DIAGNOSTICS: usize = 1000;
+/// Warnings that are reported for the `"scopes"` and `"meta"` of one file, and again for those of all files together.
+pub const WARNINGS: usize = 20;
 /// Bytes in the text of a query or an operation.
 pub const QUERY_BYTES: usize = 64 << 10;
 /// Parentheses and `not`s around any one term of a query.

@@ -1,13 +1,14 @@
 //! Joins tag files into one checked vocabulary, and points each broken rule at its place in a file.
 
-use crate::diagnostic::{self, Diagnostic, Kind};
+use crate::diagnostic::{self, Diagnostic, Kind, Severity};
 use crate::file::{Spanned, TagFile};
 use crate::lock::Lock;
+use crate::notes::Notes;
 use crate::redirects::{KnownEnds, Redirects};
 use crate::validity::{self, Declaration, Tags};
 use crate::vocabulary::{OldName, Vocabulary};
 use crate::{limits, name, suggest};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -42,8 +43,10 @@ fn merge<'a>(files: impl IntoIterator<Item = &'a TagFile>, is_whole: bool) -> (V
     let mut merger = Merger { files, knows_every_tag, vocabulary: Vocabulary::default(), diagnostics };
     if merger.add_tags() {
         merger.add_types();
-        merger.add_comments();
-        merger.add_redirects();
+        let redirects = merger.add_redirects();
+        merger.add_families(&redirects);
+        merger.add_scopes();
+        merger.add_notes(&redirects);
     }
     diagnostic::sort(&mut merger.diagnostics);
     (merger.vocabulary, merger.diagnostics)
@@ -133,25 +136,61 @@ impl<'a> Merger<'a> {
     fn add_types(&mut self) {
         let mut declarations = Vec::new();
         for (file, (tag, ty)) in self.all(|file| &file.types) {
-            self.check_is_tag(file, tag, "type");
+            self.check_is_tag(file, tag, "a type");
             declarations.push(Declaration { name: &tag.value, value: ty.value, origin: Origin(file, &ty.span) });
         }
         self.vocabulary.types = validity::join_types(declarations, |origin, error| self.report(origin, error));
     }
 
-    fn add_comments(&mut self) {
-        let mut comments = BTreeMap::<&String, BTreeSet<&str>>::new();
-        for (file, (tag, comment)) in self.all(|file| &file.comments) {
-            self.check_is_tag(file, tag, "comment");
-            if !comment.value.trim().is_empty() {
-                comments.entry(&tag.value).or_default().insert(&comment.value);
+    fn add_families(&mut self, redirects: &Redirects) {
+        let mut declarations = Vec::new();
+        for (file, (tag, family)) in self.all(|file| &file.families) {
+            let origin = Origin(file, &family.span);
+            if let Err(error) = validity::check_family(&tag.value, &family.value, self) {
+                self.report(origin, error);
             }
+            declarations.push(Declaration { name: &tag.value, value: &*family.value, origin });
         }
-        let joined = comments.into_iter().map(|(tag, texts)| (tag.clone(), Vec::from_iter(texts).join("\n")));
-        self.vocabulary.comments = joined.collect();
+        self.vocabulary.families =
+            validity::join_families(declarations, redirects, |origin, error| self.report(origin, error));
     }
 
-    fn add_redirects(&mut self) {
+    fn add_scopes(&mut self) {
+        let scopes = self.files.iter().flat_map(|file| &file.scopes).map(|scope| &scope.value);
+        self.vocabulary.scopes = scopes.filter(|scope| *scope != name::SOURCE_SCOPE).cloned().collect();
+    }
+
+    fn add_notes(&mut self, redirects: &Redirects) {
+        for (file, (tag, _)) in self.all(|file| &file.comments) {
+            self.check_is_tag(file, tag, "a comment");
+        }
+        let Notes { comments, meta } = self.files.iter().flat_map(|file| file.notes()).collect();
+        // What is wrong with metadata is only a warning, since the first release let a file use the field for anything.
+        let most = self.diagnostics.len() + limits::WARNINGS;
+        let mut previous_tag = None;
+        for (file, (tag, key, value)) in self.all(|file| &file.meta) {
+            if self.diagnostics.len() == most {
+                break;
+            }
+            let is_first_of_tag = previous_tag.replace((file.path(), &tag.span)) != Some((file.path(), &tag.span));
+            if let Some(Err(mut error)) = is_first_of_tag.then(|| validity::check_is_tag(&tag.value, "metadata", self))
+            {
+                if let Some(new) = redirects.follow(&tag.value).filter(|new| self.has(new)) {
+                    error.help = format!("write its new name, `{new}`");
+                }
+                self.report(Origin(file, &tag.span), Diagnostic { severity: Severity::Warning, ..error });
+            } else if meta[&tag.value][&key.value] != value.value {
+                let (key, kept) = (name::quoted(&key.value), name::quoted(&meta[&tag.value][&key.value]));
+                let message = format!("the metadata {key} of `{}` is already {kept}, so this is ignored", tag.value);
+                let warning = Diagnostic::warning(Kind::Duplicate, message).help("keep one").about(&tag.value);
+                self.report(Origin(file, &value.span), warning);
+            }
+        }
+        let meta = meta.into_iter().filter(|(tag, _)| !self.knows_every_tag || self.has(tag)).collect();
+        (self.vocabulary.comments, self.vocabulary.meta) = (comments, meta);
+    }
+
+    fn add_redirects(&mut self) -> Redirects {
         let mut declarations = Vec::new();
         for (file, (old, new)) in self.all(|file| &file.redirects) {
             // Such a redirect is left out, so that it does not also make the tags under it seem renamed.
@@ -176,7 +215,7 @@ impl<'a> Merger<'a> {
         let origins: BTreeMap<&str, Origin<'_>> = declarations.iter().rev().map(|it| (it.name, it.origin)).collect();
         let origin_of = |old: &str| origins[redirects.covering(old).map_or(old, |(old, _)| old)];
         if origins.is_empty() || !self.add_old_names(&redirects, origin_of) {
-            return;
+            return redirects;
         }
         let mut known_ends = KnownEnds::new();
         for (old, &origin) in &origins {
@@ -184,6 +223,7 @@ impl<'a> Merger<'a> {
                 self.report(origin, error);
             }
         }
+        redirects
     }
 
     /// Finds every old name of every tag. Returns false if there are too many.

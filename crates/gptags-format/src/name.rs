@@ -123,6 +123,26 @@ pub fn illegal(name: &str, error: &NameError) -> Diagnostic {
         .at_span(error.offset()..name.len())
 }
 
+/// The scope that is always declared: whoever applied an effect.
+pub const SOURCE_SCOPE: &str = "source";
+
+/// Checks the name of a scope: one segment, which a rule would not read as a keyword or a number. Its id is [`id`].
+pub fn check_scope(name: &str) -> Result<(), Diagnostic> {
+    let reason = if validate(name).is_err() || name.contains('.') {
+        "use one word of ASCII letters, digits and `_`"
+    } else if !is_plain_word(name) {
+        "a rule would read it as a keyword or a number, so choose another word"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(Kind::Name, format!("{} is not a legal scope name", quoted(name))).help(reason))
+}
+
+fn is_plain_word(segment: &str) -> bool {
+    let is_number = segment.starts_with(|first: char| first.is_ascii_digit()) && segment.parse::<f64>().is_ok();
+    !is_number && !["not", "and", "or", "xor", "is", "if", "true", "false"].contains(&segment)
+}
+
 /// The name without its last segment.
 pub fn parent(name: &str) -> Option<&str> {
     let bytes = name.as_bytes();

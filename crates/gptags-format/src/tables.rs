@@ -18,6 +18,7 @@
 //! An id leads to its range through a perfect hash. The id's low bits choose a *multiplier*, and the id times that
 //! multiplier chooses a *slot*. The build picks the multipliers so that no two ids share a slot.
 
+use crate::notes::Note;
 use crate::value::{self, ValueType};
 use std::ops::Range;
 
@@ -111,6 +112,12 @@ pub struct Source {
     pub typed: Range<usize>,
     /// Its redirects, as old name and new name.
     pub redirects: &'static [(&'static str, &'static str)],
+    /// Its types such as `tag:Classes`, as tag and family.
+    pub families: &'static [(&'static str, &'static str)],
+    /// Its scopes.
+    pub scopes: &'static [&'static str],
+    /// Its comments and metadata, if the game has turned them on.
+    pub notes: &'static [Note<'static>],
 }
 
 /// A baked vocabulary.
@@ -128,6 +135,12 @@ pub struct Tables {
     pub old_ids: &'static [u8],
     /// `u32` indexes, for `sources`.
     pub members: &'static [u8],
+    /// The id of each tag whose type names a family, ascending, and the id of that family.
+    pub families: &'static [(u64, u64)],
+    /// The declared scopes, sorted, with a space between.
+    pub scopes: &'static str,
+    /// Each [note's id](crate::notes::id), ascending, and its text. It is empty unless the game has turned notes on.
+    pub notes: &'static [(u64, &'static str)],
     /// The files, by path.
     pub sources: &'static [Source],
 }
@@ -250,9 +263,23 @@ impl Tables {
         None
     }
 
+    /// The id of the family that a tag's type names.
+    pub fn family(&self, id: u64) -> Option<u64> {
+        find(self.families, id)
+    }
+
+    /// The text of a note, by [its id](crate::notes::id).
+    pub fn note(&self, id: u64) -> Option<&'static str> {
+        find(self.notes, id)
+    }
+
     /// The indexes in a part of [`Tables::members`].
     pub fn members(&self, part: Range<usize>) -> impl Iterator<Item = usize> + use<> {
         let members = self.members;
         part.map(move |at| read_u32(members, at * 4) as usize)
     }
+}
+
+fn find<T: Copy>(sorted: &[(u64, T)], id: u64) -> Option<T> {
+    sorted.binary_search_by_key(&id, |&(id, _)| id).ok().map(|at| sorted[at].1)
 }

@@ -13,7 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 const MAGIC: &[u8; 4] = b"TAGN";
 const TRAILER_MAGIC: &[u8; 4] = b"GPTG";
 const VERSION: u32 = 1;
-const TRAILER_VERSION: u32 = 1;
+/// The newest version of the trailer. A file gets the lowest version that can hold it, so that older games can read it.
+const TRAILER_VERSION: u32 = 2;
 
 /// An error at a byte offset.
 fn error_at(offset: usize, kind: Kind, message: impl fmt::Display) -> Diagnostic {
@@ -38,6 +39,10 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
         out.extend((text.len() as u16).to_le_bytes());
         out.extend(text.as_bytes());
     }
+    fn long_text(out: &mut Vec<u8>, text: &str) {
+        out.extend((text.len() as u32).to_le_bytes());
+        out.extend(text.as_bytes());
+    }
     let count = |out: &mut Vec<u8>, count: usize| out.extend((count as u64).to_le_bytes());
     let mut out = [*MAGIC, VERSION.to_le_bytes()].concat();
     count(&mut out, vocabulary.tags.len());
@@ -48,7 +53,10 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
         out.extend(descendants.iter().flat_map(|descendant| descendant.id.to_le_bytes()));
         check_size(&out)?;
     }
-    out.extend([*TRAILER_MAGIC, TRAILER_VERSION.to_le_bytes()].concat());
+    let needs_version_2 =
+        !(vocabulary.families.is_empty() && vocabulary.scopes.is_empty() && vocabulary.meta.is_empty());
+    let version: u32 = if needs_version_2 { 2 } else { 1 };
+    out.extend([*TRAILER_MAGIC, version.to_le_bytes()].concat());
     (0..vocabulary.tags.len()).for_each(|index| text(&mut out, vocabulary.name(index)));
     count(&mut out, vocabulary.types.len());
     for (tag, &ty) in &vocabulary.types {
@@ -59,6 +67,23 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
     for (old, new) in &vocabulary.redirects {
         text(&mut out, old);
         text(&mut out, new);
+    }
+    if version >= 2 {
+        count(&mut out, vocabulary.families.len());
+        for (tag, family) in &vocabulary.families {
+            text(&mut out, tag);
+            text(&mut out, family);
+        }
+        count(&mut out, vocabulary.scopes.len());
+        vocabulary.scopes.iter().for_each(|scope| text(&mut out, scope));
+        count(&mut out, vocabulary.meta.values().map(|entries| entries.len()).sum());
+        for (tag, entries) in &vocabulary.meta {
+            for (key, value) in entries {
+                text(&mut out, tag);
+                long_text(&mut out, key);
+                long_text(&mut out, value);
+            }
+        }
     }
     out.extend(xxh3_64(&out).to_le_bytes());
     check_size(&out).map(|()| out)
@@ -137,13 +162,13 @@ fn parents(entries: &[Listed<'_>]) -> Result<Vec<Option<usize>>, Diagnostic> {
     Ok(parents)
 }
 
-/// Reads the trailer: names into `links`, types and redirects into the result.
+/// Reads the trailer: names into `links`, and all else into the result.
 fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>]) -> Result<Vocabulary, Diagnostic> {
     let start = input.at;
     if input.array("the trailer")? != *TRAILER_MAGIC {
         return damage(start, "the bytes after the last entry are not a trailer");
     }
-    input.version(TRAILER_VERSION, "trailer")?;
+    let version = input.version(TRAILER_VERSION, "trailer")?;
     for link in links.iter_mut() {
         let at = input.at;
         let text = input.text()?;
@@ -186,11 +211,41 @@ fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>])
     {
         return Err(validity::redirect_loop(old).at_span(redirects_at..redirects_at));
     }
+    if version >= 2 {
+        version_2(input, &mut rest)?;
+    }
     let end = input.at;
     if u64::from_le_bytes(input.array("the checksum")?) != xxh3_64(&input.bytes[..end]) {
         return damage(end, "the checksum disagrees with the contents");
     }
     if input.at < input.bytes.len() { damage(input.at, "there are bytes after the trailer") } else { Ok(rest) }
+}
+
+/// Reads what version 2 of the trailer adds: families, scopes and metadata.
+fn version_2(input: &mut Input<'_>, vocabulary: &mut Vocabulary) -> Result<(), Diagnostic> {
+    for _ in 0..input.count::<8>(6, "families")? {
+        let (at, tag, family) = (input.at, input.name()?, input.name()?);
+        if vocabulary.value_type(tag) != value::ValueType::Tag {
+            return damage(at, format_args!("`{tag}` has a family, but its type is not tag"));
+        }
+        if vocabulary.families.insert(tag.to_owned(), family.to_owned()).is_some() {
+            return damage(at, format_args!("`{tag}` has two families"));
+        }
+    }
+    for _ in 0..input.count::<8>(3, "scopes")? {
+        let (at, scope) = (input.at, input.text()?);
+        name::check_scope(scope).map_err(|error| error.at_span(at..at))?;
+        if scope == name::SOURCE_SCOPE || !vocabulary.scopes.insert(scope.to_owned()) {
+            return damage(at, format_args!("the scope `{scope}` is declared twice"));
+        }
+    }
+    for _ in 0..input.count::<8>(11, "entries of metadata")? {
+        let (at, tag, key, value) = (input.at, input.name()?, input.long_text()?, input.long_text()?);
+        if vocabulary.meta.entry(tag.to_owned()).or_default().insert(key.to_owned(), value.to_owned()).is_some() {
+            return damage(at, format_args!("`{tag}` has the metadata {} twice", name::quoted(key)));
+        }
+    }
+    Ok(())
 }
 
 fn checked(at: usize, text: &str) -> Result<&str, Diagnostic> {
@@ -215,11 +270,12 @@ impl<'a> Input<'a> {
         self.take(N, what).map(|bytes| std::array::from_fn(|byte| bytes[byte]))
     }
 
-    fn version(&mut self, known: u32, what: &str) -> Result<(), Diagnostic> {
+    fn version(&mut self, newest: u32, what: &str) -> Result<u32, Diagnostic> {
         let (offset, version) = (self.at, u32::from_le_bytes(self.array("a version")?));
-        if version == known {
-            return Ok(());
+        if (1..=newest).contains(&version) {
+            return Ok(version);
         }
+        let known = if newest == 1 { "1".to_owned() } else { format!("1 to {newest}") };
         Err(error_at(offset, Kind::Syntax, format_args!("unknown {what} version {version}, expected {known}"))
             .help("update gptags"))
     }
@@ -239,6 +295,11 @@ impl<'a> Input<'a> {
     fn text(&mut self) -> Result<&'a str, Diagnostic> {
         let (at, len) = (self.at, u16::from_le_bytes(self.array("a name")?));
         std::str::from_utf8(self.take(len.into(), "a name")?).or_else(|_| damage(at, "a name is not text"))
+    }
+
+    fn long_text(&mut self) -> Result<&'a str, Diagnostic> {
+        let (at, len) = (self.at, self.count::<4>(1, "bytes of metadata")?);
+        std::str::from_utf8(self.take(len, "metadata")?).or_else(|_| damage(at, "metadata is not text"))
     }
 
     fn name(&mut self) -> Result<&'a str, Diagnostic> {

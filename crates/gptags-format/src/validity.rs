@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::limits;
 use crate::name::quoted;
 use crate::redirects::{DeadEnd, KnownEnds, Redirects};
-use crate::value::ValueType;
+use crate::value::{FAMILY_PREFIX, ValueType};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -16,7 +16,7 @@ use std::fmt::Display;
 pub struct Declaration<'a, T, O> {
     /// The tag that has a type, or the old name of a redirect.
     pub name: &'a str,
-    /// The type, or the new name.
+    /// The type, the family that a type names, or the new name.
     pub value: T,
     /// Where it is declared: a place in a file, or the name of a source.
     pub origin: O,
@@ -54,8 +54,40 @@ pub fn join_types<'a, O: Copy + Display>(
     first.into_iter().map(|(name, declared)| (name.to_owned(), declared.value)).collect()
 }
 
+/// The families of all types such as `tag:Classes` together, each by the name that redirects lead it to. A tag may not
+/// have two. A plain `tag` agrees with any family, so an old mod still loads after the game has added one.
+pub fn join_families<'a, O: Copy + Display>(
+    all: impl IntoIterator<Item = Declaration<'a, &'a str, O>>,
+    redirects: &Redirects,
+    mut report: impl FnMut(O, Diagnostic),
+) -> BTreeMap<String, String> {
+    let (first, others) = split_first(all);
+    let as_type = |it: &Declaration<'a, &str, O>| Declaration {
+        name: it.name,
+        value: [FAMILY_PREFIX, it.value].concat(),
+        origin: it.origin,
+    };
+    for other in others {
+        let kept = &first[other.name];
+        if redirects.follow(other.value) != redirects.follow(kept.value) {
+            report(other.origin, two_types(&as_type(&other), &as_type(kept)));
+        }
+    }
+    let current = |family: &str| redirects.follow(family).unwrap_or_else(|| family.to_owned());
+    first.into_iter().map(|(name, declared)| (name.to_owned(), current(declared.value))).collect()
+}
+
+/// Checks that the family in the type of `name` is a tag, or an old name of one.
+pub fn check_family(name: &str, family: &str, tags: &impl Tags) -> Result<(), Diagnostic> {
+    if tags.has(family) || tags.has_old_name(family) {
+        return Ok(());
+    }
+    let message = format!("`{name}` has the type {FAMILY_PREFIX}{family}, but `{family}` is not a tag");
+    Err(Diagnostic::error(Kind::Missing, message).help(tags.advice(family)).about(family))
+}
+
 /// The error for a tag that has two types.
-pub fn two_types<O: Display>(a: &Declaration<'_, ValueType, O>, b: &Declaration<'_, ValueType, O>) -> Diagnostic {
+pub fn two_types<T: Display, O: Display>(a: &Declaration<'_, T, O>, b: &Declaration<'_, T, O>) -> Diagnostic {
     let message = format!("`{}` has two types: {} in {} and {} in {}", a.name, a.value, a.origin, b.value, b.origin);
     Diagnostic::error(Kind::Type, message).help("keep one").about(a.name)
 }
@@ -81,12 +113,12 @@ pub fn join_redirects<'a, O: Copy + Display>(
     redirects
 }
 
-/// Checks that a name which is given a type or a comment is a tag. `what` is "type" or "comment".
+/// Checks that a name which is given something is a tag. `what` is "a type", "a comment" or "metadata".
 pub fn check_is_tag(name: &str, what: &str, tags: &impl Tags) -> Result<(), Diagnostic> {
     if tags.has(name) {
         return Ok(());
     }
-    let message = format!("`{name}` has a {what} but is not a tag");
+    let message = format!("`{name}` has {what} but is not a tag");
     Err(Diagnostic::error(Kind::Missing, message).help(tags.advice(name)).about(name))
 }
 

@@ -47,6 +47,9 @@ impl fmt::Display for ValueType {
     }
 }
 
+/// What comes before the family in a type such as `tag:Classes`.
+pub const FAMILY_PREFIX: &str = "tag:";
+
 /// The type that is stored as `code`.
 #[inline]
 pub fn from_code(code: u8) -> Option<ValueType> {

@@ -1,8 +1,9 @@
 //! A checked set of tags as a tree, with all that is declared about them.
 
 use crate::name;
+use crate::notes::{self, Note};
 use crate::value::ValueType;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// One tag of a [`Vocabulary`].
@@ -39,16 +40,23 @@ pub struct Vocabulary {
     pub types: BTreeMap<String, ValueType>,
     /// Old name to new name, each step as written.
     pub redirects: BTreeMap<String, String>,
+    /// The family of each tag whose type is such as `tag:Classes`, by the name that the redirects lead it to.
+    pub families: BTreeMap<String, String>,
+    /// The declared scopes. [`name::SOURCE_SCOPE`] needs no declaration, and is never among them.
+    pub scopes: BTreeSet<String>,
+    /// Each tag's metadata, by key.
+    pub meta: BTreeMap<String, BTreeMap<String, String>>,
     /// Each tag's comment. Differing comments from several files are joined, in byte order.
     pub comments: BTreeMap<String, String>,
     /// Every name that the redirects lead to a tag, by ascending id. Only a merge of tag files fills this in.
     pub old_names: Vec<OldName>,
 }
 
-/// Comments do not count, since they are only for people. Nor do old names, which follow from the redirects.
+/// Comments and metadata do not count, since they are only for people. Nor do old names, which follow from the redirects.
 impl PartialEq for Vocabulary {
     fn eq(&self, other: &Self) -> bool {
         (&self.tags, &self.types, &self.redirects) == (&other.tags, &other.types, &other.redirects)
+            && (&self.families, &self.scopes) == (&other.families, &other.scopes)
     }
 }
 
@@ -161,6 +169,11 @@ impl Vocabulary {
         self.types.get(name).copied().unwrap_or_default()
     }
 
+    /// Its comments and metadata.
+    pub fn notes(&self) -> impl Iterator<Item = Note<'_>> {
+        notes::list(&self.comments, &self.meta)
+    }
+
     /// Each id that two tags share, with both names, and the id 0 with the name that has it.
     pub fn collisions(&self) -> Vec<(u64, Vec<&str>)> {
         // A hand-made hash table, because build scripts run unoptimised and `HashMap` is slow there.
@@ -182,16 +195,24 @@ impl Vocabulary {
         found
     }
 
-    /// XXH3 of three sorted lists of little-endian `u64` pairs, each after its length: tag and parent (or 0), tag and
-    /// type code for all but `u64`, old name and new name. Names are present only through their ids.
+    /// XXH3 of sorted lists of little-endian `u64` pairs, each after its length: tag and parent (or 0), tag and type code
+    /// for all but `u64`, old name and new name, tag and family, scope and 0. Names are present only through their ids.
+    ///
+    /// Empty lists at the end are left out, down to the first three. So a new list changes no earlier fingerprint.
     pub fn fingerprint(&self) -> u64 {
         let tags = (0..self.tags.len()).map(|index| (self.tags[index].id, self.parent_id(index)));
         let types = self.types.iter().filter(|(_, ty)| **ty != ValueType::U64);
-        let lists: [Vec<(u64, u64)>; 3] = [
+        let id_pair = |(first, second): (&String, &String)| (name::id(first), name::id(second));
+        let mut lists: Vec<Vec<(u64, u64)>> = vec![
             tags.collect(),
             types.map(|(tag, &ty)| (name::id(tag), ty as u64)).collect(),
-            self.redirects.iter().map(|(old, new)| (name::id(old), name::id(new))).collect(),
+            self.redirects.iter().map(id_pair).collect(),
+            self.families.iter().map(id_pair).collect(),
+            self.scopes.iter().map(|scope| (name::id(scope), 0)).collect(),
         ];
+        while lists.len() > 3 && lists.last().is_some_and(Vec::is_empty) {
+            lists.pop();
+        }
         let mut bytes = Vec::new();
         for mut list in lists {
             list.sort_unstable();

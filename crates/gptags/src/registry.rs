@@ -18,6 +18,12 @@
 //! ```
 #![doc(alias = "GameplayTagRegistry")]
 
+#[cfg(feature = "test-util")]
+pub(crate) mod isolation;
+
+#[cfg(feature = "test-util")]
+pub use isolation::{Isolated, IsolatedHandle, isolated};
+
 use crate::baked::registry;
 use crate::{NameError, RegistryError, SubscriptionId, Tag, Vocabulary};
 use std::path::Path;
@@ -82,8 +88,8 @@ pub fn load_dir(folder: impl AsRef<Path>) -> Result<usize, RegistryError> {
 
 /// Adds a named source of defaults, or replaces it in one step.
 ///
-/// A source that contradicts another is refused whole: one tag with two types, or a registered name redirected.
-/// The names of an old mod that the game has since redirected follow the redirect.
+/// A source that contradicts another is refused whole: one tag with two types, or a name redirected that the
+/// game's own files list. The names of other sources follow a redirect, whichever is added first.
 #[inline]
 pub fn set_source(name: &str, vocabulary: Vocabulary) -> Result<(), RegistryError> {
     registry().update_sources(&[(name, Some(&vocabulary.inner))])
@@ -121,7 +127,13 @@ pub fn roots() -> impl Iterator<Item = Tag> + Clone {
     registry().read(|view| view.children(None)).into_iter().map(Tag)
 }
 
-/// A copy of the registered tags, their types and the redirects, as for writing a `.tagbin`. Changes wait for it.
+/// The scopes that a rule may name, sorted. `source` is always among them.
+#[inline]
+pub fn scopes() -> impl Iterator<Item = &'static str> + Clone {
+    registry().read(|view| view.scopes()).into_iter()
+}
+
+/// A copy of the registered tags and all that is declared about them, as for writing a `.tagbin`. Changes wait for it.
 #[inline]
 pub fn snapshot() -> Vocabulary {
     Vocabulary::new(registry().snapshot())
@@ -137,6 +149,25 @@ pub fn fingerprint() -> u64 {
 #[inline]
 pub fn generation() -> u64 {
     registry().generation()
+}
+
+/// The tags that have changed since an earlier [`generation`], by id, or `None` if too much has changed to tell.
+///
+/// They are the tags that were registered or unregistered, or got another name, type or family, and the old ids that
+/// [`Tag::follow_redirects`] may now treat differently. A collection that has none of them, as a tag or as the value of a
+/// tag, holds the same families as before. The registry remembers the last 65,536 such ids, from up to 1,024 changes.
+/// Read the generation first and then call this, so that no change on another thread is missed. Changes wait for it.
+///
+/// ```
+/// use gptags::{Tag, registry};
+///
+/// let seen = registry::generation();
+/// registry::register("Effects.Debuff.Curse")?;
+/// assert_eq!(registry::changed_since(seen), Some(vec![Tag::from_name("Effects.Debuff.Curse")]));
+/// # Ok::<(), gptags::RegistryError>(())
+/// ```
+pub fn changed_since(generation: u64) -> Option<Vec<Tag>> {
+    Some(registry().changed_since(generation)?.into_iter().map(Tag).collect())
 }
 
 /// Calls `f` after each change, on the thread that made it. It may read the registry, and change it.

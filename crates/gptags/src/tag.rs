@@ -89,6 +89,28 @@ impl Tag {
         lookup().value_type(self.0)
     }
 
+    /// The family that this tag's value must belong to: `Classes`, if its type is `tag:Classes`.
+    #[inline]
+    pub fn value_family(self) -> Option<Self> {
+        registry().read(|view| view.value_family(self.0)).map(Self)
+    }
+
+    /// The value that a source's `"meta"` gives this registered tag for a key. It needs the feature `meta`.
+    ///
+    /// A tag does not inherit its parent's metadata. For that, search [`ancestors`](Self::ancestors) too.
+    #[cfg(feature = "meta")]
+    #[inline]
+    pub fn meta(self, key: &str) -> Option<&'static str> {
+        registry().read(|view| view.note(self.0, Some(key)))
+    }
+
+    /// The comment on this registered tag. It needs the feature `meta`.
+    #[cfg(feature = "meta")]
+    #[inline]
+    pub fn comment(self) -> Option<&'static str> {
+        registry().read(|view| view.note(self.0, None))
+    }
+
     /// The registered tag that redirects lead this one to, or else itself. Loading with serde does this already.
     #[must_use]
     #[inline]

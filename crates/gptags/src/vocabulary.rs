@@ -50,7 +50,8 @@ impl Vocabulary {
         vocabulary::to_tagbin(&self.inner)
     }
 
-    /// A hash of the tags, their parents, their types and the redirects, which no release changes.
+    /// A hash of the tags, their parents, their types, the redirects and the scopes, which no release changes.
+    /// Comments and metadata do not count, here or for `==`.
     #[inline]
     pub fn fingerprint(&self) -> u64 {
         self.inner.fingerprint()
@@ -96,6 +97,30 @@ impl Vocabulary {
     #[inline]
     pub fn redirects(&self) -> impl Iterator<Item = (&str, &str)> {
         self.inner.redirects.iter().map(|(old, new)| (old.as_str(), new.as_str()))
+    }
+
+    /// Its types such as `tag:Classes`, as the names of the tag and of the family.
+    #[inline]
+    pub fn families(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.inner.families.iter().map(|(name, family)| (name.as_str(), family.as_str()))
+    }
+
+    /// The scopes that it declares, sorted. `source` needs no declaration, and is not among them.
+    #[inline]
+    pub fn scopes(&self) -> impl Iterator<Item = &str> {
+        self.inner.scopes.iter().map(String::as_str)
+    }
+
+    /// The metadata that it gives the tag of this name, as keys and values, by key.
+    #[inline]
+    pub fn meta(&self, name: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
+        self.inner.meta.get(name).into_iter().flatten().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// Its comment on the tag of this name. A `.tagbin` has no comments.
+    #[inline]
+    pub fn comment(&self, name: &str) -> Option<&str> {
+        self.inner.comments.get(name).map(String::as_str)
     }
 }
 

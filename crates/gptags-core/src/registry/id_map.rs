@@ -66,7 +66,7 @@ impl<T: Copy> AppendOnlyMap<T> {
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, T)> {
+    fn iter(&self) -> impl Iterator<Item = (u64, T)> {
         self.slots().into_iter().flatten().filter_map(|slot| slot.get().copied())
     }
 

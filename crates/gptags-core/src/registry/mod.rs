@@ -18,11 +18,15 @@
 //! - An answer that is about to be discarded may have seen a mix of states. It must still end, and not panic.
 //! - Whatever else readers can reach is written once and never freed: a tag's parent, its ordinals and its name.
 
+mod facts;
 mod id_map;
+mod moves;
 mod names;
+mod old_ids;
 pub mod ordinals;
 mod overlay;
 mod publish;
+mod recent;
 mod sides;
 mod sources;
 mod transaction;
@@ -34,11 +38,13 @@ pub use view::{Ids, View};
 use crate::error::RegistryError;
 use crate::subscription::SubscriptionId;
 use crate::vocabulary::{self, Vocabulary};
+use gptags_format::name;
 use gptags_format::tables::{self, OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
 use overlay::Overlay;
 use sides::{State, StateWord};
 use sources::Change;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, atomic};
 use transaction::Transaction;
@@ -107,7 +113,7 @@ impl Lookup {
     #[inline(always)]
     pub(crate) fn describe(&self, id: u64) -> (ValueType, u32) {
         match self.slot(id) {
-            Some(slot) if self.registry.flags() & flag::RETYPED == 0 => (slot.value_type(), slot.range().start),
+            Some(slot) if self.registry.has_baked_types() => (slot.value_type(), slot.range().start),
             _ => self.registry.describe(id),
         }
     }
@@ -123,10 +129,27 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn of_live_tags<T: Clone>(view: View<'_>, by_name: &BTreeMap<String, T>) -> BTreeMap<String, T> {
+    let live = by_name.iter().filter(|(tag, _)| view.is_live(name::id(tag)));
+    live.map(|(tag, fact)| (tag.clone(), fact.clone())).collect()
+}
+
 impl Registry {
     /// A registry of the baked tags alone.
     pub const fn new(tables: Tables) -> Self {
-        let state = StateWord(atomic::AtomicU64::new(State::new(0, flag::ALWAYS).0));
+        Self::starting_at(0, tables)
+    }
+
+    /// Another registry of the same baked tags alone. Its generations are far from those of any other, so nothing that
+    /// was cached for a generation of one registry is taken to be right for another.
+    pub fn new_like(&self) -> Self {
+        static MADE: atomic::AtomicU64 = atomic::AtomicU64::new(1);
+        // `Relaxed` is enough, since the count guards no other data.
+        Self::starting_at(MADE.fetch_add(1, atomic::Ordering::Relaxed) << 32, self.tables)
+    }
+
+    const fn starting_at(generation: u64, tables: Tables) -> Self {
+        let state = StateWord(atomic::AtomicU64::new(State::new(generation, flag::ALWAYS).0));
         Self { state, tables, overlay: Overlay::new(), writer: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
     }
 
@@ -146,7 +169,7 @@ impl Registry {
         (flags & flag::ADDED != 0 && range.len > 0).then_some(range)
     }
 
-    /// How many changes there have been.
+    /// A number that grows by one with each change.
     #[inline(always)]
     pub fn generation(&self) -> u64 {
         self.state.load().generation()
@@ -156,6 +179,34 @@ impl Registry {
     #[inline]
     pub fn read<R>(&self, mut answer: impl FnMut(View<'_>) -> R) -> R {
         self.state.read(|state| answer(View { registry: self, state }), || lock(&self.writer))
+    }
+
+    /// One try of [`Registry::read`], for an answer that makes its own reads. `None` if a change interrupted it.
+    #[inline(always)]
+    pub fn read_once<R>(&self, answer: impl FnOnce() -> R) -> Option<R> {
+        let state = self.state.load();
+        let result = answer();
+        self.state.is_still(state).then_some(result)
+    }
+
+    /// As [`Registry::read_once`], but also `None`, without an answer, unless [`Registry::has_baked_types`].
+    #[inline(always)]
+    pub fn read_once_with_baked_types<R>(&self, answer: impl FnOnce() -> R) -> Option<R> {
+        let state = self.state.load();
+        let result = (state.flags() & flag::RETYPED == 0).then(answer)?;
+        self.state.is_still(state).then_some(result)
+    }
+
+    /// Whether every baked tag still has the type that it was baked with.
+    #[inline(always)]
+    pub fn has_baked_types(&self) -> bool {
+        self.flags() & flag::RETYPED == 0
+    }
+
+    /// What the baked tables hold for an id.
+    #[inline(always)]
+    pub fn baked_slot(&self, id: u64) -> Option<Slot> {
+        self.tables.slot(id)
     }
 
     #[cold]
@@ -225,7 +276,7 @@ impl Registry {
 
     /// Sets or, for `None`, removes named sources in one step. The last change to a name counts.
     pub fn update_sources(&self, changes: &[(&str, Option<&Vocabulary>)]) -> Result<(), RegistryError> {
-        let last: std::collections::BTreeMap<_, _> = changes.iter().copied().collect();
+        let last: BTreeMap<_, _> = changes.iter().copied().collect();
         let changes = last.into_iter().map(|(name, vocabulary)| Change { name, permanent: false, vocabulary });
         self.change(|transaction| transaction.update(changes.collect()))
     }
@@ -245,14 +296,29 @@ impl Registry {
         self.with_writer(|_, writer| writer.sources.keys().cloned().collect())
     }
 
-    /// The registered tags, their types and the redirects.
+    /// The live tags, and all that is declared about them.
     pub fn snapshot(&self) -> Vocabulary {
         self.with_writer(|view, writer| {
             let links = view.all().map(|id| (view.name(id).map(str::to_owned), id, view.parent(id).unwrap_or(0)));
             let types = writer.types.iter().filter(|(id, _)| view.is_live(**id)).map(|(_, typed)| typed.clone());
-            let (types, redirects) = (types.collect(), writer.redirects.as_map().clone());
-            Vocabulary { types, redirects, ..Vocabulary::from_links(links.collect()) }
+            Vocabulary {
+                types: types.collect(),
+                families: of_live_tags(view, &writer.families),
+                redirects: writer.redirects.as_map().clone(),
+                scopes: writer.scopes.clone(),
+                comments: of_live_tags(view, &writer.notes.comments),
+                meta: of_live_tags(view, &writer.notes.meta),
+                ..Vocabulary::from_links(links.collect())
+            }
         })
+    }
+
+    /// The ids that the changes since a generation have touched, ascending, unless the registry has forgotten some.
+    pub fn changed_since(&self, generation: u64) -> Option<Vec<u64>> {
+        if generation == self.generation() {
+            return Some(Vec::new());
+        }
+        self.with_writer(|view, writer| writer.recent.latest(view.state.generation().checked_sub(generation)?))
     }
 
     /// Calls `listener` after each change, on the thread that made it.

@@ -2,22 +2,66 @@
 
 use super::id_map::AppendOnlyMap;
 use super::sides::{State, TwoSided};
+use gptags_format::name;
 use gptags_format::tables::OrdinalRange;
 use gptags_format::value::{self, ValueType};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 
 pub(super) struct Overlay {
     /// Every tag that was ever registered at run time, and each baked one that has changed or has such a child.
     /// The node's range is repeated here, which saves `contains` a cache miss.
     pub(super) nodes: AppendOnlyMap<(OrdinalRange, &'static Node)>,
-    /// The tag that an old id leads to, or 0 for none. It overrides the baked tables.
-    pub(super) old_ids: AppendOnlyMap<&'static TwoSided>,
-    pub(super) first_root: Link,
+    /// The id of the first live run-time root, or 0. See [`Node::next_sibling`].
+    pub(super) first_root: TwoSided,
+    /// The tag that an old id leads to.
+    pub(super) old_ids: Overrides,
+    /// The family that a tag's type names.
+    pub(super) families: Overrides,
+    /// The text of a note, as a key of `texts`.
+    pub(super) notes: Overrides,
+    /// The declared scopes with a space between, as a key of `texts`. It is 0 while they are the baked ones.
+    pub(super) scopes: TwoSided,
+    /// Each text is stored once, so a file that is reloaded again and again takes no more memory.
+    pub(super) texts: AppendOnlyMap<&'static str>,
+}
+
+/// Values by id that take the place of those in the baked tables. The value 0 stands for none.
+pub(super) struct Overrides(AppendOnlyMap<&'static TwoSided>);
+
+impl Overrides {
+    /// The value of an id: the one here if there is one, else the baked one.
+    #[inline]
+    pub(super) fn get(&self, id: u64, state: State, baked: impl FnOnce() -> Option<u64>) -> Option<u64> {
+        self.0.get(id).map_or_else(baked, |cell| Some(cell.get(state)).filter(|&value| value != 0))
+    }
+
+    /// The cell of an id. A new one starts with the `current` value, so that readers see no change yet.
+    pub(super) fn cell(&self, id: u64, current: u64) -> &'static TwoSided {
+        self.0.get(id).unwrap_or_else(|| {
+            let cell = Box::leak(Box::new(TwoSided::new(current)));
+            self.0.insert(id, cell);
+            cell
+        })
+    }
+
+    /// Whether an id has a value here, if only 0.
+    pub(super) fn has(&self, id: u64) -> bool {
+        self.0.get(id).is_some()
+    }
 }
 
 impl Overlay {
     pub(super) const fn new() -> Self {
-        Self { nodes: AppendOnlyMap::new(), old_ids: AppendOnlyMap::new(), first_root: OnceLock::new() }
+        Self {
+            nodes: AppendOnlyMap::new(),
+            first_root: TwoSided([const { AtomicU64::new(0) }; 2]),
+            old_ids: Overrides(AppendOnlyMap::new()),
+            families: Overrides(AppendOnlyMap::new()),
+            notes: Overrides(AppendOnlyMap::new()),
+            scopes: TwoSided([const { AtomicU64::new(0) }; 2]),
+            texts: AppendOnlyMap::new(),
+        }
     }
 
     pub(super) fn add_node(&self, node: Node) -> &'static Node {
@@ -26,14 +70,18 @@ impl Overlay {
         node
     }
 
-    pub(super) fn add_old_id(&self, old: u64, target: u64) -> &'static TwoSided {
-        let sides = Box::leak(Box::new(TwoSided::new(target)));
-        self.old_ids.insert(old, sides);
-        sides
+    /// Stores a text if it is new, and returns its key, which is never 0.
+    pub(super) fn intern(&self, text: &str) -> u64 {
+        let mut key = name::id(text) | 1;
+        loop {
+            match self.texts.get(key) {
+                Some(stored) if stored == text => return key,
+                Some(_) => key = key.wrapping_add(2),
+                None => self.texts.insert(key, text.to_owned().leak()),
+            }
+        }
     }
 }
-
-pub(super) type Link = OnceLock<&'static Node>;
 
 /// A tag. Its parent, and so its range, are fixed for the life of the process, because collections keep its ordinal.
 #[repr(C)]
@@ -44,9 +92,11 @@ pub(super) struct Node {
     /// `None` for a root, and for a baked tag, whose parent is in the tables.
     pub(super) parent: Option<&'static Node>,
     pub(super) status: TwoSided,
-    /// The list of run-time children.
-    pub(super) first_child: Link,
-    pub(super) next_sibling: Link,
+    /// The id of its first live run-time child, or 0.
+    pub(super) first_child: TwoSided,
+    /// The id of its next live run-time sibling, or 0. Retired tags are not in the list, so they cost a walk nothing.
+    /// The ids ascend, so even a reader that sees a mix of states comes to an end.
+    pub(super) next_sibling: TwoSided,
     pub(super) name: OnceLock<Box<str>>,
 }
 
@@ -67,7 +117,15 @@ impl Status {
 impl Node {
     pub(super) fn new(id: u64, range: OrdinalRange, parent: Option<&'static Node>, status: Status) -> Self {
         let status = TwoSided::new(status.bits());
-        Self { id, range, parent, status, first_child: Link::new(), next_sibling: Link::new(), name: OnceLock::new() }
+        Self {
+            id,
+            range,
+            parent,
+            status,
+            first_child: TwoSided::new(0),
+            next_sibling: TwoSided::new(0),
+            name: OnceLock::new(),
+        }
     }
 
     #[inline]

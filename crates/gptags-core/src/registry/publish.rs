@@ -1,5 +1,6 @@
 //! Writes a checked change into the writer's state, and shows it to readers in one step. Nothing here can fail.
 
+use super::facts::{self, Joined};
 use super::id_map::{IdMap, IdSet};
 use super::ordinals::FreeOrdinals;
 use super::overlay::{Node, Status};
@@ -7,46 +8,72 @@ use super::sides::TwoSided;
 use super::transaction::{Edits, NewTag};
 use super::writer::{Reasons, Writer};
 use super::{View, flag, ordinals};
+use gptags_format::name;
+use gptags_format::notes::{self, Notes};
 use gptags_format::tables::{self, OrdinalRange};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Returns whether anything that a reader could see has changed.
 pub(super) fn commit(view: View<'_>, writer: &mut Writer, edits: Edits) -> bool {
-    let mut changed = edits.redirects.is_some() || edits.types.as_ref().is_some_and(|types| *types != writer.types);
+    let Joined { types, families, scopes, notes } = edits.joined;
+    // A snapshot shows these even where no lookup does.
+    let changed = edits.redirects.is_some() || types.as_ref().is_some_and(|types| *types != writer.types);
     let mut touched: IdSet = edits.reasons.keys().copied().collect();
     add_nodes(view, writer, edits.new_tags);
-    for (id, reasons) in edits.reasons {
-        match reasons == Reasons::default() {
-            true => writer.reasons.remove(&id),
-            false => writer.reasons.insert(id, reasons),
-        };
-    }
+    set_reasons(writer, edits.reasons);
+    writer.declared_count = edits.declared_count;
     for (name, source) in edits.sources {
         match source {
             Some(source) => writer.sources.insert(name, source),
             None => writer.sources.remove(&name),
         };
     }
-    for facts in edits.permanent {
-        writer.permanent.types.extend(facts.types);
-        writer.permanent.types.sort_unstable();
-        writer.permanent.types.dedup();
-        for (old, new) in facts.redirects {
-            writer.permanent.redirects.entry(old).or_insert(new);
-        }
+    if let Some(facts) = edits.moved_permanent {
+        writer.permanent = facts;
     }
-    if let Some(types) = edits.types {
+    edits.permanent.into_iter().for_each(|facts| writer.permanent.extend(facts));
+    if let Some(types) = types {
         touched.extend(writer.types.keys().chain(types.keys()));
         writer.types = types;
     }
-    writer.declared_count = edits.declared_count;
-    let redirects_changed = edits.redirects.map(|redirects| writer.redirects = redirects).is_some();
-    let mut writes = changed_old_ids(view, writer, edits.old_ids, redirects_changed);
-    writes.extend(touched.into_iter().filter_map(|id| changed_status(view, writer, id)));
-    changed |= !writes.is_empty();
+    if let Some(redirects) = edits.redirects {
+        writer.redirects = redirects;
+    }
+
+    let mut publication = Publication { view, writer, writes: Vec::new(), changed_ids: Vec::new() };
+    publication.old_ids(edits.old_ids, &touched);
+    publication.statuses(touched);
+    if let Some(families) = families {
+        publication.families(families);
+    }
+    if let Some(scopes) = scopes {
+        publication.scopes(scopes);
+    }
+    if let Some(notes) = notes.filter(|_| facts::KEEPS_NOTES) {
+        publication.notes(notes);
+    }
+    let Publication { writes, changed_ids, .. } = publication;
+    let changed = changed || !writes.is_empty();
     if changed {
+        writer.recent.push(changed_ids);
         view.registry.state.publish(&writes, flags(writer));
     }
     changed
+}
+
+fn set_reasons(writer: &mut Writer, edited: IdMap<Reasons>) {
+    for (id, reasons) in edited {
+        match reasons == Reasons::default() {
+            true => writer.reasons.remove(&id),
+            false => writer.reasons.insert(id, reasons),
+        };
+        match reasons.unregistered {
+            true => writer.unregistered.insert(id),
+            false => writer.unregistered.remove(&id),
+        };
+    }
+    // A reset walks this map, which takes as long as its capacity.
+    writer.reasons.shrink_to(4 * writer.reasons.len());
 }
 
 fn flags(writer: &Writer) -> u8 {
@@ -81,7 +108,7 @@ fn add_nodes(view: View<'_>, writer: &mut Writer, new_tags: Vec<NewTag>) {
             let size = 1 + waiting.get(&id).copied().unwrap_or(0);
             let siblings = waiting.entry(parent).or_default();
             *siblings -= size;
-            add_node(view, writer, id, parent, |room| room.take(size, *siblings + size))
+            add_node(view, writer, id, parent, |free| free.take(size, *siblings + size))
         });
         if let Some(name) = name {
             added.name.get_or_init(|| name);
@@ -97,59 +124,131 @@ fn add_node(
     take: impl FnOnce(&mut FreeOrdinals) -> Option<OrdinalRange>,
 ) -> &'static Node {
     let (overlay, parent) = (&view.registry.overlay, node(view, parent_id));
-    let (link, mut room) = match (writer.children.get(&parent_id), parent) {
-        (Some(&(last, room)), _) => (&last.next_sibling, room),
-        (None, Some(parent)) => (&parent.first_child, FreeOrdinals::under(parent.range)),
-        (None, None) => (&overlay.first_root, FreeOrdinals::FOR_ROOTS),
-    };
+    let all_free = parent.map_or(FreeOrdinals::FOR_ROOTS, |parent| FreeOrdinals::under(parent.range));
+    let range = take(writer.free_ordinals.entry(parent_id).or_insert(all_free));
     let shared = OrdinalRange { start: parent.map_or(ordinals::CROWDED_ROOT, |parent| parent.range.start), len: 0 };
-    let added = overlay.add_node(Node::new(id, take(&mut room).unwrap_or(shared), parent, Status::default()));
-    link.get_or_init(|| added);
-    writer.children.insert(parent_id, (added, room));
     writer.counts.retired += 1;
-    added
+    overlay.add_node(Node::new(id, range.unwrap_or(shared), parent, Status::default()))
 }
 
-fn changed_status(view: View<'_>, writer: &mut Writer, id: u64) -> Option<(&'static TwoSided, u64)> {
-    let old = view.status(id);
-    let new = Status {
-        live: writer.is_live(view.tables(), id, writer.reasons(id)),
-        named: view.parent_and_name(id)?.1.is_some(),
-        value_type: writer.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
-    };
-    if new == old {
-        return None;
-    }
-    let recount = |count: &mut usize, counts: &dyn Fn(Status) -> bool| {
-        *count = *count + usize::from(counts(new)) - usize::from(counts(old));
-    };
-    if let Some(slot) = view.slot(id) {
-        recount(&mut writer.counts.retired_baked, &|status| !status.live);
-        recount(&mut writer.counts.retyped, &|status| status.value_type != slot.value_type());
-    } else {
-        recount(&mut writer.counts.retired, &|status| !status.live);
-        recount(&mut writer.counts.added, &|status| status.live);
-    }
-    Some((&node(view, id)?.status, new.bits()))
+/// Collects what differs between what readers see now and what they must see after the change.
+struct Publication<'a, 'w> {
+    view: View<'a>,
+    writer: &'w mut Writer,
+    writes: Vec<(&'a TwoSided, u64)>,
+    /// The ids for [`Registry::changed_since`](super::Registry::changed_since).
+    changed_ids: Vec<u64>,
 }
 
-fn changed_old_ids(
-    view: View<'_>,
-    writer: &mut Writer,
-    mut targets: IdMap<u64>,
-    redirects_changed: bool,
-) -> Vec<(&'static TwoSided, u64)> {
-    let table = &view.registry.overlay.old_ids;
-    writer.old_ids = targets.len() + if redirects_changed { 0 } else { writer.old_ids };
-    if redirects_changed {
-        for old in view.tables().old_ids().chain(table.iter().map(|(old, _)| old)) {
-            targets.entry(old).or_insert(0);
+impl Publication<'_, '_> {
+    /// Applies the new targets, and drops the old ids of the `touched` tags that are no longer declared.
+    fn old_ids(&mut self, mut targets: IdMap<u64>, touched: &IdSet) {
+        let (view, writer) = (self.view, &mut *self.writer);
+        for &id in touched.iter().filter(|&&id| !writer.is_declared(view.tables(), id, writer.reasons(id))) {
+            for old in writer.old_ids_of(id) {
+                targets.entry(old).or_insert(0);
+            }
+        }
+        for (old, target) in targets {
+            let before = view.target(old).unwrap_or(0);
+            if before != target {
+                writer.old_ids.remove(&(before, old));
+                writer.old_ids.extend((target != 0).then_some((target, old)));
+                self.writes.push((view.registry.overlay.old_ids.cell(old, before), target));
+                self.changed_ids.push(old);
+            }
         }
     }
-    let changed = targets.into_iter().filter_map(|(old, target)| {
-        let before = view.target(old).unwrap_or(0);
-        let sides = || table.get(old).unwrap_or_else(|| view.registry.overlay.add_old_id(old, before));
-        (before != target).then(|| (sides(), target))
-    });
-    changed.collect()
+
+    fn statuses(&mut self, touched: IdSet) {
+        let view = self.view;
+        let mut came_or_went = Vec::new();
+        for id in touched {
+            let Some((parent, name)) = view.parent_and_name(id) else { continue };
+            let old = view.status(id);
+            let new = Status {
+                live: self.writer.is_live(view.tables(), id, self.writer.reasons(id)),
+                named: name.is_some(),
+                value_type: self.writer.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
+            };
+            let Some(node) = (new != old).then(|| node(view, id)).flatten() else { continue };
+            self.writes.push((&node.status, new.bits()));
+            self.changed_ids.extend(self.writer.old_ids_of(id).chain([id]));
+            self.recount(id, old, new);
+            if new.live != old.live && view.slot(id).is_none() {
+                match new.live {
+                    true => self.writer.children.insert((parent, id)),
+                    false => self.writer.children.remove(&(parent, id)),
+                };
+                came_or_went.push((parent, id));
+            }
+        }
+        came_or_went.into_iter().for_each(|(parent, id)| self.relink(parent, id));
+    }
+
+    fn recount(&mut self, id: u64, old: Status, new: Status) {
+        let recount = |count: &mut usize, is_counted: &dyn Fn(Status) -> bool| {
+            *count = *count + usize::from(is_counted(new)) - usize::from(is_counted(old));
+        };
+        let counts = &mut self.writer.counts;
+        if let Some(slot) = self.view.slot(id) {
+            recount(&mut counts.retired_baked, &|status| !status.live);
+            recount(&mut counts.retyped, &|status| status.value_type != slot.value_type());
+        } else {
+            recount(&mut counts.retired, &|status| !status.live);
+            recount(&mut counts.added, &|status| status.live);
+        }
+    }
+
+    /// Mends a parent's list of live run-time children around one that came or went.
+    fn relink(&mut self, parent: u64, id: u64) {
+        let (view, children) = (self.view, &self.writer.children);
+        let mut from_here = children.range((parent, id)..=(parent, u64::MAX)).map(|&(_, child)| child);
+        let link_to_here = match children.range((parent, 0)..(parent, id)).next_back() {
+            Some(&(_, previous)) => view.node(previous).map(|node| &node.next_sibling),
+            None if parent == 0 => Some(&view.registry.overlay.first_root),
+            None => view.node(parent).map(|node| &node.first_child),
+        };
+        let here = from_here.next().unwrap_or(0);
+        self.writes.extend(link_to_here.map(|link| (link, here)));
+        if here == id {
+            self.writes.extend(view.node(id).map(|node| (&node.next_sibling, from_here.next().unwrap_or(0))));
+        }
+    }
+
+    fn families(&mut self, families: BTreeMap<String, String>) {
+        for tag in BTreeSet::from_iter(self.writer.families.keys().chain(families.keys())) {
+            let (id, family) = (name::id(tag), families.get(tag).map_or(0, |family| name::id(family)));
+            let before = self.view.value_family(id).unwrap_or(0);
+            if before != family {
+                self.writes.push((self.view.registry.overlay.families.cell(id, before), family));
+                self.changed_ids.push(id);
+            }
+        }
+        self.writer.families = families;
+    }
+
+    fn scopes(&mut self, scopes: BTreeSet<String>) {
+        if scopes != self.writer.scopes {
+            let overlay = &self.view.registry.overlay;
+            let text = Vec::from_iter(scopes.iter().map(String::as_str)).join(" ");
+            self.writes.push((&overlay.scopes, overlay.intern(&text)));
+            self.writer.scopes = scopes;
+        }
+    }
+
+    fn notes(&mut self, new: Notes) {
+        let (old, overlay) = (&self.writer.notes, &self.view.registry.overlay);
+        let mut texts: IdMap<Option<&str>> =
+            notes::list(&old.comments, &old.meta).map(|note| (note.id(), None)).collect();
+        texts.extend(notes::list(&new.comments, &new.meta).map(|note| (note.id(), Some(note.text))));
+        let key = |text: Option<&str>| text.map_or(0, |text| overlay.intern(text));
+        for (id, text) in texts {
+            let before = self.view.note_text(id);
+            if before != text {
+                self.writes.push((overlay.notes.cell(id, key(before)), key(text)));
+            }
+        }
+        self.writer.notes = new;
+    }
 }

@@ -64,6 +64,15 @@ impl StateWord {
         State(self.0.load(Ordering::Relaxed)).flags()
     }
 
+    /// Whether no change has been published since `state` was loaded, so that all that was read since is of that state.
+    #[inline(always)]
+    pub(super) fn is_still(&self, state: State) -> bool {
+        // Pairs with the fence in `publish`. If the caller saw a value of a later change, the load below sees that the
+        // word has changed, so that load can be `Relaxed`.
+        fence(Ordering::Acquire);
+        State(self.0.load(Ordering::Relaxed)) == state
+    }
+
     /// Runs `answer` until no change happens during a run. After many tries, it holds `lock_writers` so that it ends.
     #[inline]
     pub(super) fn read<R, G>(&self, mut answer: impl FnMut(State) -> R, lock_writers: impl Fn() -> G) -> R {
@@ -71,10 +80,7 @@ impl StateWord {
         loop {
             let state = self.load();
             let result = answer(state);
-            // Pairs with the fence in `publish`. If `answer` saw a value of a later change, the load below sees that the
-            // word has changed, so that load can be `Relaxed`.
-            fence(Ordering::Acquire);
-            if State(self.0.load(Ordering::Relaxed)) == state {
+            if self.is_still(state) {
                 return result;
             }
             tries += 1;

@@ -1,16 +1,16 @@
 //! Adds, replaces and removes whole vocabularies.
 
+use super::facts::{self, Facts, Joined, Named, SourceKind};
 use super::id_map::IdSet;
 use super::transaction::Transaction;
-use super::writer::{self, Facts, Members, Source, Types, Writer};
+use super::writer::{self, Members, Source};
 use crate::error::{RegistryError, refusal};
 use gptags_format::diagnostic::Diagnostic;
-use gptags_format::redirects::{KnownEnds, Redirects};
+use gptags_format::redirects::KnownEnds;
 use gptags_format::validity::{self, Declaration, Tags};
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{limits, name, suggest};
-use std::collections::BTreeMap;
 
 pub(super) struct Change<'a> {
     pub(super) name: &'a str,
@@ -23,57 +23,97 @@ pub(super) struct Change<'a> {
 /// A vocabulary that is being added, with the tags and facts that it has once redirects are followed.
 struct NewSource<'a> {
     name: &'a str,
-    permanent: bool,
+    kind: SourceKind,
     vocabulary: &'a Vocabulary,
     members: IdSet,
     facts: Facts,
 }
 
-impl<'a> Transaction<'a> {
+impl Transaction<'_> {
     pub(super) fn update(&mut self, changes: Vec<Change<'_>>) -> Result<(), RegistryError> {
-        let writer = self.writer;
-        let named = changes.iter().filter(|change| !change.permanent);
-        let removed: BTreeMap<&str, &Source> =
-            named.filter_map(|change| Some((change.name, writer.sources.get(change.name)?))).collect();
-        let mut added: Vec<NewSource<'_>> = Vec::new();
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
         for Change { name, permanent, vocabulary } in changes {
-            let Some(vocabulary) = vocabulary else { continue };
-            let facts = Facts { types: Vec::new(), redirects: vocabulary.redirects.clone() };
-            added.push(NewSource { name, permanent, vocabulary, members: IdSet::default(), facts });
-        }
-        let touches = |added: &[NewSource<'_>], has: fn(&Facts) -> bool| {
-            removed.values().map(|source| &source.facts).chain(added.iter().map(|new| &new.facts)).any(has)
-        };
-        if touches(&added, |facts| !facts.redirects.is_empty()) {
-            let (redirects, error) = join_redirects(all_facts(writer, &removed, &added));
-            // A change that only removes sources is never refused.
-            if let Some(error) = error.filter(|_| !added.is_empty()) {
-                return Err(refusal(error));
+            if let Some(source) = self.writer.sources.get(name).filter(|_| !permanent) {
+                self.remove_source(name, source);
+                removed.push(&source.facts);
             }
-            self.edits.redirects = Some(redirects).filter(|new| new.as_map() != writer.redirects.as_map());
+            if let Some(vocabulary) = vocabulary {
+                let kind = if permanent { SourceKind::Permanent } else { self.kind_of(name) };
+                let facts = Facts::of_vocabulary(vocabulary);
+                added.push(NewSource { name, kind, vocabulary, members: IdSet::default(), facts });
+            }
         }
-        removed.iter().for_each(|(name, source)| self.remove_source(name, source));
+        // A change that only removes sources is never refused.
+        let is_checked = !added.is_empty();
+        let check = |result: Result<(), RegistryError>| if is_checked { result } else { Ok(()) };
+
+        check(self.join_redirects(&removed, &added))?;
+        let mut need_old_ids = self.forget_outdated_old_ids();
+        need_old_ids.extend(self.move_redirected_tags()?);
         added.iter_mut().try_for_each(|new| self.add_named(new))?;
         self.check_count()?;
-        let found = self.find_old_ids(added.iter().flat_map(|new| &new.members).copied().collect());
-        if !added.is_empty() {
-            found?;
-        }
+        need_old_ids.extend(added.iter().flat_map(|new| &new.members));
+        check(self.find_old_ids(need_old_ids))?;
         added.iter_mut().try_for_each(|new| self.add_nameless(new))?;
         self.check_count()?;
         added.iter().try_for_each(|new| self.check_facts(new)).map_err(refusal)?;
-        if touches(&added, |facts| !facts.types.is_empty()) {
-            self.edits.types = Some(join_types(all_facts(writer, &removed, &added)).map_err(refusal)?);
-        }
-        for NewSource { name, permanent, members, facts, .. } in added {
-            match permanent {
-                true => self.edits.permanent.push(facts),
-                false => {
-                    self.edits.sources.push((name.into(), Some(Source { members: Members::Added(members), facts })))
-                }
+        check(self.join_facts(&removed, &added))?;
+
+        for NewSource { name, kind, members, facts, .. } in added {
+            if kind == SourceKind::Permanent {
+                self.edits.permanent.push(facts);
+            } else {
+                self.edits.sources.insert(name.into(), Some(Source { members: Members::Added(members), facts }));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn kind_of(&self, source: &str) -> SourceKind {
+        let is_baked = self.view.tables().sources.binary_search_by_key(&source, |file| file.path).is_ok();
+        if is_baked { SourceKind::GameFile } else { SourceKind::Mod }
+    }
+
+    /// The facts of each source as they will be after the change.
+    fn all_facts<'s>(&'s self, added: &'s [NewSource<'_>]) -> Vec<Named<'s>> {
+        let staying = self.writer.sources.iter().filter_map(|(name, source)| {
+            let source = self.edits.sources.get(name).map_or(Some(source), Option::as_ref)?;
+            Some(Named { name, kind: self.kind_of(name), facts: &source.facts })
+        });
+        let facts = self.edits.moved_permanent.as_ref().unwrap_or(&self.writer.permanent);
+        let permanent = Named { name: "the defaults", kind: SourceKind::Permanent, facts };
+        let added = added.iter().map(|new| Named { name: new.name, kind: new.kind, facts: &new.facts });
+        staying.chain([permanent]).chain(added).collect()
+    }
+
+    /// Joins the redirects again if the change touches any. After an error, the first redirect of each name counts.
+    fn join_redirects(&mut self, removed: &[&Facts], added: &[NewSource<'_>]) -> Result<(), RegistryError> {
+        let mut errors = Vec::new();
+        if removed.iter().copied().chain(added.iter().map(|new| &new.facts)).any(|facts| !facts.redirects.is_empty()) {
+            let redirects = facts::join_redirects(&self.all_facts(added), &mut errors);
+            self.edits.redirects = Some(redirects).filter(|new| new.as_map() != self.writer.redirects.as_map());
+        }
+        first_error(errors)
+    }
+
+    /// Joins again each other kind of fact that the change touches.
+    fn join_facts(&mut self, removed: &[&Facts], added: &[NewSource<'_>]) -> Result<(), RegistryError> {
+        let moved =
+            self.edits.sources.values().flatten().map(|source| &source.facts).chain(&self.edits.moved_permanent);
+        let changed: Vec<&Facts> =
+            removed.iter().copied().chain(added.iter().map(|new| &new.facts)).chain(moved).collect();
+        let touches = |is_empty: fn(&Facts) -> bool| !changed.iter().all(|facts| is_empty(facts));
+        let (all, mut errors) = (std::cell::LazyCell::new(|| self.all_facts(added)), Vec::new());
+        let joined = Joined {
+            types: touches(|facts| facts.types.is_empty()).then(|| facts::join_types(&all, &mut errors)),
+            families: (touches(|facts| facts.families.is_empty()) || self.edits.redirects.is_some())
+                .then(|| facts::join_families(&all, self.redirects(), &mut errors)),
+            scopes: touches(|facts| facts.scopes.is_empty()).then(|| facts::join_scopes(&all)),
+            notes: (facts::KEEPS_NOTES && touches(|facts| facts.notes.is_empty())).then(|| facts::join_notes(&all)),
+        };
+        drop(all);
+        self.edits.joined = joined;
+        first_error(errors)
     }
 
     fn remove_source(&mut self, name: &str, source: &Source) {
@@ -84,10 +124,11 @@ impl<'a> Transaction<'a> {
                 .for_each(|index| self.edit(tables.id(index), |reasons| reasons.removed_files += 1)),
             Members::Added(ids) => ids.iter().for_each(|&id| self.edit(id, |reasons| reasons.sources -= 1)),
         }
-        self.edits.sources.push((name.to_owned(), None));
+        self.edits.sources.insert(name.to_owned(), None);
     }
 
-    fn declare(&mut self, id: u64, permanent: bool) {
+    fn declare(&mut self, id: u64, kind: SourceKind) {
+        let permanent = kind == SourceKind::Permanent;
         self.edit(id, |reasons| {
             reasons.unregistered = false;
             reasons.permanent |= permanent;
@@ -97,21 +138,22 @@ impl<'a> Transaction<'a> {
 
     fn add_named(&mut self, new: &mut NewSource<'_>) -> Result<(), RegistryError> {
         new.vocabulary.names().try_for_each(|name| self.add_name(name, &mut new.members))?;
-        new.members.iter().for_each(|&id| self.declare(id, new.permanent));
-        for (name, &ty) in &new.vocabulary.types {
-            new.facts.types.push((self.follow(name)?.into_owned(), ty));
+        new.members.iter().for_each(|&id| self.declare(id, new.kind));
+        for tag in new.facts.tags_mut() {
+            *tag = self.follow(tag)?.into_owned();
         }
         Ok(())
     }
 
     /// A tag without a name can follow a redirect only by its id, so this comes after the old ids are known.
     fn add_nameless(&mut self, new: &mut NewSource<'_>) -> Result<(), RegistryError> {
-        let tags = new.vocabulary.tags.iter().enumerate();
+        let (tags, mut nameless) = (new.vocabulary.tags.iter().enumerate(), Vec::new());
         for (index, tag) in tags.filter(|(_, tag)| tag.name.is_none()) {
             let today = |id| self.target(id).unwrap_or(id);
             let (id, parent) = (today(tag.id), today(new.vocabulary.parent_id(index)));
             if id == tag.id {
                 self.add_tag(id, parent, None)?;
+                nameless.push(id);
             }
             let lineage =
                 std::iter::successors(Some(id), |&id| Some(self.parent_and_name(id)?.0).filter(|&above| above != 0));
@@ -120,9 +162,9 @@ impl<'a> Transaction<'a> {
                 let message = format!("redirects put the tag {id} deeper than the limit of {}", limits::SEGMENTS);
                 return Err(RegistryError::Limit { message });
             }
-            lineage.into_iter().filter(|&id| new.members.insert(id)).for_each(|id| self.declare(id, new.permanent));
+            lineage.into_iter().filter(|&id| new.members.insert(id)).for_each(|id| self.declare(id, new.kind));
         }
-        Ok(())
+        self.find_old_ids(nameless)
     }
 
     /// Checks that the types and redirects of a source are about tags that exist.
@@ -130,11 +172,13 @@ impl<'a> Transaction<'a> {
         let in_source =
             |error: Diagnostic| Diagnostic { message: format!("in {}: {}", new.name, error.message), ..error };
         for (name, ty) in &new.facts.types {
-            validity::check_is_tag(name, "type", self).map_err(in_source)?;
-            if *ty != ValueType::U64 && self.is_compiled_as_u64(name::id(name)) && !self.is_reload(new) {
-                let declared = |value, origin| Declaration { name, value, origin };
-                return Err(validity::two_types(&declared(*ty, new.name), &declared(ValueType::U64, "the game")));
+            validity::check_is_tag(name, "a type", self).map_err(in_source)?;
+            if new.kind != SourceKind::GameFile {
+                self.check_retyping(name, *ty, new.name)?;
             }
+        }
+        for (name, family) in &new.facts.families {
+            validity::check_family(name, family, self).map_err(in_source)?;
         }
         let mut known_ends = KnownEnds::new();
         let mut olds = new.facts.redirects.keys();
@@ -143,18 +187,23 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// Whether a tag is baked without a declared type. The game's code reads it as a `u64`, so a mod may not retype it.
-    fn is_compiled_as_u64(&self, id: u64) -> bool {
-        let tables = self.view.tables();
-        tables.index(id).is_some()
+    /// Checks a type that a mod gives a tag. The game's code reads a tag that is baked without a type as a `u64`, so a
+    /// mod may not change that.
+    pub(super) fn check_retyping(&self, name: &str, ty: ValueType, source: &str) -> Result<(), Diagnostic> {
+        let (tables, id) = (self.view.tables(), name::id(name));
+        let is_compiled_as_u64 = tables.index(id).is_some()
             && self.writer.is_declared(tables, id, self.writer.reasons(id))
-            && self.view.value_type(id) == ValueType::U64
+            && self.view.value_type(id) == ValueType::U64;
+        if is_compiled_as_u64 && ty != ValueType::U64 {
+            let declared = |value, origin| Declaration { name, value, origin };
+            return Err(validity::two_types(&declared(ty, source), &declared(ValueType::U64, "the game")));
+        }
+        Ok(())
     }
+}
 
-    /// Whether a source replaces one of the game's own files, as a hot reload does.
-    fn is_reload(&self, new: &NewSource<'_>) -> bool {
-        !new.permanent && self.view.tables().sources.iter().any(|baked| baked.path == new.name)
-    }
+fn first_error(errors: Vec<Diagnostic>) -> Result<(), RegistryError> {
+    errors.into_iter().next().map_or(Ok(()), |error| Err(refusal(error)))
 }
 
 impl Tags for Transaction<'_> {
@@ -169,38 +218,5 @@ impl Tags for Transaction<'_> {
     fn advice(&self, name: &str) -> String {
         let nearest = suggest::did_you_mean(&self.view.nearest(name));
         nearest.unwrap_or_else(|| "list that name, or first add the source that does".to_owned())
-    }
-}
-
-/// The name and the facts of each source after a change.
-fn all_facts<'r>(
-    writer: &'r Writer,
-    removed: &BTreeMap<&str, &Source>,
-    added: &'r [NewSource<'_>],
-) -> impl Iterator<Item = (&'r str, &'r Facts)> {
-    let staying = writer.sources.iter().filter(|(name, _)| !removed.contains_key(name.as_str()));
-    let staying = staying.map(|(name, source)| (name.as_str(), &source.facts));
-    staying.chain([("the defaults", &writer.permanent)]).chain(added.iter().map(|new| (new.name, &new.facts)))
-}
-
-/// The redirects of all sources, and the first contradiction among them.
-fn join_redirects<'r>(all: impl Iterator<Item = (&'r str, &'r Facts)>) -> (Redirects, Option<Diagnostic>) {
-    let declarations = all.flat_map(|(origin, facts)| {
-        facts.redirects.iter().map(move |(old, new)| Declaration { name: old, value: new.as_str(), origin })
-    });
-    let mut errors = Vec::new();
-    let redirects = validity::join_redirects(declarations, |_, error| errors.push(error));
-    (redirects, errors.into_iter().next())
-}
-
-/// The types of all sources, or the first contradiction among them.
-fn join_types<'r>(all: impl Iterator<Item = (&'r str, &'r Facts)>) -> Result<Types, Diagnostic> {
-    let declarations = all
-        .flat_map(|(origin, facts)| facts.types.iter().map(move |(name, ty)| Declaration { name, value: *ty, origin }));
-    let mut errors = Vec::new();
-    let types = validity::join_types(declarations, |_, error| errors.push(error));
-    match errors.into_iter().next() {
-        Some(error) => Err(error),
-        None => Ok(types.into_iter().map(|(name, ty)| (name::id(&name), (name, ty))).collect()),
     }
 }

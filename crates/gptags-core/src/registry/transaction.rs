@@ -1,12 +1,14 @@
 //! A change to the registry while it can still be refused.
 
 use super::View;
+use super::facts::{Facts, Joined};
 use super::id_map::{IdMap, IdSet};
-use super::writer::{Facts, Reasons, Source, Types, Writer};
+use super::writer::{Reasons, Source, Writer};
 use crate::error::{RegistryError, refusal};
 use gptags_format::redirects::Redirects;
 use gptags_format::{limits, name, validity};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// A tag that the registry has never had, or has had only without a name.
 pub(super) struct NewTag {
@@ -21,12 +23,17 @@ pub(super) struct Edits {
     pub(super) reasons: IdMap<Reasons>,
     /// Parents come before their children.
     pub(super) new_tags: Vec<NewTag>,
-    pub(super) sources: Vec<(String, Option<Source>)>,
+    /// `None` removes a source.
+    pub(super) sources: BTreeMap<String, Option<Source>>,
+    /// What takes the place of the permanent facts, if tags that they are about have moved.
+    pub(super) moved_permanent: Option<Facts>,
+    /// What is added to the permanent facts.
     pub(super) permanent: Vec<Facts>,
-    pub(super) types: Option<Types>,
+    pub(super) joined: Joined,
     pub(super) redirects: Option<Redirects>,
-    /// Old id to tag: all of them if `redirects` is set, else those to add.
+    /// Where some old ids now lead, or 0 for nowhere.
     pub(super) old_ids: IdMap<u64>,
+    pub(super) old_id_count: usize,
     pub(super) declared_count: usize,
 }
 
@@ -43,7 +50,8 @@ fn conflict<T>(message: String) -> Result<T, RegistryError> {
 
 impl<'a> Transaction<'a> {
     pub(super) fn new(view: View<'a>, writer: &'a Writer) -> Self {
-        let edits = Edits { declared_count: writer.declared_count, ..Edits::default() };
+        let edits =
+            Edits { declared_count: writer.declared_count, old_id_count: writer.old_ids.len(), ..Edits::default() };
         Self { view, writer, edits, new_tag_index: IdMap::default() }
     }
 
@@ -51,7 +59,7 @@ impl<'a> Transaction<'a> {
         self.edits.redirects.as_ref().unwrap_or(&self.writer.redirects)
     }
 
-    fn reasons(&self, id: u64) -> Reasons {
+    pub(super) fn reasons(&self, id: u64) -> Reasons {
         self.edits.reasons.get(&id).copied().unwrap_or_else(|| self.writer.reasons(id))
     }
 
@@ -63,6 +71,8 @@ impl<'a> Transaction<'a> {
         let mut reasons = self.reasons(id);
         self.edits.declared_count -= usize::from(self.writer.is_declared(self.view.tables(), id, reasons));
         change(&mut reasons);
+        // Only a default needs this mark. On other tags it would keep an entry for every name that was ever unregistered.
+        reasons.unregistered &= self.writer.is_default(self.view.tables(), id, reasons);
         self.edits.declared_count += usize::from(self.writer.is_declared(self.view.tables(), id, reasons));
         self.edits.reasons.insert(id, reasons);
     }
@@ -169,56 +179,5 @@ impl<'a> Transaction<'a> {
         for (&id, _) in self.writer.reasons.iter().filter(|(_, reasons)| reasons.temporary || reasons.unregistered) {
             self.edit(id, |reasons| (reasons.temporary, reasons.unregistered) = (false, false));
         }
-    }
-
-    /// Where an old id will lead.
-    pub(super) fn target(&self, old: u64) -> Option<u64> {
-        let kept = || if self.edits.redirects.is_some() { None } else { self.view.target(old) };
-        self.edits.old_ids.get(&old).copied().or_else(kept)
-    }
-
-    /// Finds the old ids of some tags, or of all if the redirects have changed.
-    pub(super) fn find_old_ids(&mut self, mut tags: Vec<u64>) -> Result<(), RegistryError> {
-        if self.redirects().as_map().is_empty() {
-            return Ok(());
-        }
-        let (tables, redirects_changed) = (self.view.tables(), self.edits.redirects.is_some());
-        if redirects_changed {
-            tags.extend((0..tables.count()).map(|index| tables.id(index)).chain(self.writer.reasons.keys().copied()));
-        }
-        tags.sort_unstable();
-        tags.dedup();
-        // A tag without a name has old ids only if a redirect gives its name as the target.
-        let target_names: IdMap<&str> = match tags.iter().any(|&id| matches!(self.parent_and_name(id), Some((_, None))))
-        {
-            true => self.redirects().as_map().values().map(|new| (name::id(new), new.as_str())).collect(),
-            false => IdMap::default(),
-        };
-        let room = limits::OLD_IDS - if redirects_changed { 0 } else { self.writer.old_ids };
-        let (mut found, mut budget, mut clash) = (IdMap::default(), limits::OLD_IDS, None);
-        let mut within_limit = true;
-        for id in tags.into_iter().filter(|&id| self.is_declared(id)) {
-            let Some(name) = self.parent_and_name(id).and_then(|(_, name)| name.or(target_names.get(&id).copied()))
-            else {
-                continue;
-            };
-            let walk = self.redirects().old_names(name, &mut budget, |old| {
-                let old_id = name::id(old);
-                if self.is_declared(old_id) {
-                    clash = Some(old.to_owned());
-                } else if self.target(old_id) != Some(id) {
-                    found.insert(old_id, id);
-                }
-            });
-            within_limit = walk.is_ok() && found.len() <= room;
-            if !within_limit {
-                break;
-            }
-        }
-        self.edits.old_ids = found;
-        if !within_limit {
-            return Err(refusal(validity::too_many_old_ids()));
-        }
-        clash.map_or(Ok(()), |old| Err(refusal(validity::redirected_tag(&old))))
     }
 }

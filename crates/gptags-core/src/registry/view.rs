@@ -1,10 +1,11 @@
 //! The registry as one state word describes it.
 
 use super::overlay::{Node, Status};
-use super::sides::State;
+use super::sides::{State, TwoSided};
 use super::{Registry, flag, ordinals};
 use gptags_format::tables::{OrdinalRange, Slot, Tables};
 use gptags_format::value::ValueType;
+use gptags_format::{name, notes};
 use std::ops::Range;
 
 /// One state of a registry, inside [`Registry::read`].
@@ -21,7 +22,7 @@ pub(crate) struct Family {
     /// It holds every member's ordinal. If the tag shares its parent's ordinal, it holds those of other tags too.
     pub(crate) range: OrdinalRange,
     is_baked: bool,
-    /// Nothing was ever registered under this run-time tag.
+    /// It is a run-time tag without live children.
     pub(crate) is_alone: bool,
 }
 
@@ -99,7 +100,7 @@ impl<'a> View<'a> {
         }
         let node = self.live_node(id)?;
         let range = OrdinalRange { len: node.range.len.max(2), ..node.range };
-        Some(Family { id, range, is_baked: false, is_alone: node.first_child.get().is_none() })
+        Some(Family { id, range, is_baked: false, is_alone: node.first_child.get(self.state) == 0 })
     }
 
     /// Whether `id` is a live descendant of the tag at the top of `family`.
@@ -150,9 +151,43 @@ impl<'a> View<'a> {
 
     /// Where redirects lead an old id, whether or not that tag is live.
     pub(super) fn target(self, old: u64) -> Option<u64> {
-        match self.registry.overlay.old_ids.get(old) {
-            Some(sides) => Some(sides.get(self.state)).filter(|&target| target != 0),
-            None => self.tables().redirect(old),
+        self.registry.overlay.old_ids.get(old, self.state, || self.tables().redirect(old))
+    }
+
+    /// The family that a tag's type names, as in `tag:Classes`.
+    #[inline]
+    pub fn value_family(self, id: u64) -> Option<u64> {
+        self.registry.overlay.families.get(id, self.state, || self.tables().family(id))
+    }
+
+    fn declared_scopes(self) -> impl Iterator<Item = &'static str> {
+        let overlay = &self.registry.overlay;
+        overlay.texts.get(overlay.scopes.get(self.state)).unwrap_or(self.tables().scopes).split_terminator(' ')
+    }
+
+    /// The scopes that a rule may name, sorted. `source` is always among them.
+    pub fn scopes(self) -> Vec<&'static str> {
+        let mut scopes: Vec<_> = self.declared_scopes().chain([name::SOURCE_SCOPE]).collect();
+        scopes.sort_unstable();
+        scopes
+    }
+
+    /// The name of a scope that a rule may name.
+    pub fn scope_name(self, id: u64) -> Option<&'static str> {
+        self.declared_scopes().chain([name::SOURCE_SCOPE]).find(|scope| name::id(scope) == id)
+    }
+
+    /// One entry of a live tag's metadata, or for `None` its comment.
+    pub fn note(self, id: u64, key: Option<&str>) -> Option<&'static str> {
+        self.note_text(notes::id(id, key)).filter(|_| self.is_live(id))
+    }
+
+    pub(super) fn note_text(self, note: u64) -> Option<&'static str> {
+        let overlay = &self.registry.overlay;
+        if overlay.notes.has(note) {
+            overlay.texts.get(overlay.notes.get(note, self.state, || None)?)
+        } else {
+            self.tables().note(note)
         }
     }
 
@@ -170,8 +205,9 @@ impl<'a> View<'a> {
         };
         let within = move |index| (index < baked.end).then_some(index);
         let baked = std::iter::successors(within(baked.start), move |&index| within(tables.end(index)));
-        let added = std::iter::successors(first.and_then(|link| link.get()), |node| node.next_sibling.get());
-        baked.map(|index| tables.id(index)).chain(added.map(|node| node.id)).filter(move |&id| self.is_live(id))
+        let linked = move |link: &TwoSided| self.node(link.get(self.state));
+        let added = std::iter::successors(first.and_then(linked), move |node| linked(&node.next_sibling));
+        baked.map(|index| tables.id(index)).filter(move |&id| self.is_live(id)).chain(added.map(|node| node.id))
     }
 
     fn baked_descendants(self, id: u64) -> Range<usize> {

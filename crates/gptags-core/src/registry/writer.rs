@@ -1,15 +1,15 @@
 //! What only writers need to know: which source declares what. Of the tags, it holds only those that differ from the
 //! baked tables, so a change costs no more in a large game.
 
+use super::facts::{self, Facts, Named, SourceKind, Types};
 use super::id_map::{IdMap, IdSet};
 use super::ordinals::FreeOrdinals;
-use super::overlay::Node;
-use gptags_format::name;
+use super::recent::RecentChanges;
+use gptags_format::notes::Notes;
 use gptags_format::redirects::Redirects;
 use gptags_format::tables::{self, Tables};
-use gptags_format::value::ValueType;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The reasons for which a tag is live, or is not.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -32,19 +32,10 @@ pub(super) enum Members {
     Added(IdSet),
 }
 
-/// What a source declares besides its tags.
-#[derive(Clone, Default)]
-pub(super) struct Facts {
-    pub(super) types: Vec<(String, ValueType)>,
-    pub(super) redirects: BTreeMap<String, String>,
-}
-
 pub(super) struct Source {
     pub(super) members: Members,
     pub(super) facts: Facts,
 }
-
-pub(super) type Types = IdMap<(String, ValueType)>;
 
 /// For each flag of the state word, how many tags it is true of.
 #[derive(Default)]
@@ -58,40 +49,54 @@ pub(super) struct Counts {
 #[derive(Default)]
 pub(super) struct Writer {
     pub(super) reasons: IdMap<Reasons>,
+    /// The tags whose reasons say `unregistered`.
+    pub(super) unregistered: BTreeSet<u64>,
     pub(super) sources: BTreeMap<String, Source>,
     /// The facts of every vocabulary that joined the defaults permanently.
     pub(super) permanent: Facts,
-    /// The types and redirects of all sources together.
+    /// This and the next four are the facts of all sources together.
     pub(super) types: Types,
+    pub(super) families: BTreeMap<String, String>,
+    pub(super) scopes: BTreeSet<String>,
+    pub(super) notes: Notes,
     pub(super) redirects: Redirects,
     /// How many tags are declared.
     pub(super) declared_count: usize,
-    pub(super) old_ids: usize,
+    /// Each declared tag, paired with each of its old ids.
+    pub(super) old_ids: BTreeSet<(u64, u64)>,
     pub(super) counts: Counts,
-    /// For each parent of run-time tags (0 for the roots): its newest child, and the ordinals left for more children.
-    pub(super) children: IdMap<(&'static Node, FreeOrdinals)>,
+    /// For each parent of run-time tags (0 for the roots), the ordinals that are left for more children.
+    pub(super) free_ordinals: IdMap<FreeOrdinals>,
+    /// The parent (or 0) and the id of each live run-time tag. The lists of children that readers walk are in this order.
+    pub(super) children: BTreeSet<(u64, u64)>,
+    pub(super) recent: RecentChanges,
     /// How many baked files declare each baked tag. It is counted when a baked file is first replaced or removed.
     file_counts: OnceCell<Vec<u32>>,
 }
 
 impl Writer {
     pub(super) fn new(tables: &Tables) -> Self {
-        let mut writer = Self { declared_count: tables.count(), old_ids: tables.old_id_count(), ..Self::default() };
-        let mut redirects = BTreeMap::new();
-        for source in tables.sources {
-            let mut facts = Facts::default();
-            for index in tables.members(source.typed.clone()) {
-                let ty = tables.slot(tables.id(index)).map(|slot| slot.value_type()).unwrap_or_default();
-                facts.types.push((tables.name(index).to_owned(), ty));
-            }
-            facts.redirects.extend(source.redirects.iter().map(|&(old, new)| (old.to_owned(), new.to_owned())));
-            writer.types.extend(facts.types.iter().map(|typed| (name::id(&typed.0), typed.clone())));
-            for (old, new) in &facts.redirects {
-                redirects.entry(old.clone()).or_insert_with(|| new.clone());
-            }
-            writer.sources.insert(source.path.to_owned(), Source { members: Members::Baked(source), facts });
+        let source = |file| Source { members: Members::Baked(file), facts: Facts::of_baked(tables, file) };
+        let sources: BTreeMap<_, _> = tables.sources.iter().map(|file| (file.path.to_owned(), source(file))).collect();
+        let all = sources.iter().map(|(name, source)| Named { name, kind: SourceKind::GameFile, facts: &source.facts });
+        // The build has checked these files, so there are no errors.
+        let (all, errors) = (Vec::from_iter(all), &mut Vec::new());
+        let redirects = facts::join_redirects(&all, errors);
+        Self {
+            types: facts::join_types(&all, errors),
+            families: facts::join_families(&all, &redirects, errors),
+            scopes: facts::join_scopes(&all),
+            notes: if facts::KEEPS_NOTES { facts::join_notes(&all) } else { Notes::default() },
+            redirects,
+            sources,
+            declared_count: tables.count(),
+            old_ids: tables.old_ids().filter_map(|old| Some((tables.redirect(old)?, old))).collect(),
+            ..Self::default()
         }
-        Self { redirects: Redirects::new(redirects), ..writer }
+    }
+
+    pub(super) fn old_ids_of(&self, id: u64) -> impl Iterator<Item = u64> {
+        self.old_ids.range((id, 0)..=(id, u64::MAX)).map(|&(_, old)| old)
     }
 
     pub(super) fn reasons(&self, id: u64) -> Reasons {
@@ -99,7 +104,7 @@ impl Writer {
     }
 
     /// Whether a tag is among the defaults.
-    fn is_default(&self, tables: &Tables, id: u64, reasons: Reasons) -> bool {
+    pub(super) fn is_default(&self, tables: &Tables, id: u64, reasons: Reasons) -> bool {
         let still_baked =
             |index: usize| reasons.removed_files == 0 || reasons.removed_files < self.file_counts(tables)[index];
         reasons.sources > 0 || reasons.permanent || tables.index(id).is_some_and(still_baked)

@@ -103,11 +103,50 @@ impl Model {
         Self { registered: BTreeSet::new(), masked: BTreeSet::new(), ..self.clone() }
     }
 
+    /// Whether the game's code reads a tag as a `u64`.
+    fn is_fixed(&self, tag: &String) -> bool {
+        let is_present = self.defaults().chain(&self.registered).any(|other| other == tag);
+        self.baked_tags.contains(tag) && is_present && self.value_type(tag) == "u64"
+    }
+
+    /// Renames all that the redirects cover, but in the game's files and in the sources that are changing.
+    fn move_redirected(&mut self, before: &Self, changes: &BTreeMap<String, Option<Source>>) -> Option<()> {
+        let mut after = self.clone();
+        let is_covered = |tag: &String| self.redirects().any(|(old, _)| is_within(tag, old));
+        let staying = self.sources.iter().filter(|(name, _)| !changes.contains_key(*name));
+        let declared = staying.clone().flat_map(|(_, it)| &it.tags).chain(&self.permanent).chain(&self.registered);
+        let moving = BTreeSet::from_iter(declared.filter(|tag| is_covered(tag)).cloned());
+        let moved = |tags: &BTreeSet<String>| {
+            let new = self.with_parents(tags.intersection(&moving))?;
+            Some((&(tags - &moving) | &new, new))
+        };
+        for (name, source) in staying.filter(|(name, _)| !self.baked_files.contains(*name)) {
+            let ((tags, new), mut types) = (moved(&source.tags)?, BTreeMap::new());
+            for (tag, &ty) in &source.types {
+                let now = if moving.contains(tag) { self.follow(tag)? } else { tag.clone() };
+                let is_retyped = now != *tag && ty != "u64" && before.is_fixed(&now);
+                if is_retyped || types.insert(now, ty).is_some_and(|other| other != ty) {
+                    return None;
+                }
+            }
+            after.masked.retain(|tag| !new.contains(tag));
+            after.sources.insert(name.clone(), Source { tags, types, ..source.clone() });
+        }
+        let (permanent, new) = moved(&self.permanent)?;
+        after.masked.retain(|tag| !new.contains(tag));
+        (after.permanent, after.registered) = (permanent, moved(&self.registered)?.0);
+        *self = after;
+        Some(())
+    }
+
     pub fn update(&self, changes: &BTreeMap<String, Option<Source>>) -> Option<Self> {
         let mut next = self.clone();
         next.sources.retain(|name, _| !changes.contains_key(name));
         let arriving = || changes.iter().filter_map(|(name, source)| Some((name, source.as_ref()?)));
         next.sources.extend(arriving().map(|(name, source)| (name.clone(), source.clone())));
+        if arriving().next().is_some() {
+            next.move_redirected(self, changes)?;
+        }
         let mut types = Vec::from_iter(
             next.sources.iter().filter(|(name, _)| !changes.contains_key(*name)).flat_map(|(_, it)| it.types.clone()),
         );
@@ -117,11 +156,7 @@ impl Model {
             let typed =
                 source.types.iter().map(|(tag, ty)| Some((next.follow(tag)?, *ty))).collect::<Option<Vec<_>>>()?;
             next.masked.retain(|tag| !tags.contains(tag));
-            let is_fixed = |tag: &String| {
-                let is_present = self.defaults().chain(&self.registered).any(|other| other == tag);
-                self.baked_tags.contains(tag) && is_present && self.value_type(tag) == "u64"
-            };
-            if !self.baked_files.contains(name) && typed.iter().any(|(tag, ty)| *ty != "u64" && is_fixed(tag)) {
+            if !self.baked_files.contains(name) && typed.iter().any(|(tag, ty)| *ty != "u64" && self.is_fixed(tag)) {
                 return None;
             }
             types.extend(typed.clone());

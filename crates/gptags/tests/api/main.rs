@@ -12,20 +12,10 @@ mod values;
 
 use gptags::{Tag, TagCollection, Vocabulary};
 use proptest::test_runner::{Config, RngSeed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The one registry, for one test at a time, with the demo's tags alone.
-fn fresh() -> MutexGuard<'static, ()> {
-    static BAKED: Mutex<Option<Vocabulary>> = Mutex::new(None);
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    for added in gptags::registry::sources().filter(|source| !source.starts_with("tags/")) {
-        gptags::registry::remove_source(&added);
-    }
-    gptags::registry::reset();
-    let now = gptags::registry::snapshot();
-    assert_eq!(*BAKED.lock().unwrap().get_or_insert(now.clone()), now, "a test left the demo's tags changed");
-    turn
+/// A registry of this test's own, with the demo's tags alone.
+fn fresh() -> gptags::registry::Isolated {
+    gptags::registry::isolated()
 }
 
 /// The vocabulary of a registered file with these fields.

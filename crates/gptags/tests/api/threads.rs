@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 #[test]
 fn readers_see_each_swap_of_a_source_whole() {
-    let _turn = fresh();
+    let registry = fresh();
+    let shared = registry.handle();
     let side = |side: &str, baked: &str, other: &str| {
         let tags = Vec::from_iter((0..40).map(|nth| format!(r#""Effects.Buff.Swap.{side}.T{nth}""#))).join(",");
         vocabulary(&format!(
@@ -23,6 +24,7 @@ fn readers_see_each_swap_of_a_source_whole() {
     let one_side: TagQuery = format!("id({}) xor id({})", day.id(), night.id()).parse().unwrap();
     let (stop, reads) = (AtomicBool::new(false), AtomicUsize::new(0));
     let read = || {
+        let _registry = shared.enter();
         while !stop.load(Relaxed) {
             assert!(one_side.matches(&held) && query!("Quest xor Stat").matches(&held));
             assert_eq!(held.count_matching(tag!("Effects")), 1);
@@ -39,8 +41,6 @@ fn readers_see_each_swap_of_a_source_whole() {
         stop.store(true, Relaxed);
         readers.map(|reader| reader.join().is_ok())
     });
-    let original = gptags::Vocabulary::from_gptags(include_bytes!("../../../../tags/world.gptags")).unwrap();
-    registry::set_source("tags/world.gptags", original).unwrap();
     assert_eq!(outcomes, [true; 3]);
 }
 
@@ -62,12 +62,16 @@ impl AsRef<TagCollection> for Interrupting<'_> {
 /// The test above needs luck to meet a change in the middle of a read. This one arranges it.
 #[test]
 fn a_read_that_a_change_interrupts_starts_again() {
-    let _turn = fresh();
+    let registry = fresh();
+    let shared = registry.handle();
     let set = |tag: &str| registry::set_source("sky", vocabulary(&format!(r#""tags": ["{tag}"]"#))).unwrap();
     // With a retired tag about, each collection's answer has to read the registry.
     set("Sky.Night");
     set("Sky.Day");
-    let night_falls = || set("Sky.Night");
+    let night_falls = || {
+        let _registry = shared.enter();
+        set("Sky.Night");
+    };
     let items = [None, Some(&night_falls as &(dyn Fn() + Sync))];
     let items = items.map(|change| Interrupting { tags: holding("Sky.Day"), change: Cell::new(change) });
     let query: TagQuery = "Sky".parse().unwrap();

@@ -1,15 +1,22 @@
 //! One `.gptags` file, read on its own.
 
+mod lenient;
+
 use crate::diagnostic::{self, Diagnostic, Kind, Place};
 use crate::json::{self, Value};
 use crate::name::{self, quoted};
+use crate::notes::Note;
 use crate::suggest;
 use crate::text::Text;
 use crate::value::{self, ValueType};
 use std::ops::Range;
 
 /// The fields that gptags reads. Any other is allowed, and tools keep it.
-pub const FIELDS: [&str; 5] = ["registered", "tags", "comments", "types", "redirects"];
+pub const FIELDS: [&str; 7] = ["registered", "tags", "comments", "types", "redirects", "scopes", "meta"];
+/// The fields of the first release, in which a mistake is an error.
+const STRICT_FIELDS: &[&str] = FIELDS.split_at(5).0;
+/// The later fields, in which a mistake is a warning. See [`lenient`].
+const LENIENT_FIELDS: &[&str] = FIELDS.split_at(5).1;
 
 /// A value from a file, with its position there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +42,13 @@ pub struct TagFile {
     pub types: Vec<(Spanned, Spanned<ValueType>)>,
     /// Old name and new name.
     pub redirects: Vec<(Spanned, Spanned)>,
+    /// Tag and family, for each type such as `tag:Classes`. The family's span is that of its name, without quotes. Such
+    /// a tag is in `types` too, as a `tag`.
+    pub families: Vec<(Spanned, Spanned)>,
+    /// The scopes that rules may name, repeats included.
+    pub scopes: Vec<Spanned>,
+    /// Tag, key and value.
+    pub meta: Vec<(Spanned, Spanned, Spanned)>,
     /// What is wrong with it that shows without looking at other files, in reading order.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -50,12 +64,13 @@ impl TagFile {
 
     /// Reads a file that is decoded already.
     pub fn from_text(text: Text) -> Self {
-        let mut reader = Reader { text: &text, file: Self::default() };
+        let mut reader = Reader { text: &text, file: Self::default(), warnings: Vec::new() };
         match Value::parse(text.as_str()) {
             Ok(root) => reader.root(root),
             Err(_) => reader.broken_json(),
         }
         let mut file = reader.file;
+        file.diagnostics.extend(reader.warnings);
         diagnostic::sort(&mut file.diagnostics);
         Self { text, ..file }
     }
@@ -69,6 +84,13 @@ impl TagFile {
     /// The name that diagnostics give the file.
     pub fn path(&self) -> &str {
         self.text.path()
+    }
+
+    /// Its comments and metadata.
+    pub fn notes(&self) -> impl Iterator<Item = Note<'_>> {
+        let comments = self.comments.iter().map(|(tag, text)| (tag, None, text));
+        let all = comments.chain(self.meta.iter().map(|(tag, key, text)| (tag, Some(key.value.as_str()), text)));
+        all.map(|(tag, key, text)| Note { tag: &tag.value, key, text: &text.value })
     }
 
     /// The line and column of a value of this file.
@@ -89,6 +111,8 @@ fn says_draft(text: &str) -> bool {
 struct Reader<'a> {
     text: &'a Text,
     file: TagFile,
+    /// Kept apart, so that they do not count towards the limit on errors.
+    warnings: Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
@@ -126,11 +150,17 @@ impl Reader<'_> {
             return self.wrong_type(root, "the file", "an object", r#"{"registered": true, "tags": ["Effects.Buff"]}"#);
         };
         let keys: Vec<String> = members.iter().map(|(key, _)| key.as_string().unwrap_or_default()).collect();
-        let missing: Vec<&str> = FIELDS.into_iter().filter(|field| !keys.iter().any(|key| key == field)).collect();
+        let missing: Vec<&str> =
+            STRICT_FIELDS.iter().copied().filter(|field| !keys.iter().any(|key| key == field)).collect();
         let errors_before = self.file.diagnostics.len();
         let mut seen = Vec::new();
         for (&(key, value), field) in members.iter().zip(&keys) {
+            if LENIENT_FIELDS.contains(&field.as_str()) {
+                self.lenient_field(field, value);
+                continue;
+            }
             if !FIELDS.contains(&field.as_str()) {
+                self.near_lenient_field(key, value, field);
                 self.unknown_field(key, value, field, &missing);
                 continue;
             }
@@ -142,9 +172,12 @@ impl Reader<'_> {
             self.field(field, value);
         }
         // A file of redirects or types alone is fine. One with none of our fields most likely has its tags under another name.
-        let gives_nothing = FIELDS[1..].iter().all(|field| missing.contains(field));
+        let gives_nothing = STRICT_FIELDS[1..].iter().all(|field| missing.contains(field));
         if gives_nothing && self.file.diagnostics.len() == errors_before {
-            let stray = members.iter().zip(&keys).find(|((_, value), _)| value.raw().starts_with(['[', '{']));
+            let stray = members
+                .iter()
+                .zip(&keys)
+                .find(|((_, value), field)| value.raw().starts_with(['[', '{']) && !FIELDS.contains(&field.as_str()));
             if let Some((&(key, _), field)) = stray {
                 let message = format!("the file has no \"tags\" field, and {} is not read", quoted(field));
                 self.field_error(key, message, "rename it to \"tags\", or add \"tags\": []");
@@ -154,7 +187,9 @@ impl Reader<'_> {
 
     /// Unknown fields are allowed, except a misspelling of one of ours: ignoring that would silently lose what it holds.
     fn unknown_field(&mut self, key: Value<'_>, value: Value<'_>, field: &str, missing: &[&str]) {
-        let Some(&meant) = suggest::nearest(field.trim(), FIELDS).first().filter(|_| !field.contains('.')) else {
+        let Some(&meant) =
+            suggest::nearest(field.trim(), STRICT_FIELDS.iter().copied()).first().filter(|_| !field.contains('.'))
+        else {
             return;
         };
         let fits = match meant {
@@ -195,8 +230,10 @@ impl Reader<'_> {
                 self.file.comments.extend(pairs);
             }
             "types" => {
-                let pairs = self.pairs(field, value, r#"{"Stat.Health": "f32"}"#, Self::value_type);
-                self.file.types.extend(pairs);
+                for (tag, (ty, family)) in self.pairs(field, value, r#"{"Stat.Health": "f32"}"#, Self::value_type) {
+                    self.file.families.extend(family.map(|family| (tag.clone(), family)));
+                    self.file.types.push((tag, ty));
+                }
             }
             _ => {
                 let pairs = self.pairs(field, value, r#"{"Status.Burning": "Status.OnFire"}"#, Self::name);
@@ -239,9 +276,18 @@ impl Reader<'_> {
         None
     }
 
-    fn value_type(&mut self, value: Value<'_>) -> Option<Spanned<ValueType>> {
-        let text = self.string(value, "a type", "\"f32\"")?;
-        let ty = value::parse_type(&text.value).map_err(|error| self.report(value.span(), error)).ok()?;
-        Some(Spanned { value: ty, span: text.span })
+    /// A type, and the family that it names, if any.
+    fn value_type(&mut self, value: Value<'_>) -> Option<(Spanned<ValueType>, Option<Spanned>)> {
+        let Spanned { value: text, span } = self.string(value, "a type", "\"f32\"")?;
+        let Some(family) = text.strip_prefix(value::FAMILY_PREFIX) else {
+            let ty = value::parse_type(&text).map_err(|error| self.report(value.span(), error)).ok()?;
+            return Some((Spanned { value: ty, span }, None));
+        };
+        // The name runs to the closing quote. It starts after the first colon, which may be written as an escape.
+        let raw = value.raw().to_ascii_lowercase();
+        let ends = [":", "\\u003a"].into_iter().filter_map(|colon| Some(raw.find(colon)? + colon.len()));
+        let family_span = span.start + ends.min().unwrap_or(1)..span.end - 1;
+        name::check(family).map_err(|error| self.report(family_span.clone(), error)).ok()?;
+        Some((Spanned { value: ValueType::Tag, span }, Some(Spanned { value: family.to_owned(), span: family_span })))
     }
 }
