@@ -1,1 +1,33 @@
-//! How two vocabularies differ.
+//! Comparing a vocabulary with another program's.
+
+use crate::Vocabulary;
+pub use gptags_format::diff::{Difference, VocabularyDiff};
+
+impl Vocabulary {
+    /// What changed on the way from this vocabulary to `new`. It says why two fingerprints differ.
+    ///
+    /// ```
+    /// use gptags::Vocabulary;
+    ///
+    /// let old = Vocabulary::from_names("Pet.Cat\nPet.Owl")?;
+    /// let new = Vocabulary::from_gptags(
+    ///     br#"{ "registered": true, "tags": ["Pet.Lynx", "Pet.Rat"], "redirects": { "Pet.Cat": "Pet.Lynx" } }"#,
+    /// )?;
+    /// assert_eq!(old.diff(&new).to_string(), "renamed `Pet.Cat` to `Pet.Lynx`\nremoved `Pet.Owl`\nadded `Pet.Rat`");
+    /// # Ok::<(), gptags::RegistryError>(())
+    /// ```
+    #[inline]
+    pub fn diff(&self, new: &Self) -> VocabularyDiff {
+        gptags_format::diff::between(&self.inner, &new.inner)
+    }
+
+    /// The same vocabulary without its redirects.
+    ///
+    /// Use it before you register a stranger's vocabulary: a few redirects can multiply into a million old names.
+    #[must_use]
+    #[inline]
+    pub fn without_redirects(mut self) -> Self {
+        self.inner.redirects.clear();
+        self
+    }
+}

@@ -60,6 +60,7 @@ pub mod __private;
 
 pub use collection::{Iter, TagChange, TagCollection};
 pub use condition::{TagCondition, evaluate_conditions};
+pub use diff::{Difference, VocabularyDiff};
 pub use gptags_core::error::{FileFault, ParseTagError, QueryError, RegistryError, TextFault};
 pub use gptags_core::subscription::SubscriptionId;
 pub use gptags_format::name::NameError;

@@ -1,6 +1,7 @@
 //! The public API, on the demo's tags.
 
 mod collections;
+mod diff;
 mod fixtures;
 mod memory;
 mod queries;
