@@ -25,7 +25,7 @@ pub(crate) mod isolation;
 pub use isolation::{Isolated, IsolatedHandle, isolated};
 
 use crate::baked::registry;
-use crate::{NameError, RegistryError, SubscriptionId, Tag, Vocabulary};
+use crate::{NameError, RegistryError, SubscriptionId, Tag, ValueType, Vocabulary};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -125,6 +125,23 @@ pub fn all() -> impl Iterator<Item = Tag> + Clone {
 #[inline]
 pub fn roots() -> impl Iterator<Item = Tag> + Clone {
     registry().read(|view| view.children(None)).into_iter().map(Tag)
+}
+
+/// The tags that would stay registered if a source were removed, each with the type that it would then have. It changes
+/// nothing, so it serves to check a vocabulary against all but the one that it is to replace. Changes wait for it.
+///
+/// ```
+/// use gptags::{Tag, ValueType, Vocabulary, registry};
+///
+/// let pets = br#"{ "registered": true, "tags": ["Pet.Cat", "Pet.Owl"], "types": { "Pet.Owl": "f32" } }"#;
+/// registry::set_source("pets", Vocabulary::from_gptags(pets)?)?;
+/// registry::set_source("birds", Vocabulary::from_names("Pet.Owl")?)?;
+/// let left: Vec<_> = registry::tags_without("pets").filter(|(tag, _)| tag.parent() == "Pet".parse().ok()).collect();
+/// assert_eq!(left, [(Tag::from_name("Pet.Owl"), ValueType::U64)]);
+/// # Ok::<(), gptags::RegistryError>(())
+/// ```
+pub fn tags_without(source: &str) -> impl Iterator<Item = (Tag, ValueType)> + Clone + use<> {
+    registry().tags_without(source).into_iter().map(|(id, value_type)| (Tag(id), value_type))
 }
 
 /// The scopes that a rule may name, sorted. `source` is always among them.

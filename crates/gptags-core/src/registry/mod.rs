@@ -31,6 +31,7 @@ mod sides;
 mod sources;
 mod transaction;
 mod view;
+mod without;
 mod writer;
 
 pub use view::{Ids, View};
