@@ -25,6 +25,7 @@
 //!
 //! - `assets` (default): `TagAssetsPlugin`, which loads and reloads `.gptags` and `.tagbin` files.
 //! - `functions` (default): the API in Bevy's function registry.
+//! - `replicon`: `TagReplicationPlugin`, which replicates [`Tags`] with bevy_replicon.
 
 #[cfg(feature = "assets")]
 mod assets;
@@ -35,6 +36,8 @@ mod events;
 mod index;
 mod plugin;
 pub mod reflect;
+#[cfg(feature = "replicon")]
+mod replicon;
 mod sync;
 
 #[cfg(feature = "assets")]
@@ -45,6 +48,8 @@ pub use conditions::{any_matching, any_matching_among, any_with_exact_tag, any_w
 pub use events::{FamilyGained, FamilyLost, TagChanged};
 pub use index::TagIndex;
 pub use plugin::{TagSystems, TagsPlugin};
+#[cfg(feature = "replicon")]
+pub use replicon::{TagOwner, TagReplicationPlugin, TagTableRefused};
 pub use sync::sync_tags;
 
 /// All that a game's systems need, with the most used types and the macros of gptags.
@@ -52,6 +57,8 @@ pub mod prelude {
     pub use crate::{FamilyGained, FamilyLost, TagChanged, TagCommands, TagIndex, Tags, TagsMut};
     #[cfg(feature = "assets")]
     pub use crate::{TagAssets, TagAssetsPlugin, VocabularyAsset};
+    #[cfg(feature = "replicon")]
+    pub use crate::{TagOwner, TagReplicationPlugin, TagTableRefused};
     pub use crate::{TagSystems, TagsPlugin, sync_tags};
     pub use crate::{any_matching, any_matching_among, any_with_exact_tag, any_with_tag};
     pub use gptags::{Arithmetic, Tag, TagCollection, TagOperation, TagQuery, key, query, tag};

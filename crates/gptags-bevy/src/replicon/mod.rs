@@ -1,0 +1,114 @@
+//! Replication of [`Tags`](crate::Tags) with bevy_replicon.
+//!
+//! Replicon sends a component's bytes to every client that may see it. So `Tags` is not replicated itself: the server
+//! splits it into a public part and an owner's part, replicon carries those, and the client joins them again.
+
+mod client;
+mod protocol;
+mod server;
+
+use crate::TagsPlugin;
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_replicon::prelude::*;
+use gptags::Tag;
+use gptags_net::NetError;
+use protocol::{Answer, Greeting, OwnerPart, PublicPart};
+
+/// Replicates the [`Tags`](crate::Tags) of each entity that is `Replicated`, as deltas.
+///
+/// Add it on the server and on the clients, after `RepliconPlugins`. It adds [`TagsPlugin`] if the app lacks that. A
+/// client gets the names, parents and types that it lacks, and keeps them until it disconnects.
+///
+/// ```
+/// use bevy_app::prelude::*;
+/// use bevy_replicon::prelude::*;
+/// use gptags_bevy::prelude::*;
+///
+/// let mut app = App::new();
+/// app.add_plugins((bevy_state::app::StatesPlugin, RepliconPlugins));
+/// app.add_plugins(TagReplicationPlugin::new().hidden([tag!("Quest")]).owner_only([tag!("Stat.Morale")]));
+/// app.world_mut().spawn((Replicated, Tags::from([tag!("Status.OnFire")])));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct TagReplicationPlugin {
+    families: Families,
+}
+
+#[derive(Resource, Clone, Debug, Default)]
+struct Families {
+    only: Option<Vec<Tag>>,
+    hidden: Vec<Tag>,
+    owner_only: Vec<Tag>,
+    local: Vec<Tag>,
+}
+
+impl TagReplicationPlugin {
+    /// Replicates every tag to every client.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The server sends only these families.
+    #[must_use]
+    pub fn only(mut self, families: impl IntoIterator<Item = Tag>) -> Self {
+        self.families.only.get_or_insert_default().extend(families);
+        self
+    }
+
+    /// The server sends these families to nobody.
+    #[must_use]
+    pub fn hidden(mut self, families: impl IntoIterator<Item = Tag>) -> Self {
+        self.families.hidden.extend(families);
+        self
+    }
+
+    /// The server sends these families only to an entity's [`TagOwner`].
+    #[must_use]
+    pub fn owner_only(mut self, families: impl IntoIterator<Item = Tag>) -> Self {
+        self.families.owner_only.extend(families);
+        self
+    }
+
+    /// These families are the client's own, and nothing from the server changes them.
+    #[must_use]
+    pub fn local(mut self, families: impl IntoIterator<Item = Tag>) -> Self {
+        self.families.local.extend(families);
+        self
+    }
+}
+
+impl Plugin for TagReplicationPlugin {
+    fn build(&self, app: &mut App) {
+        assert!(app.is_plugin_added::<RepliconSharedPlugin>(), "add `RepliconPlugins` before `TagReplicationPlugin`");
+        if !app.is_plugin_added::<TagsPlugin>() {
+            app.add_plugins(TagsPlugin);
+        }
+        app.insert_resource(self.families.clone())
+            .add_client_message::<Greeting>(Channel::Ordered)
+            .add_server_message::<Answer>(Channel::Ordered)
+            .make_message_independent::<Answer>()
+            .replicate_diff::<PublicPart>()
+            .replicate_diff::<OwnerPart>();
+        if app.is_plugin_added::<ServerPlugin>() {
+            server::build(app);
+        }
+        if app.is_plugin_added::<ClientPlugin>() {
+            client::build(app);
+        }
+    }
+}
+
+/// On the server: the client that gets this entity's [`owner_only`](TagReplicationPlugin::owner_only) families.
+///
+/// It holds the entity that has the client's `ConnectedClient`.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TagOwner(#[entities] pub Entity);
+
+/// On a client: the server's tags contradict this program's, so none are replicated. The game should disconnect.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct TagTableRefused {
+    /// Why, in words for the player.
+    pub error: NetError,
+}

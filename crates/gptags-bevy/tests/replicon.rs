@@ -1,0 +1,283 @@
+//! A replicon server and its clients, as apps that hand each other their messages.
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_replicon::prelude::*;
+use bevy_replicon::shared::backend::channels::ServerChannel;
+use bevy_replicon::shared::server_entity_map::ServerEntityMap;
+use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
+use gptags::{Vocabulary, registry};
+use gptags_bevy::prelude::*;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+const POISON: Tag = tag!("Effects.Debuff.Poison");
+const SPEED: Tag = tag!("Effects.Buff.Speed");
+const FIRE: Tag = tag!("Status.OnFire");
+const MORALE: Tag = tag!("Stat.Morale");
+const FROST: Tag = Tag::from_name("Effects.Debuff.Frost");
+
+/// What a client's observers heard.
+#[derive(Resource, Default)]
+struct Heard {
+    changes: Vec<(Tag, u64, u64)>,
+    gained: Vec<Tag>,
+    refusals: Vec<String>,
+}
+
+/// The apps share one registry, so a test has it to itself, and gives each side its mod just before that side runs.
+struct Game {
+    server: App,
+    clients: Vec<App>,
+    server_mod: Option<Vocabulary>,
+    client_mod: Option<Vocabulary>,
+    _registry: MutexGuard<'static, ()>,
+}
+
+fn app(plugin: &TagReplicationPlugin) -> App {
+    let mut app = App::new();
+    app.add_plugins((bevy_time::TimePlugin, bevy_state::app::StatesPlugin))
+        .add_plugins((RepliconPlugins.set(ServerPlugin::new(PostUpdate)), plugin.clone()))
+        .init_resource::<Heard>()
+        .add_observer(|on: On<TagChanged>, mut heard: ResMut<Heard>| heard.changes.push((on.tag, on.old, on.new)))
+        .add_observer(|on: On<FamilyGained>, mut heard: ResMut<Heard>| heard.gained.push(on.family))
+        .add_observer(|on: On<TagTableRefused>, mut heard: ResMut<Heard>| heard.refusals.push(on.error.to_string()))
+        .finish();
+    app
+}
+
+fn frost_mod(value_type: &str) -> Option<Vocabulary> {
+    let name = "Effects.Debuff.Frost";
+    let text = format!(r#"{{ "registered": true, "tags": ["{name}"], "types": {{ "{name}": "{value_type}" }} }}"#);
+    Some(Vocabulary::from_gptags(text.as_bytes()).unwrap())
+}
+
+fn load(vocabulary: &Option<Vocabulary>) {
+    registry::update_sources([("mod", vocabulary.as_ref())]).unwrap();
+}
+
+impl Game {
+    fn new(plugin: TagReplicationPlugin, clients: usize) -> Self {
+        static REGISTRY: Mutex<()> = Mutex::new(());
+        let _registry = REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
+        load(&None);
+        gptags_net::uninstall();
+        let mut server = app(&plugin);
+        let mut clients: Vec<App> = (0..clients).map(|_| app(&plugin)).collect();
+        clients.iter_mut().for_each(|client| server.connect_client(client));
+        Self { server, clients, server_mod: None, client_mod: None, _registry }
+    }
+
+    /// Runs the server, then the clients. Returns the bytes that each client was sent, of which it gets those on the
+    /// channels that `arrives` accepts.
+    fn step_with(&mut self, arrives: impl Fn(usize) -> bool) -> Vec<usize> {
+        load(&self.server_mod);
+        self.server.update();
+        let mut sizes = vec![0; self.clients.len()];
+        let sent: Vec<_> = self.server.world_mut().resource_mut::<ServerMessages>().drain_sent().collect();
+        load(&self.client_mod);
+        for (client, size) in self.clients.iter_mut().zip(&mut sizes) {
+            let id = **client.world().resource::<TestClientEntity>();
+            for (_, channel, message) in sent.iter().filter(|(to, ..)| *to == id) {
+                *size += message.len();
+                if arrives(*channel) {
+                    client.world_mut().resource_mut::<ClientMessages>().insert_received(*channel, message.clone());
+                }
+            }
+            client.update();
+            self.server.exchange_with_client(client);
+        }
+        sizes
+    }
+
+    fn step(&mut self) -> Vec<usize> {
+        self.step_with(|_| true)
+    }
+
+    fn spawn(&mut self, tags: impl Into<Tags>) -> Entity {
+        self.server.world_mut().spawn((Replicated, tags.into())).id()
+    }
+
+    fn on_server(&mut self, entity: Entity) -> Mut<'_, Tags> {
+        self.server.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn give_to(&mut self, entity: Entity, client: usize) {
+        let owner = TagOwner(**self.clients[client].world().resource::<TestClientEntity>());
+        self.server.world_mut().entity_mut(entity).insert(owner);
+    }
+
+    fn twin(&self, client: usize, entity: Entity) -> Entity {
+        self.clients[client].world().resource::<ServerEntityMap>().to_client()[&entity]
+    }
+
+    fn on_client(&self, client: usize, entity: Entity) -> Option<Tags> {
+        self.clients[client].world().get::<Tags>(self.twin(client, entity)).cloned()
+    }
+
+    fn heard(&mut self, client: usize) -> Heard {
+        std::mem::take(&mut self.clients[client].world_mut().resource_mut::<Heard>())
+    }
+
+    fn indexed(&self, client: usize, family: Tag) -> Vec<Entity> {
+        self.clients[client].world().resource::<TagIndex>().with(family).collect()
+    }
+}
+
+#[test]
+fn changes_reach_the_clients_tags_events_and_index() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    let rat = game.spawn([SPEED]);
+    game.step();
+    assert_eq!(game.on_client(0, rat), Some([SPEED].into()));
+    assert_eq!(game.heard(0).changes, [(SPEED, 0, 1)]);
+
+    game.on_server(rat).set_raw(POISON, 3);
+    game.step();
+    let heard = game.heard(0);
+    assert_eq!(heard.changes, [(POISON, 0, 3)]);
+    assert_eq!(heard.gained, [tag!("Effects.Debuff"), POISON]);
+    assert_eq!(game.indexed(0, tag!("Effects.Debuff")), [game.twin(0, rat)]);
+
+    game.server.world_mut().entity_mut(rat).remove::<Tags>();
+    game.step();
+    assert_eq!(game.on_client(0, rat), None);
+    assert_eq!(game.indexed(0, tag!("Effects")), []);
+
+    game.server.world_mut().entity_mut(rat).insert(Tags::from([FIRE]));
+    game.step();
+    assert_eq!(game.on_client(0, rat), Some([FIRE].into()));
+}
+
+#[test]
+fn a_change_costs_the_same_however_many_tags_are_held() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    let rat = game.spawn(Tags::from_iter((1..=200).map(|id| (Tag::from_id(id), id))));
+    assert!(game.step()[0] > 1600);
+    assert_eq!(game.step(), [0]);
+    for round in 0..3 {
+        game.on_server(rat).set_raw(FIRE, 1 - round % 2);
+        let [size] = game.step()[..] else { unreachable!() };
+        assert!(size <= 16, "the whole message, with replicon's header, took {size} bytes");
+        assert_eq!(game.on_client(0, rat).as_ref(), Some(&*game.on_server(rat)));
+    }
+}
+
+#[test]
+fn a_client_catches_up_after_lost_messages_and_when_it_joins_late() {
+    let plugin = TagReplicationPlugin::new();
+    let mut game = Game::new(plugin.clone(), 1);
+    let rat = game.spawn([SPEED]);
+    game.step();
+    // More losses than replicon keeps deltas for, and fewer.
+    for losses in [100, 3] {
+        for stacks in 1..=losses {
+            game.on_server(rat).set_raw(POISON, stacks);
+            game.on_server(rat).set_raw(FIRE, stacks % 2);
+            game.step_with(|channel| channel != usize::from(ServerChannel::Mutations));
+        }
+        assert_ne!(game.on_client(0, rat).as_ref(), Some(&*game.on_server(rat)));
+        game.step();
+        assert_eq!(game.on_client(0, rat).as_ref(), Some(&*game.on_server(rat)));
+    }
+
+    let mut late = app(&plugin);
+    game.server.connect_client(&mut late);
+    game.clients.push(late);
+    game.step();
+    assert_eq!(game.on_client(1, rat).as_ref(), Some(&*game.on_server(rat)));
+}
+
+#[test]
+fn only_the_owner_hears_of_its_families_and_nobody_of_hidden_ones() {
+    let plugin = TagReplicationPlugin::new().hidden([tag!("Quest")]).owner_only([MORALE]);
+    let mut game = Game::new(plugin, 2);
+    let hero = game.spawn([SPEED, MORALE, tag!("Quest.Started")]);
+    let public = Some(Tags::from([SPEED]));
+    game.give_to(hero, 0);
+    game.step();
+    assert_eq!([game.on_client(0, hero), game.on_client(1, hero)], [Some([SPEED, MORALE].into()), public.clone()]);
+
+    game.on_server(hero).add(tag!("Quest.Done"));
+    assert_eq!(game.step(), [0, 0]);
+
+    for (owner, morale) in [(0, 5), (1, 6), (0, 7)] {
+        game.give_to(hero, owner);
+        game.on_server(hero).set_raw(MORALE, morale + 10);
+        game.step();
+        game.on_server(hero).set_raw(MORALE, morale);
+        assert_eq!(game.step()[1 - owner], 0);
+        assert_eq!(game.on_client(owner, hero), Some([(SPEED, 1), (MORALE, morale)].into()));
+        assert_eq!(game.on_client(1 - owner, hero), public);
+    }
+
+    game.server.world_mut().entity_mut(hero).remove::<TagOwner>();
+    game.step();
+    assert_eq!([game.on_client(0, hero), game.on_client(1, hero)], [public.clone(), public]);
+}
+
+#[test]
+fn the_server_corrects_a_prediction_and_leaves_local_families_alone() {
+    let mut game = Game::new(TagReplicationPlugin::new().only([tag!("Effects")]).local([tag!("Status")]), 1);
+    let hero = game.spawn([SPEED, MORALE]);
+    game.step();
+    let twin = game.twin(0, hero);
+    game.clients[0].world_mut().get_mut::<Tags>(twin).unwrap().edit(|tags| tags.extend([FIRE, POISON]));
+    game.step();
+    game.heard(0);
+
+    game.on_server(hero).set_raw(SPEED, 2);
+    game.step();
+    assert_eq!(game.on_client(0, hero), Some([(SPEED, 2), (FIRE, 1)].into()));
+    assert_eq!(game.heard(0).changes.len(), 2);
+}
+
+#[test]
+fn a_client_learns_the_servers_mod_and_forgets_it_on_leaving() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    let rat = game.spawn([SPEED]);
+    game.step();
+
+    game.server_mod = frost_mod("f32");
+    game.on_server(rat).set(FROST.typed::<f32>(), 2.5);
+    game.step();
+    assert_eq!(FROST.name(), Some("Effects.Debuff.Frost"));
+    assert_eq!(game.on_client(0, rat).unwrap().sum_matching::<f32>(tag!("Effects.Debuff")), 2.5);
+    assert_eq!(game.indexed(0, tag!("Effects.Debuff")), [game.twin(0, rat)]);
+
+    game.server.disconnect_client(&mut game.clients[0]);
+    assert!(!FROST.is_registered());
+}
+
+#[test]
+fn tags_that_overtake_their_table_wait_for_it() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    let rat = game.spawn([SPEED]);
+    game.step();
+
+    load(&frost_mod("u64"));
+    game.on_server(rat).add(FROST);
+    game.server.update();
+    load(&None);
+    let mut sent: Vec<_> = game.server.world_mut().resource_mut::<ServerMessages>().drain_sent().collect();
+    sent.sort_by_key(|(_, channel, _)| *channel);
+    assert_eq!(sent.len(), 2, "the new state, then the table");
+    for ((_, channel, message), expected) in sent.into_iter().zip([Tags::from([SPEED]), Tags::from([SPEED, FROST])]) {
+        game.clients[0].world_mut().resource_mut::<ClientMessages>().insert_received(channel, message);
+        game.clients[0].update();
+        assert_eq!(game.on_client(0, rat), Some(expected));
+    }
+}
+
+#[test]
+fn a_client_whose_mod_contradicts_the_servers_is_told_why() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    (game.server_mod, game.client_mod) = (frost_mod("f32"), frost_mod("i32"));
+    let rat = game.spawn([SPEED]);
+    game.step();
+    let refusals = game.heard(0).refusals;
+    assert!(
+        refusals[0].contains("`Effects.Debuff.Frost` has the type f32 on the server, but i32 here"),
+        "{refusals:?}"
+    );
+    assert_eq!(game.on_client(0, rat), None);
+}

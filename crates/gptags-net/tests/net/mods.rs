@@ -1,0 +1,211 @@
+//! The handshake between programs with different mods. One registry plays each side in turn.
+
+use crate::config;
+use gptags::{Tag, TagCollection, ValueType, Vocabulary, registry, tag};
+use gptags_net::NetTable;
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use serde_json::{Value, json};
+
+fn vocabulary(mut file: Value) -> Vocabulary {
+    file["registered"] = true.into();
+    Vocabulary::from_gptags(file.to_string().as_bytes()).unwrap()
+}
+
+/// Starts over as a program with this mod, and returns its table.
+fn become_program(file: Value) -> NetTable {
+    gptags_net::uninstall();
+    registry::set_source("mod", vocabulary(file)).unwrap();
+    NetTable::new()
+}
+
+fn join(server: &NetTable) -> Result<NetTable, String> {
+    let own = NetTable::new();
+    own.accept(&server.answer(&own.greeting()).unwrap()).map_err(|error| error.to_string())
+}
+
+/// The tags that mods choose from, one of each type in each of two families.
+fn mod_tags() -> Vec<(String, ValueType)> {
+    let family = |family| ValueType::ALL.iter().map(move |&it| (format!("{family}.Of_{it}"), it));
+    family("Effects.Debuff").chain(family("Mod.Deep.Down")).collect()
+}
+
+fn mod_of(tags: &[(String, ValueType)]) -> Value {
+    let types: serde_json::Map<_, _> = tags.iter().map(|(name, it)| (name.clone(), it.name().into())).collect();
+    json!({ "tags": types.keys().collect::<Vec<_>>(), "types": types })
+}
+
+fn collection() -> impl Strategy<Value = TagCollection> {
+    let tags: Vec<Tag> = mod_tags().iter().map(|(name, _)| Tag::from_name(name)).chain([tag!("Stat.Health")]).collect();
+    let raw = prop_oneof![1..4_u64, any::<u32>().prop_map(u64::from), select(tags.clone()).prop_map(Tag::id)];
+    prop::collection::vec((select(tags), raw), 0..10).prop_map(TagCollection::from_iter)
+}
+
+fn facts(tag: Tag) -> (Option<&'static str>, Option<Tag>, ValueType) {
+    (tag.name(), tag.parent(), tag.value_type())
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn any_two_sets_of_mods_understand_each_other(
+        server_mod in subsequence(mod_tags(), 0..8),
+        client_mod in subsequence(mod_tags(), 0..8),
+        base in collection(),
+        now in collection(),
+    ) {
+        let _registry = registry::isolated();
+        let server = become_program(mod_of(&server_mod));
+        let on_the_server: Vec<_> = registry::all().map(|tag| (tag, facts(tag))).collect();
+        let delta = server.encode(&base, &now);
+
+        let own = become_program(mod_of(&client_mod));
+        let on_the_client: Vec<_> = registry::all().map(|tag| (tag, facts(tag))).collect();
+        let client = join(&server).unwrap();
+        for (tag, expected) in on_the_server.into_iter().chain(on_the_client) {
+            prop_assert_eq!(facts(tag), expected);
+        }
+        let mut held = base.clone();
+        client.apply(&delta, &mut held).unwrap();
+        prop_assert_eq!(&held, &now);
+        prop_assert_eq!(client.encode(&base, &now), delta);
+
+        gptags_net::uninstall();
+        prop_assert_eq!(registry::fingerprint(), own.fingerprint());
+    }
+}
+
+#[test]
+fn equal_vocabularies_exchange_only_a_fingerprint() {
+    let _registry = registry::isolated();
+    let server = become_program(json!({ "tags": ["Pet.Owl"] }));
+    let greeting = NetTable::new().greeting();
+    assert_eq!((greeting.len(), server.answer(&greeting).unwrap().len()), (13, 13));
+    let generation = registry::generation();
+    assert_eq!(join(&server).unwrap().fingerprint(), server.fingerprint());
+    assert_eq!(registry::generation(), generation);
+}
+
+#[test]
+fn a_contradiction_is_refused_by_name_and_changes_nothing() {
+    let _registry = registry::isolated();
+    let owl = |value_type| json!({ "tags": ["Pet.Owl"], "types": { "Pet.Owl": value_type } });
+    let renamed = json!({ "tags": ["Pet.Bird"], "redirects": { "Pet.Owl": "Pet.Bird" } });
+    let of_family = |family| json!({ "tags": ["Pet.Owl"], "types": { "Pet.Owl": format!("tag:{family}") } });
+    let both = json!({ "tags": ["Pet.Bird", "Pet.Owl"] });
+    for (server_mod, client_mod, expected) in [
+        (owl("f32"), owl("i32"), "`Pet.Owl` has the type f32 on the server, but i32 here"),
+        (both.clone(), owl("f32"), "`Pet.Owl` has the type u64 on the server, but f32 here"),
+        (of_family("Pet"), of_family("Status"), "`Pet.Owl` has two types"),
+        (renamed.clone(), owl("u64"), "the server has renamed `Pet.Owl` to `Pet.Bird`"),
+        (both, renamed, "are two tags on the server, but one here"),
+    ] {
+        let server = become_program(server_mod);
+        let own = become_program(client_mod);
+        let message = join(&server).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+        assert_eq!(registry::fingerprint(), own.fingerprint());
+    }
+}
+
+#[test]
+fn a_baked_tag_cannot_be_given_another_type() {
+    let _registry = registry::isolated();
+    let own = become_program(json!({ "tags": [] }));
+    let file = json!({ "tags": ["Status.OnFire"], "types": { "Status.OnFire": "f32" } });
+    let message = join(&NetTable::from_vocabulary(vocabulary(file))).unwrap_err();
+    assert!(message.contains("`Status.OnFire`"), "{message}");
+    assert_eq!(registry::fingerprint(), own.fingerprint());
+}
+
+#[test]
+fn a_client_that_has_renamed_a_tag_gets_it_under_its_own_name() {
+    let _registry = registry::isolated();
+    let [owl, bird, best] = ["Pet.Owl", "Pet.Bird", "Pet.Best"].map(Tag::from_name);
+    let server = become_program(json!({ "tags": ["Pet.Best", "Pet.Owl"], "types": { "Pet.Best": "tag" } }));
+    let state = server.encode_state(&[(owl, 3), (best, owl.id())].into());
+
+    become_program(json!({ "tags": ["Pet.Bird"], "redirects": { "Pet.Owl": "Pet.Bird" } }));
+    let mut held = TagCollection::new();
+    join(&server).unwrap().apply_state(&state, &mut held).unwrap();
+    assert_eq!(held, [(bird, 3), (best, bird.id())].into());
+}
+
+#[test]
+fn a_later_table_may_contradict_the_one_that_it_replaces() {
+    let _registry = registry::isolated();
+    let servers = [
+        json!({ "tags": ["Pet.Cat", "Pet.Owl"], "types": { "Pet.Cat": "f32" } }),
+        json!({
+            "tags": ["Pet.Bird", "Pet.Cat"],
+            "types": { "Pet.Cat": "i32" },
+            "redirects": { "Pet.Owl": "Pet.Bird" },
+        }),
+    ];
+    let servers = servers.map(become_program);
+    become_program(json!({ "tags": [] }));
+    for server in &servers {
+        join(server).unwrap();
+    }
+    assert_eq!(Tag::from_name("Pet.Cat").value_type(), ValueType::I32);
+    assert!(registry::is_registered("Pet.Bird") && !registry::is_registered("Pet.Owl"));
+}
+
+#[test]
+fn a_servers_redirects_cannot_multiply_on_the_client() {
+    let _registry = registry::isolated();
+    become_program(json!({ "tags": [] }));
+    // Each of 16 levels has two names, which makes 65,535 old names for the deepest tag.
+    let level = |depth: usize| ["Deep"; 16][..depth].join(".");
+    let redirects: serde_json::Map<_, _> = (1..=16).map(|depth| (level(depth) + "er", level(depth).into())).collect();
+    let server = NetTable::from_vocabulary(vocabulary(json!({ "tags": [level(16)], "redirects": redirects })));
+    let bytes = server.to_bytes().unwrap();
+    let cost = allocation_counter::measure(|| NetTable::from_bytes(&bytes).unwrap().install().unwrap());
+    assert!(registry::is_registered(&level(16)));
+    assert!(cost.bytes_total < 100 * bytes.len() as u64, "{cost:?}");
+}
+
+#[test]
+fn a_hidden_tag_stays_hidden_when_its_mod_is_unloaded_or_renames_it() {
+    let _registry = registry::isolated();
+    let table = become_program(json!({ "tags": ["Role.Secret.Spy"] })).without([Tag::from_name("Role.Secret")]);
+    let mut held = TagCollection::from([Tag::from_name("Role.Secret.Spy")]);
+
+    become_program(json!({ "tags": [] }));
+    assert!(table.encode_state(&held).is_empty());
+
+    become_program(json!({ "tags": ["Cover.Spy"], "redirects": { "Role.Secret": "Cover" } }));
+    held.follow_redirects();
+    assert!(held.contains(Tag::from_name("Cover")) && table.encode_state(&held).is_empty());
+}
+
+#[test]
+fn a_client_gets_the_families_scopes_and_metadata_that_it_lacks() {
+    let _registry = registry::isolated();
+    let [pet, owl, best] = ["Pet", "Pet.Owl", "Pet.Best"].map(Tag::from_name);
+    let server = become_program(json!({
+        "tags": ["Pet.Best", "Pet.Owl"],
+        "types": { "Pet.Best": "tag:Pet" },
+        "scopes": ["keeper"],
+        "meta": { "Pet.Owl": { "label": "Owl" } },
+    }));
+    let facts = || (best.value_family(), registry::scopes().any(|scope| scope == "keeper"), owl.meta("label"));
+
+    become_program(json!({ "tags": [] }));
+    assert_eq!(join(&server).unwrap().vocabulary().diff(server.vocabulary()).to_string(), "no differences");
+    assert_eq!(facts(), (Some(pet), true, Some("Owl")));
+    gptags_net::uninstall();
+    assert_eq!(facts(), (None, false, None));
+}
+
+#[test]
+fn a_tag_that_the_client_loads_after_joining_is_its_own() {
+    let _registry = registry::isolated();
+    let first = become_program(json!({ "tags": ["Pet.Owl"] }));
+    let second = become_program(json!({ "tags": ["Pet.Bird"], "redirects": { "Pet.Owl": "Pet.Bird" } }));
+    become_program(json!({ "tags": [] }));
+    join(&first).unwrap();
+    registry::set_source("mod", vocabulary(json!({ "tags": ["Pet.Owl"] }))).unwrap();
+    assert!(join(&second).unwrap_err().contains("the server has renamed `Pet.Owl`"));
+}
