@@ -4,7 +4,7 @@ mod fighter;
 mod moves;
 
 use fighter::Fighter;
-use gptags::{Vocabulary, registry, tag};
+use gptags::{Vocabulary, collection, registry, tag};
 use moves::Move;
 use std::error::Error;
 
@@ -17,10 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("With the frost mod, the debuffs are {}.", debuffs.join(", "));
 
     let moves: Vec<Move> = serde_json::from_str(include_str!("../data/moves.json"))?;
-    let mut fighters = [
-        Fighter::new("Knight", tag!("Classes.Melee.Knight"), 40.0),
-        Fighter::new("Witch", tag!("Classes.Magic.Witch"), 24.0),
-    ];
+    let knight = collection! { "Player.Class": "Classes.Melee.Knight", "Stat.Health": 40, "Stat.Power": 5 };
+    let witch =
+        collection! { "Player.Class": "Classes.Magic.Witch", "Stat.Health": 24, "Stat.Power": 4, "Stat.Mana": 30 };
+    let mut fighters = [Fighter::new("Knight", knight), Fighter::new("Witch", witch)];
     fighters.iter_mut().for_each(Fighter::narrate);
 
     for round in 1..=20 {
@@ -41,8 +41,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for fighter in &fighters {
         println!("{} {}: {:?}", fighter.name, if fighter.is_standing() { "stands" } else { "falls" }, fighter.tags);
     }
-    if let Some(first) = moves.first() {
-        println!("\nWhy the witch never {}:\n{}", first.name, first.when.explain(&fighters[1].tags));
+    let [knight, witch] = &mut fighters;
+    if let Err(refusal) = moves[0].perform(witch, knight) {
+        println!("\nWhy the witch never {}:\n{refusal}", moves[0].name);
     }
     Ok(())
 }
@@ -57,7 +58,7 @@ fn take_turn(actor: &mut Fighter, foe: &mut Fighter, moves: &[Move]) {
         return;
     }
     actor.suffer();
-    if let Some(chosen) = moves.iter().find(|it| actor.is_standing() && it.when.matches(&actor.tags)) {
-        chosen.perform(actor, foe);
+    if actor.is_standing() && !moves.iter().any(|it| it.perform(actor, foe).is_ok()) {
+        println!("  {} can do nothing", actor.name);
     }
 }

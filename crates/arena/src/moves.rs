@@ -1,29 +1,23 @@
 //! What a fighter can do, as a designer wrote it in `data/moves.json`.
 
 use crate::fighter::Fighter;
-use gptags::{TagOperation, TagQuery, tag};
+use gptags::{Refusal, Scopes, TagAction, scope};
 use serde::Deserialize;
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Move {
     pub name: String,
-    pub when: TagQuery,
-    damage: f32,
-    on_self: Vec<TagOperation>,
-    on_foe: Vec<TagOperation>,
+    action: TagAction,
 }
 
 impl Move {
-    pub fn perform(&self, actor: &mut Fighter, foe: &mut Fighter) {
+    /// Does all of the move, or nothing.
+    pub fn perform(&self, actor: &mut Fighter, foe: &mut Fighter) -> Result<(), Refusal> {
+        let plan = self.action.plan(&Scopes::new(&actor.tags).with(scope!("target"), &foe.tags))?;
         println!("  {} {}", actor.name, self.name);
-        if self.damage > 0.0 {
-            foe.take_blow(self.damage + actor.tags.value(tag!("Effects.Buff.Strength")) as f32);
-        }
-        for (operations, target) in [(&self.on_self, actor), (&self.on_foe, foe)] {
-            for operation in operations {
-                operation.apply(&mut target.tags);
-            }
-        }
+        plan.apply(&mut actor.tags);
+        plan.apply_to(scope!("target"), &mut foe.tags);
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::name::{self, NameError, quoted};
-use gptags_format::{query, suggest, validity};
+use gptags_format::{rule, suggest, validity};
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -170,7 +170,7 @@ impl fmt::Display for RegistryError {
 
 impl std::error::Error for RegistryError {}
 
-/// What is wrong in the text of a query or an operation, and where.
+/// What is wrong in the text of a rule, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextFault {
@@ -182,17 +182,17 @@ pub struct TextFault {
     pub excerpt: String,
 }
 
-/// Why a text is not a query or an operation.
+/// Why a text is not a query, a formula, an operation or an action.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum QueryError {
     /// It is not in the grammar.
     Syntax(TextFault),
-    /// It names a tag that is not registered.
+    /// It names a tag that is not registered, or a scope that is not declared.
     UnknownTag(TextFault),
     /// It asks of a tag what its type does not allow.
     Type(TextFault),
-    /// It is too long, or nested too deep.
+    /// It is too long, has too many statements, or is nested too deep.
     Limit(TextFault),
 }
 
@@ -204,7 +204,7 @@ impl QueryError {
     }
 
     pub(crate) fn new(error: Diagnostic, text: &str) -> Self {
-        let excerpt = query::excerpt(text, error.span.clone());
+        let excerpt = rule::excerpt(text, error.span.clone());
         let fault = TextFault { message: error.advice_text(), span: error.span, excerpt };
         match error.kind {
             Kind::UnknownTag => Self::UnknownTag(fault),

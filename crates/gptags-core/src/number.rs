@@ -1,6 +1,6 @@
 //! A value as a number rather than as bits, and arithmetic on it.
 
-use gptags_format::query::Arithmetic;
+use gptags_format::rule::Arithmetic;
 use gptags_format::value::ValueType;
 use std::cmp::Ordering;
 
@@ -25,7 +25,7 @@ fn range(ty: ValueType) -> (i128, i128) {
 
 impl Number {
     /// What the bits mean in a type.
-    #[inline]
+    #[inline(always)]
     pub fn read(ty: ValueType, bits: u64) -> Self {
         match ty {
             ValueType::I32 => Self::Whole((bits as i32).into()),
@@ -74,16 +74,19 @@ impl Number {
     #[inline]
     pub(crate) fn single(self) -> f32 {
         match self {
-            Self::Whole(whole) => whole as f32,
+            Self::Whole(whole) if whole as i64 as i128 == whole => whole as i64 as f32,
+            Self::Whole(whole) => wide_to_f32(whole),
             Self::Decimal(decimal) => decimal as f32,
         }
     }
 
     /// The nearest `f64`.
-    #[inline]
+    #[inline(always)]
     pub fn double(self) -> f64 {
         match self {
-            Self::Whole(whole) => whole as f64,
+            // Converting 128 bits is a slow library call, and is rarely needed.
+            Self::Whole(whole) if whole as i64 as i128 == whole => whole as i64 as f64,
+            Self::Whole(whole) => wide_to_f64(whole),
             Self::Decimal(decimal) => decimal,
         }
     }
@@ -97,6 +100,18 @@ impl Number {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn wide_to_f64(whole: i128) -> f64 {
+    whole as f64
+}
+
+#[cold]
+#[inline(never)]
+fn wide_to_f32(whole: i128) -> f32 {
+    whole as f32
+}
+
 impl PartialEq for Number {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
@@ -105,7 +120,7 @@ impl PartialEq for Number {
 }
 
 impl PartialOrd for Number {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (*self, *other) {
             (Self::Whole(a), Self::Whole(b)) => Some(a.cmp(&b)),
@@ -114,6 +129,12 @@ impl PartialOrd for Number {
             _ => Some(self.double().partial_cmp(&other.double())?.then_with(|| self.whole().cmp(&other.whole()))),
         }
     }
+}
+
+/// Any value as a number. An id is not one, so a tag-valued tag counts as 1 while it is held.
+#[inline]
+pub fn to_f64(ty: ValueType, bits: u64) -> f64 {
+    Number::read(if ty == ValueType::Tag { ValueType::Bool } else { ty }, bits).double()
 }
 
 /// The bits of 1 in a type.
@@ -171,19 +192,28 @@ fn decimals(a: f64, arithmetic: Arithmetic, b: f64) -> Option<Number> {
     }))
 }
 
+/// The whole number that a product misses only by rounding error, or else the product itself.
+///
+/// An `f64` holds 1.15 as a little less, yet 100 times 1.15 must be 115 and not round down to 114.
+#[inline(always)]
+pub(crate) fn snap_to_whole(product: f64) -> f64 {
+    // This is `round`, without a library call. From 2^52 up, every `f64` is whole already.
+    let nearest = (product + 0.5f64.copysign(product)) as i64 as f64;
+    let is_near = (product - nearest).abs() <= product.abs() * 2.0 * f64::EPSILON;
+    if is_near && product.abs() < (1u64 << 52) as f64 { nearest } else { product }
+}
+
 /// An integer and a decimal operand. It stays with integers where it can, since `f64` cannot hold them all.
 fn mixed(a: i128, arithmetic: Arithmetic, b: f64) -> Option<Number> {
     match arithmetic {
         _ if b.is_nan() => None,
         Arithmetic::Mul | Arithmetic::Div if b.fract() != 0.0 => {
-            // 1.15 is held as a little less, yet 100 times it must be 115.
-            let result = decimals(a as f64, arithmetic, b)?.double();
-            let is_whole = (result - result.round()).abs() <= result.abs() * 2.0 * f64::EPSILON;
-            Some(Number::Decimal(if is_whole { result.round() } else { result }))
+            Some(Number::Decimal(snap_to_whole(decimals(a as f64, arithmetic, b)?.double())))
         }
         Arithmetic::Sub => mixed(a, Arithmetic::Add, -b),
         Arithmetic::Add => {
             let sum = a.saturating_add(b as i128);
+            // A fraction that points towards 0 takes the sum past a whole number, so rounding gives one less.
             let overshoots = b.fract() * (sum.signum() as f64) < 0.0;
             Some(Number::Whole(if overshoots { sum - sum.signum() } else { sum }))
         }

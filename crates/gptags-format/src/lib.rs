@@ -1,5 +1,5 @@
 //! What the build, the macros, the runtime and the tools of gptags must agree on: name rules, the hash, suggestions,
-//! the file formats, what makes a vocabulary valid, and the query grammar. It never touches the disk.
+//! the file formats, what makes a vocabulary valid, and the rule language. It never touches the disk.
 //!
 //! This is an inner crate. Its API may change in any release; games depend on `gptags`.
 
@@ -12,8 +12,8 @@ pub mod lock;
 pub mod merge;
 pub mod name;
 pub mod notes;
-pub mod query;
 pub mod redirects;
+pub mod rule;
 pub mod suggest;
 pub mod tables;
 pub mod tagbin;

@@ -14,10 +14,12 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const DIAGNOSTICS: usize = 1000;
 /// Warnings that are reported for the `"scopes"` and `"meta"` of one file, and again for those of all files together.
 pub const WARNINGS: usize = 20;
-/// Bytes in the text of a query or an operation.
-pub const QUERY_BYTES: usize = 64 << 10;
-/// Parentheses and `not`s around any one term of a query.
-pub const QUERY_DEPTH: usize = 64;
+/// Statements in an action.
+pub const STATEMENTS: usize = 1000;
+/// Bytes in the text of a rule.
+pub const RULE_BYTES: usize = 64 << 10;
+/// Parentheses, `not`s and minus signs around any one part of a rule.
+pub const RULE_DEPTH: usize = 64;
 
 /// Reads a file to its end, but stops one byte past [`FILE_BYTES`]. That is enough for its parser to refuse it.
 pub fn read_capped(file: impl std::io::Read) -> std::io::Result<Vec<u8>> {

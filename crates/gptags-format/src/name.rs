@@ -130,17 +130,12 @@ pub const SOURCE_SCOPE: &str = "source";
 pub fn check_scope(name: &str) -> Result<(), Diagnostic> {
     let reason = if validate(name).is_err() || name.contains('.') {
         "use one word of ASCII letters, digits and `_`"
-    } else if !is_plain_word(name) {
+    } else if !crate::rule::is_plain_word(name) {
         "a rule would read it as a keyword or a number, so choose another word"
     } else {
         return Ok(());
     };
     Err(Diagnostic::error(Kind::Name, format!("{} is not a legal scope name", quoted(name))).help(reason))
-}
-
-fn is_plain_word(segment: &str) -> bool {
-    let is_number = segment.starts_with(|first: char| first.is_ascii_digit()) && segment.parse::<f64>().is_ok();
-    !is_number && !["not", "and", "or", "xor", "is", "if", "true", "false"].contains(&segment)
 }
 
 /// The name without its last segment.

@@ -1,16 +1,19 @@
 //! One use of a macro: `kind [path to gptags] digest (table and source) input`.
 
 use crate::names::Names;
+use gptags_build::name_table::Meaning;
+use gptags_format::rule;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::{Error, LitStr};
 
 pub(crate) struct Call {
+    /// The macro's name.
     pub(crate) kind: String,
     /// `$crate`, whatever the game calls its dependency.
     pub(crate) gptags: TokenStream,
     pub(crate) names: Names,
-    pub(crate) text: String,
-    pub(crate) span: Span,
+    /// What the game wrote inside the macro.
+    pub(crate) input: TokenStream,
 }
 
 impl Call {
@@ -20,21 +23,31 @@ impl Call {
         let [Some(Ident(kind)), Some(Group(gptags)), Some(Literal(digest)), Some(Group(names))] =
             std::array::from_fn(|_| tokens.next())
         else {
-            return Err(Error::new(Span::call_site(), "use this through `tag!`, `key!` or `query!`"));
+            return Err(Error::new(Span::call_site(), "use this through `tag!` or another macro of gptags"));
         };
-        let kind = kind.to_string();
-        let usage = match kind.as_str() {
-            "query" => "`query!` takes one string literal; for a text that is known only at run time, use `parse`",
-            "key" => "`key!` takes one string literal, as in `key!(\"Stat.Health\")`",
-            _ => "`tag!` takes one string literal; for a name that is known only at run time, use `parse`",
-        };
-        let literal = string(tokens.collect(), usage)?;
-        let names = Names::new(digest.to_string(), &names).map_err(|message| Error::new(literal.span(), message))?;
-        Ok(Self { kind, gptags: gptags.stream(), names, text: literal.value(), span: literal.span() })
+        let span = tokens.clone().next().map_or_else(Span::call_site, |first| first.span());
+        let names = Names::new(digest.to_string(), &names).map_err(|message| Error::new(span, message))?;
+        Ok(Self { kind: kind.to_string(), gptags: gptags.stream(), names, input: tokens.collect() })
     }
 
-    pub(crate) fn error(&self, message: String) -> Error {
-        Error::new(self.span, message)
+    /// The input of a macro that takes one string literal.
+    pub(crate) fn string(&self) -> syn::Result<LitStr> {
+        let advice = match self.kind.as_str() {
+            "key" => ", as in `key!(\"Stat.Health\")`",
+            "tag" | "scope" => "; for a name that is known only at run time, use `parse`",
+            _ => "; for a text that is known only at run time, use `parse`",
+        };
+        string(self.input.clone(), &format!("`{}!` takes one string literal{advice}", self.kind))
+    }
+
+    /// The tag that a literal names.
+    pub(crate) fn find(&self, name: &LitStr) -> syn::Result<Meaning<'_>> {
+        self.names.find(&name.value()).map_err(|message| Error::new(name.span(), message))
+    }
+
+    pub(crate) fn check_scope(&self, name: &str) -> Result<(), String> {
+        let declared = self.names.ask(|table| table.scopes().find(|scope| *scope == name));
+        declared.map(drop).ok_or_else(|| rule::unknown_scope(name, self.names.table.scopes()))
     }
 }
 

@@ -33,7 +33,12 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
             &|kind| match kind.to_string().as_str() {
                 "tag" => quote!(#gptags::Tag::NONE),
                 "key" => quote!(#gptags::Tag::NONE.typed()),
-                _ => quote!(#gptags::__private::query(&[], ::core::option::Option::None)),
+                "query" => quote!(#gptags::__private::query(&[], ::core::option::Option::None)),
+                "formula" => quote!(#gptags::__private::formula(&[], ::core::option::Option::None)),
+                "action" => quote!(#gptags::__private::action(&[])),
+                "scope" => quote!(#gptags::Scope::OWN),
+                "collection" => quote!(#gptags::TagCollection::new()),
+                _ => quote!(),
             },
             quote!(&[]),
             Some(error.to_compile_error()),
@@ -41,6 +46,10 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     };
     let kinds = ["tag", "key", "query"].map(|kind| Ident::new(kind, Span::call_site()));
     let bodies = kinds.iter().map(body);
+    // These come through a glob, so that they give way to any macro of the same name that the crate has.
+    let yielding =
+        ["formula", "action", "scope", "collection", "tag_enum"].map(|kind| Ident::new(kind, Span::call_site()));
+    let yielding_bodies = yielding.iter().map(body);
     // Inside a module of their own, the names cannot meet a module or a function that the crate calls `query`.
     // There is no `allow`, which a crate's `forbid` would refuse: lints pass over what another crate's macro wrote.
     quote! {
@@ -53,6 +62,14 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
             )*
         }
         pub(crate) use self::__gptags_vocabulary::{#(#kinds),*};
+
+        mod __gptags_more_macros {
+            #(
+                macro_rules! #yielding { ($($input:tt)*) => { #yielding_bodies }; }
+                pub(crate) use #yielding;
+            )*
+        }
+        pub(crate) use self::__gptags_more_macros::*;
 
         /// This crate's tags, to hand to `gptags::registry::set_source`.
         pub fn vocabulary() -> #gptags::Vocabulary {

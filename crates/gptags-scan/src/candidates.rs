@@ -4,7 +4,7 @@ use crate::literal::{Literal, Quoting};
 use crate::names::Names;
 use crate::{Form, Syntax, Use, data};
 use gptags_format::name;
-use gptags_format::query::{self, Mention, Spelling};
+use gptags_format::rule::{self, Mention, Spelling};
 use gptags_format::text::span_in;
 use std::ops::Range;
 
@@ -68,7 +68,7 @@ impl Literal {
 
     /// A use for each name in the query or operation that was parsed from this text.
     pub(crate) fn uses_in_rule<'a>(&self, mentions: impl Iterator<Item = &'a Mention<'a>>, form: Form) -> Vec<Use> {
-        let to_use = |mention: &Mention<'_>| {
+        let to_use = |Mention { tag: mention, .. }: &Mention<'_>| {
             let Spelling::Name(name) = mention.spelling else { return None };
             let quote = usize::from(mention.span.len() > name.len());
             Some(Use {
@@ -114,9 +114,8 @@ pub(crate) fn in_value(literal: &Literal, context: Context, found: &mut Vec<Cand
     if is_name(text) {
         return found.push(Candidate::Name(use_of(text), context));
     }
-    let in_query = query::parse(whole).map(|nodes| literal.uses_in_rule(query::tags(&nodes), Form::Query));
-    let in_operation = |_| query::parse_operation(whole).map(|rule| literal.uses_in_rule(rule.tags(), Form::Query));
-    if let Ok(names) = in_query.or_else(in_operation) {
+    if let Ok(nodes) = rule::parse(whole, rule::Form::Query).or_else(|_| rule::parse(whole, rule::Form::Action)) {
+        let names = literal.uses_in_rule(rule::tags(&nodes), Form::Query);
         return found.extend((!names.is_empty()).then_some(Candidate::Rule(names)));
     }
     let items = text.split([',', ';', '|', '\n', '\r']).map(str::trim).filter(|item| !item.is_empty());

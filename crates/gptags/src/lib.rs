@@ -40,18 +40,16 @@ mod baked;
 #[cfg(feature = "serde")]
 pub mod by_name;
 mod collection;
-mod condition;
 mod diff;
 mod key;
 mod macros;
 pub mod messages;
-mod operand;
-mod operation;
-mod query;
 pub mod registry;
+mod rules;
 #[cfg(feature = "serde")]
 mod saves;
 mod tag;
+mod tag_enum;
 mod vocabulary;
 
 #[doc(hidden)]
@@ -59,18 +57,17 @@ mod vocabulary;
 pub mod __private;
 
 pub use collection::{Iter, TagChange, TagCollection};
-pub use condition::{TagCondition, evaluate_conditions};
 pub use diff::{Difference, VocabularyDiff};
 pub use gptags_core::error::{FileFault, ParseTagError, QueryError, RegistryError, TextFault};
 pub use gptags_core::subscription::SubscriptionId;
 pub use gptags_format::name::NameError;
-pub use gptags_format::query::{Arithmetic, Comparison, Logic};
+pub use gptags_format::rule::{Arithmetic, Comparison, Logic};
 pub use gptags_format::value::ValueType;
 pub use key::{Key, TagValue};
-pub use operand::Operand;
-pub use operation::TagOperation;
-pub use query::TagQuery;
+pub use rules::{ActionPlan, Operand, ParseScopeError, Refusal, Scope, Scopes, TagAction, TagCondition, TagFormula};
+pub use rules::{TagOperation, TagQuery, evaluate_conditions};
 pub use tag::Tag;
+pub use tag_enum::NoVariantError;
 pub use vocabulary::Vocabulary;
 
 /// A constant for each of the game's tags, and a module for each parent.
@@ -99,7 +96,8 @@ mod manual {
         readme: "README.md",
         tags: "docs/tags.md",
         collections: "docs/collections.md",
-        queries: "docs/queries.md",
+        rules: "docs/rules.md",
+        conditions: "docs/conditions.md",
         registry: "docs/registry.md",
         saves: "docs/saves.md",
         renaming: "docs/renaming.md",

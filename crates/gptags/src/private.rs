@@ -1,30 +1,57 @@
 //! What the macros expand to. None of it is public API.
 
-use crate::baked::{lookup, registry};
-use crate::{Tag, TagCollection, TagQuery, Vocabulary};
-pub use gptags_format::query::{Comparison, Logic, Node, Operand, Term};
+use crate::baked::{self, registry};
+use crate::rules::Code;
+use crate::{Scope, Tag, TagAction, TagFormula, TagQuery, Vocabulary};
+pub use gptags_core::number::Number;
+use gptags_core::rule::Rule;
+pub use gptags_core::rule::{Reader, Resolved, Scoped, arithmetic};
+pub use gptags_core::store::Store;
+use gptags_format::rule::Reference;
+pub use gptags_format::rule::{Arithmetic, Comparison, Function, Logic, Node, Operator, Read};
 pub use gptags_macros::{expand, library};
-use std::borrow::Cow;
+#[cfg(feature = "serde")]
+pub use serde;
 
+/// Gives a macro constants that may be used in patterns, although the fields of their types are private.
 pub struct Id<const ID: u64>;
 
 impl<const ID: u64> Id<ID> {
     pub const TAG: Tag = Tag(ID);
+    pub const SCOPE: Scope = Scope(ID);
+}
+
+/// A tag of a rule, looked up at compile time.
+pub struct InScope<const SCOPE: u64, const ID: u64>;
+
+impl<const SCOPE: u64, const ID: u64> InScope<SCOPE, ID> {
+    pub const TAG: Resolved = Resolved { reference: Reference { scope: SCOPE, id: ID }, slot: baked::slot(ID) };
 }
 
 #[inline(always)]
-pub const fn query(nodes: &'static [Node<u64>], compiled: Option<fn(&TagCollection) -> bool>) -> TagQuery {
-    TagQuery { nodes: Cow::Borrowed(nodes), compiled }
+pub fn reader<'a>(own: &'a Store, others: &'a [Scoped<'a>]) -> Reader<'a> {
+    Reader::new(registry(), own, others)
 }
 
 #[inline(always)]
-pub fn compare(tags: &TagCollection, id: u64, comparison: Comparison, operand: Operand<u64>) -> bool {
-    gptags_core::query::compare(&lookup(), tags.store(), id, comparison, operand)
+pub const fn query(nodes: &'static [Node<Resolved>], code: Option<Code<bool>>) -> TagQuery {
+    TagQuery { rule: Rule::Constant(nodes), code }
 }
 
+#[inline(always)]
+pub const fn formula(nodes: &'static [Node<Resolved>], code: Option<Code<f64>>) -> TagFormula {
+    TagFormula { rule: Rule::Constant(nodes), code }
+}
+
+#[inline(always)]
+pub const fn action(nodes: &'static [Node<Resolved>]) -> TagAction {
+    TagAction::from_rule(Rule::Constant(nodes))
+}
+
+/// The variant of a `tag_enum!` whose tag is `tag` or an ancestor of it.
 #[inline]
-pub fn answer(tags: &TagCollection, term: &Term<u64>) -> bool {
-    registry().read(|view| gptags_core::query::answer(view, tags.store(), term))
+pub fn variant_of<E: Copy + Into<Tag>>(all: &[E], family: Tag, tag: Tag) -> Result<E, crate::NoVariantError> {
+    all.iter().copied().find(|&variant| tag.matches(variant.into())).ok_or(crate::NoVariantError { tag, family })
 }
 
 #[inline]

@@ -1,10 +1,11 @@
 //! Joins the public types to their saved forms.
 
 use crate::baked::registry;
-use crate::{Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery};
+use crate::{Operand, Scope, Tag, TagAction, TagCollection, TagCondition, TagFormula, TagOperation, TagQuery};
 use gptags_core::registry::Registry;
+use gptags_core::wire::fields::{Condition, Operation};
 use gptags_core::wire::operand::Value;
-use gptags_core::wire::rules::{Condition, Operation, Query};
+use gptags_core::wire::text::{ActionText, FormulaText, QueryText, ScopeId};
 use gptags_core::wire::{Context, Id, collection};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -16,31 +17,41 @@ impl Context for Game {
     }
 }
 
+fn loaded_operand<C>(value: &Value<C>) -> Operand {
+    Operand::from_node(value.operand).unwrap_or_default()
+}
+
 fn saved_condition<C>(&TagCondition { tag, comparison, value, exact, logic }: &TagCondition) -> Condition<C> {
-    Condition { tag: Id::new(tag.0), comparison, value: Value::new(value.ids()), exact, logic }
+    Condition { tag: Id::new(tag.0), comparison, value: Value::new(value.node()), exact, logic }
 }
 
 fn loaded_condition<C>(Condition { tag, comparison, value, exact, logic }: Condition<C>) -> TagCondition {
-    TagCondition { tag: Tag(tag.0), comparison, value: Operand::from_ids(value.0), exact, logic }
+    TagCondition { tag: Tag(tag.0), comparison, value: loaded_operand(&value), exact, logic }
 }
 
 fn saved_operation<C>(operation: &TagOperation) -> Operation<C> {
+    let is_plain = operation.scope == Scope::OWN && operation.formula.is_none();
     Operation {
         tag: Id::new(operation.tag.0),
         arithmetic: operation.arithmetic,
-        value: Value::new(operation.value.ids()),
+        value: if is_plain {
+            Value::new(operation.value.node())
+        } else {
+            Value::formula(operation.scope.0, operation.amount().rule)
+        },
         conditions: operation.conditions.iter().map(saved_condition).collect(),
-        guard: Query::new(operation.guard.nodes.to_vec()),
+        guard: QueryText::new(operation.guard.rule.clone()),
     }
 }
 
 fn loaded_operation<C>(operation: Operation<C>) -> TagOperation {
-    TagOperation {
-        tag: Tag(operation.tag.0),
-        arithmetic: operation.arithmetic,
-        value: Operand::from_ids(operation.value.0),
-        conditions: operation.conditions.into_iter().map(loaded_condition).collect(),
-        guard: TagQuery::from_nodes(operation.guard.0),
+    let plain = TagOperation::new(Tag(operation.tag.0))
+        .arithmetic_with(operation.arithmetic, loaded_operand(&operation.value))
+        .when(operation.conditions.into_iter().map(loaded_condition))
+        .guard(TagQuery::from_rule(operation.guard.0));
+    match operation.value.scoped_formula {
+        Some((scope, formula)) => plain.with_value(Scope(scope), formula),
+        None => plain,
     }
 }
 
@@ -63,10 +74,27 @@ macro_rules! saved_as {
 
 saved_as! {
     Tag => Id, |tag| Id::new(tag.0), |id| Tag(id.0);
-    Operand => Value, |operand| Value::new(operand.ids()), |value| Operand::from_ids(value.0);
+    Scope => ScopeId, |scope| ScopeId::new(scope.0), |id| Scope(id.0);
     TagCondition => Condition, saved_condition, loaded_condition;
     TagOperation => Operation, saved_operation, loaded_operation;
-    TagQuery => Query, |query| Query::new(query.nodes.to_vec()), |query| TagQuery::from_nodes(query.0);
+    TagQuery => QueryText, |query| QueryText::new(query.rule.clone()), |text| TagQuery::from_rule(text.0);
+    TagFormula => FormulaText, |formula| FormulaText::new(formula.rule.clone()), |text| TagFormula::from_rule(text.0);
+    TagAction => ActionText, |action| ActionText::new(action.rule.clone()), |text| TagAction::from_rule(text.0);
+}
+
+impl Serialize for Operand {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Value::<Game>::new(self.node()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Operand {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::<Game>::deserialize(deserializer)? {
+            value if value.scoped_formula.is_none() => Ok(loaded_operand(&value)),
+            _ => Err(serde::de::Error::custom("an operand cannot be a formula; load it as a `TagFormula`")),
+        }
+    }
 }
 
 impl Serialize for TagCollection {

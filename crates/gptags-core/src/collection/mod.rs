@@ -14,7 +14,7 @@ use crate::number::{self, Number};
 use crate::registry::{Lookup, Registry};
 use crate::store::{Entry, Store};
 use crate::subscription::SubscriptionId;
-use gptags_format::query::Arithmetic;
+use gptags_format::rule::Arithmetic;
 use std::fmt;
 use subscribers::Subscribers;
 

@@ -1,7 +1,7 @@
 //! A collection: a list of `[id, value]` pairs, or for people a list of names or a map from them.
 
 use super::value::{Saved, ValueOf};
-use super::{Context, Written, is_by_name, read_tag, spell};
+use super::{Context, Written, check_family, is_by_name, read_tag, spell};
 use crate::collection::followed;
 use crate::store::{Entry, Store};
 use gptags_format::value::ValueType;
@@ -42,7 +42,7 @@ impl<C: Context> Entries<C> {
         let ordinal = C::registry().read(|view| view.ordinal(id));
         if id != 0 && self.written.insert(Entry { id, value, ordinal }).is_some() {
             let name = C::registry().read(|view| view.show(view.follow(id)));
-            return Err(E::custom(format_args!("`{name}` stands twice in one collection; keep one")));
+            return Err(E::custom(format_args!("`{name}` is written twice in one collection; keep one")));
         }
         Ok(())
     }
@@ -96,7 +96,10 @@ impl<'de, C: Context> Visitor<'de> for Item<C> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(u64, u64), A::Error> {
         let Written::<C>(id, ..) = pair.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
         let value = match self.0 && C::registry().read(|view| view.value_type(view.follow(id))) == ValueType::Tag {
-            true => pair.next_element()?.map(|Written::<C>(value, ..)| value),
+            true => match pair.next_element()? {
+                Some(Written::<C>(value, true, _)) => check_family::<C, A::Error>(id, value).map(|()| Some(value))?,
+                value => value.map(|value| value.0),
+            },
             false => pair.next_element()?,
         };
         let value = value.ok_or_else(|| de::Error::invalid_length(1, &self))?;

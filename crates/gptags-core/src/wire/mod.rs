@@ -1,11 +1,12 @@
-//! The saved forms of tags, collections, conditions, operations and queries.
+//! The saved forms of tags, collections, conditions, operations and rules.
 //!
 //! Each is generic over a [`Context`], so none of this is compiled again when a game's tags change.
 
 pub mod collection;
+pub mod fields;
 mod form;
 pub mod operand;
-pub mod rules;
+pub mod text;
 mod value;
 
 pub use form::by_name;
@@ -45,7 +46,7 @@ impl<C> Id<C> {
         Self(id, false, PhantomData)
     }
 
-    /// The ordinary form has numbers, so text there is a person's.
+    /// The ordinary form is saved with numbers, so text in it was written by a person.
     fn is_written_by_hand(&self) -> bool {
         self.1 && !is_by_name()
     }
@@ -74,6 +75,15 @@ fn read_tag<C: Context, E: de::Error>(text: &str) -> Result<u64, E> {
         _ => view.parse(text),
     });
     id.map_err(|error: ParseTagError| E::custom(error))
+}
+
+/// Refuses a tag that a person wrote as the value of a `tag:Family` tag, unless it is in that family.
+fn check_family<C: Context, E: de::Error>(subject: u64, value: u64) -> Result<(), E> {
+    let checked = C::registry().read(|view| {
+        let [subject, value] = [subject, value].map(|id| crate::rule::known(view, view.follow(id)));
+        gptags_format::rule::check_value(subject, value)
+    });
+    checked.or_else(|message| if is_by_name() { Ok(()) } else { Err(E::custom(message)) })
 }
 
 impl<C: Context> Serialize for Id<C> {

@@ -1,31 +1,56 @@
-//! The right side of a condition or an operation.
+//! The `value` of a condition or an operation.
 //!
-//! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`.
+//! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`. An operation may also have
+//! `{"formula": .., "scope": ..}`.
 
-use super::{Context, EXACT_IN_A_DOUBLE, Id, JSON_NUMBER, is_by_name};
-use gptags_format::query::Operand;
+use super::text::{FormulaText, ScopeId};
+use super::{Context, EXACT_IN_A_DOUBLE, Id, JSON_NUMBER, check_family, is_by_name};
+use crate::rule::Rule;
+use gptags_format::rule::{Node, OWN_SCOPE, Read, Reference};
 use gptags_format::value::ValueType;
 use serde::de::{self, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// An operand, which is 1 unless it is given.
-pub struct Value<C>(pub Operand<u64>, IsBareName, PhantomData<C>);
-
-type IsBareName = bool;
+pub struct Value<C> {
+    /// A number, or a tag of the rule's own collection.
+    pub operand: Node<Reference>,
+    /// For an operation that has a formula or changes another scope: that scope, and the formula to use for the operand.
+    /// It is saved here because binary formats have no room for another field.
+    pub scoped_formula: Option<(u64, Rule)>,
+    /// Its tag was written as a name, by a person.
+    is_name: bool,
+    /// And that name was not inside `{"tag": ..}`.
+    is_bare: bool,
+    context: PhantomData<C>,
+}
 
 impl<C> Value<C> {
     /// Wraps an operand.
-    pub fn new(operand: Operand<u64>) -> Self {
-        Self(operand, false, PhantomData)
+    pub fn new(operand: Node<Reference>) -> Self {
+        Self { operand, scoped_formula: None, is_name: false, is_bare: false, context: PhantomData }
+    }
+
+    /// Wraps the scope and the formula of an operation.
+    pub fn formula(scope: u64, formula: Rule) -> Self {
+        Self { scoped_formula: Some((scope, formula)), ..Self::default() }
+    }
+
+    fn tag(read: Read, tag: Id<C>) -> Self {
+        Self {
+            is_name: tag.is_written_by_hand(),
+            ..Self::new(Node::Tag(read, Reference { scope: OWN_SCOPE, id: tag.0 }))
+        }
     }
 }
 
 impl<C: Context> Value<C> {
     /// Refuses a bare name beside a tag that holds a number: its id would pass for one, where its value was meant.
     pub(super) fn check_beside<E: de::Error>(&self, subject: u64, needs_a_number: bool) -> Result<(), E> {
-        let Self(Operand::Tag(other), true, _) = *self else { return Ok(()) };
+        let (Node::Tag(Read::Itself, other), true) = (self.operand, self.is_bare) else { return Ok(()) };
         C::registry().read(|view| match view.value_type(subject) {
             // A tag without a type may hold an id.
             ValueType::U64 if !needs_a_number => Ok(()),
@@ -33,15 +58,23 @@ impl<C: Context> Value<C> {
             ty => Err(E::custom(format_args!(
                 r#"`{}` has the type {ty}, but the `value` is a tag; for that tag's value, write {{"value_of": "{}"}}"#,
                 view.show(subject),
-                view.show(other)
+                view.show(other.id)
             ))),
         })
+    }
+
+    /// Refuses a tag that a person wrote and that `subject` cannot hold.
+    pub(super) fn check_family<E: de::Error>(&self, subject: u64, may_be_an_ancestor: bool) -> Result<(), E> {
+        let (Node::Tag(Read::Itself, value), true) = (self.operand, self.is_name) else { return Ok(()) };
+        let is_ancestor =
+            C::registry().read(|view| view.value_family(subject).is_some_and(|it| view.is_under(it, value.id)));
+        if may_be_an_ancestor && is_ancestor { Ok(()) } else { check_family::<C, E>(subject, value.id) }
     }
 }
 
 impl<C> Default for Value<C> {
     fn default() -> Self {
-        Self::new(Operand::Unsigned(1))
+        Self::new(Node::Whole(1))
     }
 }
 
@@ -54,6 +87,7 @@ enum Binary<C> {
     Decimal(f64),
     Tag(Id<C>),
     ValueOf(Id<C>),
+    Formula((ScopeId<C>, FormulaText<C>)),
 }
 
 /// Whether the digits and the power of ten are both exact in a double. Other decimals can come back from serde_json
@@ -62,32 +96,57 @@ fn is_read_exactly(decimal: f64) -> bool {
     decimal == 0.0 || (1e-7..1e14).contains(&decimal.abs()) && format!("{decimal:.14e}").parse() == Ok(decimal)
 }
 
+impl<C: Context> Value<C> {
+    fn to_binary(&self) -> Binary<C> {
+        match (&self.scoped_formula, self.operand) {
+            (Some((scope, formula)), _) => Binary::Formula((ScopeId::new(*scope), FormulaText::new(formula.clone()))),
+            (_, Node::Whole(whole @ 0..)) => Binary::Unsigned(whole as u64),
+            (_, Node::Whole(whole)) => Binary::Signed(whole as i64),
+            (_, Node::Decimal(decimal)) => Binary::Decimal(decimal),
+            (_, Node::Tag(Read::Itself, tag)) => Binary::Tag(Id::new(tag.id)),
+            (_, Node::Tag(_, tag)) => Binary::ValueOf(Id::new(tag.id)),
+            _ => Binary::Unsigned(1),
+        }
+    }
+
+    fn from_binary(binary: Binary<C>) -> Self {
+        match binary {
+            Binary::Unsigned(whole) => Self::new(Node::Whole(whole.into())),
+            Binary::Signed(whole) => Self::new(Node::Whole(whole.into())),
+            Binary::Decimal(decimal) => Self::new(Node::Decimal(decimal)),
+            Binary::Tag(id) => Self::tag(Read::Itself, id),
+            Binary::ValueOf(id) => Self::tag(Read::Value, id),
+            Binary::Formula((scope, formula)) => Self::formula(scope.0, formula.0),
+        }
+    }
+}
+
 impl<C: Context> Serialize for Value<C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if !serializer.is_human_readable() {
-            return match self.0 {
-                Operand::Unsigned(whole) => Binary::<C>::Unsigned(whole),
-                Operand::Signed(whole) => Binary::Signed(whole),
-                Operand::Decimal(decimal) => Binary::Decimal(decimal),
-                Operand::Tag(id) => Binary::Tag(Id::new(id)),
-                Operand::ValueOf(id) => Binary::ValueOf(Id::new(id)),
-            }
-            .serialize(serializer);
-        }
         // No name starts with a sign, so a number in a string has one.
         let is_fragile = |size: u64| is_by_name() && size > EXACT_IN_A_DOUBLE;
-        match self.0 {
-            Operand::Unsigned(whole) if is_fragile(whole) => serializer.collect_str(&format_args!("{whole:+}")),
-            Operand::Unsigned(whole) => serializer.serialize_u64(whole),
-            Operand::Signed(whole) if is_fragile(whole.unsigned_abs()) => {
+        match self.to_binary() {
+            binary if !serializer.is_human_readable() => binary.serialize(serializer),
+            Binary::Unsigned(whole) if is_fragile(whole) => serializer.collect_str(&format_args!("{whole:+}")),
+            Binary::Unsigned(whole) => serializer.serialize_u64(whole),
+            Binary::Signed(whole) if is_fragile(whole.unsigned_abs()) => {
                 serializer.collect_str(&format_args!("{whole:+}"))
             }
-            Operand::Signed(whole) => serializer.serialize_i64(whole),
-            Operand::Decimal(decimal) if decimal.is_nan() => serializer.serialize_str("+NaN"),
-            Operand::Decimal(decimal) if is_read_exactly(decimal) => serializer.serialize_f64(decimal),
-            Operand::Decimal(decimal) => serializer.collect_str(&format_args!("{decimal:+?}")),
-            Operand::Tag(id) => serializer.collect_map([("tag", Id::<C>::new(id))]),
-            Operand::ValueOf(id) => serializer.collect_map([("value_of", Id::<C>::new(id))]),
+            Binary::Signed(whole) => serializer.serialize_i64(whole),
+            Binary::Decimal(decimal) if decimal.is_nan() => serializer.serialize_str("+NaN"),
+            Binary::Decimal(decimal) if is_read_exactly(decimal) => serializer.serialize_f64(decimal),
+            Binary::Decimal(decimal) => serializer.collect_str(&format_args!("{decimal:+?}")),
+            Binary::Tag(id) => serializer.collect_map([("tag", id)]),
+            Binary::ValueOf(id) => serializer.collect_map([("value_of", id)]),
+            Binary::Formula((scope, formula)) => {
+                let has_scope = scope.0 != OWN_SCOPE;
+                let mut map = serializer.serialize_map(Some(1 + usize::from(has_scope)))?;
+                map.serialize_entry("formula", &formula)?;
+                if has_scope {
+                    map.serialize_entry("scope", &scope)?;
+                }
+                map.end()
+            }
         }
     }
 }
@@ -95,15 +154,10 @@ impl<C: Context> Serialize for Value<C> {
 impl<'de, C: Context> Deserialize<'de> for Value<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return deserializer.deserialize_any(Self::default());
+            deserializer.deserialize_any(Self::default())
+        } else {
+            Binary::deserialize(deserializer).map(Self::from_binary)
         }
-        Ok(Self::new(match Binary::<C>::deserialize(deserializer)? {
-            Binary::Unsigned(whole) => Operand::Unsigned(whole),
-            Binary::Signed(whole) => Operand::Signed(whole),
-            Binary::Decimal(decimal) => Operand::Decimal(decimal),
-            Binary::Tag(id) => Operand::Tag(id.0),
-            Binary::ValueOf(id) => Operand::ValueOf(id.0),
-        }))
     }
 }
 
@@ -115,11 +169,11 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self, E> {
-        Ok(Self::new(Operand::Unsigned(value.into())))
+        self.visit_i128(value.into())
     }
 
     fn visit_u64<E: de::Error>(self, whole: u64) -> Result<Self, E> {
-        Ok(Self::new(Operand::Unsigned(whole)))
+        self.visit_i128(whole.into())
     }
 
     fn visit_i64<E: de::Error>(self, whole: i64) -> Result<Self, E> {
@@ -127,14 +181,15 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     }
 
     fn visit_i128<E: de::Error>(self, whole: i128) -> Result<Self, E> {
-        let fitting = whole.try_into().map(Operand::Unsigned).or_else(|_| whole.try_into().map(Operand::Signed));
-        fitting
-            .map(Self::new)
-            .map_err(|_| E::custom(format_args!("{whole} does not fit in 64 bits; write it as a decimal")))
+        if (i64::MIN.into()..=u64::MAX.into()).contains(&whole) {
+            Ok(Self::new(Node::Whole(whole)))
+        } else {
+            Err(E::custom(format_args!("{whole} does not fit in 64 bits; write it as a decimal")))
+        }
     }
 
     fn visit_f64<E: de::Error>(self, decimal: f64) -> Result<Self, E> {
-        Ok(Self::new(Operand::Decimal(decimal)))
+        Ok(Self::new(Node::Decimal(decimal)))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
@@ -143,26 +198,43 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
         match (text.parse(), text.parse()) {
             (Ok(whole), _) if is_numeric => self.visit_i128(whole),
             (_, Ok(decimal)) if is_numeric => self.visit_f64(decimal),
-            _ => Id::<C>::deserialize(text.into_deserializer()).map(|id| Self(Operand::Tag(id.0), true, PhantomData)),
+            _ => Id::<C>::deserialize(text.into_deserializer())
+                .map(|id| Self { is_bare: true, ..Self::tag(Read::Itself, id) }),
         }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         // A string, because RON gives the key of a map only so, and the field of a struct so too.
-        let operand = match map.next_key::<String>()?.as_deref() {
-            Some("tag" | "Tag") => Operand::Tag(map.next_value::<Id<C>>()?.0),
-            Some("value_of" | "ValueOf") => Operand::ValueOf(map.next_value::<Id<C>>()?.0),
+        let binary = match map.next_key::<String>()?.as_deref() {
+            Some("tag" | "Tag") => Binary::Tag(map.next_value()?),
+            Some("value_of" | "ValueOf") => Binary::ValueOf(map.next_value()?),
+            Some(key @ ("formula" | "scope")) => return formula_fields(key.to_owned(), map),
             // The binary form comes here too: for `flatten` and most enums, serde replays it as if people could read it.
-            Some("Unsigned") => Operand::Unsigned(map.next_value()?),
-            Some("Signed") => Operand::Signed(map.next_value()?),
-            Some("Decimal") => Operand::Decimal(map.next_value()?),
-            Some(JSON_NUMBER) => Operand::Decimal(map.next_value::<String>()?.parse().map_err(de::Error::custom)?),
-            Some(other) => return Err(de::Error::unknown_field(other, &["tag", "value_of"])),
+            Some("Unsigned") => Binary::Unsigned(map.next_value()?),
+            Some("Signed") => Binary::Signed(map.next_value()?),
+            Some("Decimal") => Binary::Decimal(map.next_value()?),
+            Some("Formula") => Binary::Formula(map.next_value()?),
+            Some(JSON_NUMBER) => Binary::Decimal(map.next_value::<String>()?.parse().map_err(de::Error::custom)?),
+            Some(other) => return Err(de::Error::unknown_field(other, &["tag", "value_of", "formula"])),
             None => return Err(de::Error::invalid_length(0, &self)),
         };
         match map.next_key::<IgnoredAny>()? {
             Some(_) => Err(de::Error::invalid_length(2, &self)),
-            None => Ok(Self::new(operand)),
+            None => Ok(Self::from_binary(binary)),
         }
     }
+}
+
+/// Reads `formula` and perhaps `scope`, in either order. The first key has been read already.
+fn formula_fields<'de, C: Context, A: MapAccess<'de>>(first_key: String, mut map: A) -> Result<Value<C>, A::Error> {
+    let (mut scope, mut formula, mut next_key) = (OWN_SCOPE, None, Some(first_key));
+    while let Some(key) = next_key {
+        match key.as_str() {
+            "formula" => formula = Some(map.next_value::<FormulaText<C>>()?.0),
+            "scope" => scope = map.next_value::<ScopeId<C>>()?.0,
+            other => return Err(de::Error::unknown_field(other, &["formula", "scope"])),
+        }
+        next_key = map.next_key()?;
+    }
+    formula.map(|formula| Value::formula(scope, formula)).ok_or_else(|| de::Error::missing_field("formula"))
 }

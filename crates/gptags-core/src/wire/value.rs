@@ -1,9 +1,9 @@
 //! A value in a map from names.
 //!
-//! People write it plainly, and the tag's type says what it means. `by_name` must not lean on that type, since the
-//! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which stands alone.
+//! People write it plainly, and the tag's type says what it means. `by_name` must not rely on that type, since the
+//! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which carries its own type.
 
-use super::{Context, EXACT_IN_A_DOUBLE, JSON_NUMBER, read_tag, spell};
+use super::{Context, EXACT_IN_A_DOUBLE, JSON_NUMBER, check_family, read_tag, spell};
 use crate::number::{self, Number};
 use crate::registry::View;
 use gptags_format::name::quoted;
@@ -133,7 +133,9 @@ impl<'de, C: Context> Visitor<'de> for ValueOf<C> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
         let Some((prefix, rest)) = text.split_once(':') else {
             return match self.ty {
-                ValueType::Tag => read_tag::<C, E>(text),
+                ValueType::Tag => {
+                    read_tag::<C, E>(text).and_then(|value| check_family::<C, E>(self.id, value).map(|()| value))
+                }
                 ty => parse_number(ty, text).ok_or_else(|| self.misfit(&quoted(text))),
             };
         };

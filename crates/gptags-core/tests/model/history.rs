@@ -10,7 +10,7 @@ use gptags_core::store::Store;
 use gptags_core::subscription::SubscriptionId;
 use gptags_core::vocabulary;
 use gptags_format::name::id;
-use gptags_format::query::Arithmetic;
+use gptags_format::rule::Arithmetic;
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,10 +1,10 @@
-//! The readers of the files that people write, and the query grammar.
+//! The readers of the files that people write, and the rule language.
 
 mod faults;
 mod fixtures;
 mod limits;
-mod queries;
 mod redirects;
+mod rules;
 
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;

@@ -6,7 +6,7 @@ mod use_tree;
 use crate::{Change, Error, Plan, Replacement, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind, Severity};
 use gptags_format::vocabulary::Vocabulary;
-use gptags_format::{name, query};
+use gptags_format::{name, rule};
 use gptags_scan::{Form, Quoting, Use};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -98,7 +98,7 @@ impl<'a> Rewrite<'a> {
         let library =
             self.workspace.search().library_of(path).filter(|library| self.workspace.file(&library.path).is_err());
         let mut written = String::new();
-        let _ = query::write_name(&mut written, renamed);
+        let _ = rule::write_name(&mut written, renamed);
         let needs_quotes = written != renamed;
         let is_scalar =
             ["yes", "no", "on", "off", "null", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(renamed));

@@ -7,7 +7,7 @@ use crate::literal::Literal;
 use crate::{Findings, Form, Names, Use};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::name;
-use gptags_format::query::{self, Known, Spelling};
+use gptags_format::rule::{self, Known, Spelling};
 use gptags_format::vocabulary::Vocabulary;
 use std::ops::Range;
 
@@ -101,16 +101,26 @@ fn in_macro(kind: Macro, argument: &Literal, vocabulary: &Vocabulary, uses: &mut
             uses.push(argument.use_at(whole, Form::Macro));
         }
         Macro::Query => {
-            let nodes = query::parse(text).map_err(in_file)?;
-            uses.extend(argument.uses_in_rule(query::tags(&nodes), Form::Macro));
-            let mut look_up = |spelling: Spelling<'_>| {
-                let tag = if let Spelling::Name(name) = spelling { vocabulary.resolve(name) } else { None };
-                Ok(Known { id: 0, value_type: tag.map(|tag| vocabulary.value_type(vocabulary.name(tag))) })
-            };
-            query::resolve(&nodes, &mut look_up).map_err(in_file)?;
+            let nodes = rule::parse(text, rule::Form::Query).map_err(in_file)?;
+            uses.extend(argument.uses_in_rule(rule::tags(&nodes), Form::Macro));
+            rule::resolve(&nodes, &mut TypesOnly(vocabulary)).map_err(in_file)?;
         }
     }
     Ok(())
+}
+
+/// Gives a rule the types of its tags, and accepts every name.
+struct TypesOnly<'v>(&'v Vocabulary);
+
+impl<'v> rule::Names<'v> for TypesOnly<'v> {
+    fn tag(&mut self, spelling: Spelling<'_>) -> Result<Known<'v>, String> {
+        let tag = if let Spelling::Name(name) = spelling { self.0.resolve(name) } else { None };
+        Ok(Known { value_type: tag.map(|tag| self.0.value_type(self.0.name(tag))), ..Known::id(0) })
+    }
+
+    fn scope(&mut self, _: &str) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// The tag whose constant a path would be, if the `tags` in it were `gptags::tags`.

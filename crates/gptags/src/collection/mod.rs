@@ -1,17 +1,17 @@
 //! The collection, and the ways to change it.
 
+mod change;
 mod questions;
 mod subscriptions;
 mod traits;
 
-pub use subscriptions::TagChange;
+pub use change::TagChange;
 pub use traits::Iter;
 
 use crate::baked::{lookup, registry};
 use crate::{Arithmetic, Key, Operand, Tag, TagValue};
 use gptags_core::collection::Collection;
 use gptags_core::number::{self, Number};
-use gptags_core::query::operand_number;
 use gptags_core::store::Store;
 
 /// The tags that something has, each with a value. The value 0 means absent.
@@ -143,8 +143,18 @@ impl TagCollection {
     /// As [`apply`](Self::apply), with any [`Operand`]. An integer tag rounds the result towards 0.
     #[inline]
     pub fn apply_with(&mut self, tag: Tag, arithmetic: Arithmetic, operand: impl Into<Operand>) {
-        let operand = operand_number(self.store(), operand.into().ids(), |id| lookup().value_type(id));
+        self.apply_number(tag, arithmetic, operand.into().number(self));
+    }
+
+    #[inline]
+    pub(crate) fn apply_number(&mut self, tag: Tag, arithmetic: Arithmetic, operand: Number) {
         self.0.apply(&lookup(), tag.0, arithmetic, operand);
+    }
+
+    /// A tag's value as a number, whatever its type; 0 if it is absent. A `bool` or a tag-valued tag gives 1 if it is held.
+    #[inline]
+    pub fn number(&self, tag: Tag) -> f64 {
+        number::to_f64(tag.value_type(), self.value(tag))
     }
 
     /// A typed value; zero, `false` or [`Tag::NONE`] if the tag is absent.

@@ -153,8 +153,8 @@ impl TagCollection {
     /// Each is read in its own declared type, and tag-valued ones are left out.
     ///
     /// ```
-    /// # use gptags::{TagCollection, tag};
-    /// let hero = TagCollection::from([(tag!("Effects.Debuff.Poison"), 3), (tag!("Effects.Debuff.Slow"), 2)]);
+    /// # use gptags::{collection, tag};
+    /// let hero = collection! { "Effects.Debuff.Poison": 3, "Effects.Debuff.Slow": 2 };
     /// assert_eq!(hero.sum_matching::<u64>(tag!("Effects.Debuff")), 5);
     /// ```
     pub fn sum_matching<T: TagValue>(&self, family: Tag) -> T {

@@ -1,19 +1,8 @@
 //! Hearing of a collection's changes.
 
 use crate::baked::registry;
-use crate::{SubscriptionId, Tag, TagCollection};
+use crate::{SubscriptionId, Tag, TagChange, TagCollection};
 use gptags_core::collection::{Interest, sets};
-
-/// One tag's change of value, in raw bits. [`TagValue::from_raw`](crate::TagValue::from_raw) reads them in a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TagChange {
-    /// The tag.
-    pub tag: Tag,
-    /// Its value before; 0 if it came.
-    pub old: u64,
-    /// Its value now; 0 if it left.
-    pub new: u64,
-}
 
 /// Callbacks run after the change, in the order of subscription, once for each tag whose value really changed.
 /// A change to several tags is made whole first, and then told by ascending id.

@@ -194,7 +194,9 @@ fn redirects_reach_every_place_where_a_tag_stands() {
     let loaded: TagOperation = postcard::from_bytes(&postcard::to_allocvec(&operation).unwrap()).unwrap();
     operation.follow_redirects();
     assert_eq!(loaded, operation);
-    assert_eq!(loaded.to_string(), "Player.Class = tag(Quest.Done) if Quest.Done < Quest.Done and exact(Quest.Done)");
+    // By name, a value outside the tag's family would not parse back.
+    let text = format!("Player.Class = tag(id({done})) if Quest.Done < Quest.Done and exact(Quest.Done)");
+    assert_eq!(loaded.to_string(), text);
 }
 
 #[test]

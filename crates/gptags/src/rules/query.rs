@@ -1,13 +1,13 @@
 //! A question about a collection, written as text.
 
+use super::{Code, rule_as_text};
 use crate::baked::registry;
-use crate::{QueryError, Tag, TagCollection, TagCondition};
+use crate::{Scopes, Tag, TagCollection, TagCondition};
 use gptags_core::condition;
-use gptags_core::query::{self, BLOCK, Names};
-use gptags_format::query::Node;
-use std::borrow::Cow;
+use gptags_core::rule::{self, BLOCK, Reader, Rule, Scoped};
+use gptags_core::store::Store;
+use gptags_format::rule::{Node, Reference};
 use std::fmt;
-use std::str::FromStr;
 
 /// A yes-or-no question about a collection, from [`query!`](crate::query) or from `parse`.
 ///
@@ -16,6 +16,8 @@ use std::str::FromStr;
 /// | `Effects.Debuff` | it holds that tag or a descendant |
 /// | `exact(Effects.Debuff)` | it holds that tag itself |
 /// | `Stat.Level >= 10`, `Stat.Health < Stat.MaxHealth` | the values compare so, by `==` `!=` `<` `<=` `>` `>=` |
+/// | `Stat.Health * 2 < Stat.MaxHealth` | two [formulas](crate::TagFormula) compare so |
+/// | `target:Effects.Debuff` | the collection of that [scope](crate::Scopes) holds it |
 /// | `Player.Class is Classes.Melee` | the value is that tag or a descendant |
 /// | `not`, `and`, `or`, `xor`, `( )`, `true`, `false` | they bind in that order |
 ///
@@ -30,45 +32,55 @@ use std::str::FromStr;
 /// ```
 #[derive(Clone, Default)]
 pub struct TagQuery {
-    pub(crate) nodes: Cow<'static, [Node<u64>]>,
-    /// The same question as code, from `query!`.
-    pub(crate) compiled: Option<fn(&TagCollection) -> bool>,
+    pub(crate) rule: Rule,
+    pub(crate) code: Option<Code<bool>>,
 }
 
 impl TagQuery {
     #[inline]
-    pub(crate) fn from_nodes(nodes: Vec<Node<u64>>) -> Self {
-        Self { nodes: nodes.into(), compiled: None }
+    pub(crate) fn from_rule(rule: Rule) -> Self {
+        Self { rule, code: None }
+    }
+
+    #[inline]
+    pub(crate) fn from_nodes(nodes: &[Node<Reference>]) -> Self {
+        Self::from_rule(Rule::new(registry(), nodes))
     }
 
     /// The query that answers as [`evaluate_conditions`](crate::evaluate_conditions) does.
     #[inline]
     pub fn from_conditions(conditions: &[TagCondition]) -> Self {
-        Self::from_nodes(condition::to_query(&conditions.iter().map(TagCondition::test).collect::<Vec<_>>()))
+        Self::from_nodes(&condition::to_query(&conditions.iter().map(TagCondition::fields).collect::<Vec<_>>()))
     }
 
     /// Whether it is the empty query, which matches everything.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+        self.rule.nodes().is_empty()
     }
 
-    /// The answer for one collection.
+    /// The answer for one collection. Scopes read as empty.
     #[inline(always)]
     pub fn matches(&self, collection: &TagCollection) -> bool {
-        if let Some(compiled) = self.compiled {
-            let generation = registry().generation();
-            let answer = compiled(collection);
-            if registry().generation() == generation {
-                return answer;
-            }
-        }
-        query::matches(registry(), collection.store(), &self.nodes)
+        self.run(collection.store(), &[])
+    }
+
+    /// The answer for a collection and its scopes.
+    #[inline(always)]
+    pub fn matches_in(&self, scopes: &Scopes<'_>) -> bool {
+        self.run(scopes.own, &scopes.others)
+    }
+
+    #[inline(always)]
+    fn run(&self, own: &Store, others: &[Scoped<'_>]) -> bool {
+        self.code
+            .and_then(|code| code(own, others))
+            .unwrap_or_else(|| self.rule.test(Reader::new(registry(), own, others)))
     }
 
     /// The positions in a slice of the collections that match, ascending.
     ///
-    /// It looks its tags up once for many collections, so it is faster than [`matches`](Self::matches) on each.
+    /// It asks one question of many collections at a time, so it is faster than [`matches`](Self::matches) on each.
     ///
     /// ```
     /// # use gptags::{TagCollection, query, tag};
@@ -96,9 +108,9 @@ impl TagQuery {
     }
 
     fn masks<T: AsRef<TagCollection>>(&self, items: &[T]) -> impl Iterator<Item = u64> {
-        items.chunks(BLOCK).map(|block| {
-            registry().read(|view| query::evaluate_block(view, block, |item| item.as_ref().store(), &self.nodes))
-        })
+        items
+            .chunks(BLOCK)
+            .map(|block| rule::test_block(registry(), block, |item| item.as_ref().store(), self.rule.nodes()))
     }
 
     /// Tells a designer which parts pass and which fail, and what the values are.
@@ -110,45 +122,28 @@ impl TagQuery {
     /// ```
     #[inline]
     pub fn explain(&self, collection: &TagCollection) -> impl fmt::Display + use<> {
-        registry().read(|view| query::explain(view, collection.store(), &self.nodes))
+        rule::explain_query(collection.reader(), self.rule.nodes())
     }
 
-    /// Every tag that it names, from left to right.
+    /// As [`explain`](Self::explain), with scopes. It says so if a scope is not supplied.
     #[inline]
-    pub fn tags(&self) -> impl Iterator<Item = Tag> {
-        gptags_format::query::tags(&self.nodes).map(|&id| Tag(id))
+    pub fn explain_in(&self, scopes: &Scopes<'_>) -> impl fmt::Display + use<> {
+        rule::explain_query(scopes.reader(), self.rule.nodes())
     }
 
     /// For an index from families to collections: families such that whatever matches contains at least one.
     ///
     /// It is `None` if an empty collection matches. Where there is a choice, it takes those whose `size`s sum to the
-    /// least. `size` must not change the registry.
+    /// least.
     pub fn candidate_families(&self, size: impl Fn(Tag) -> usize) -> Option<Vec<Tag>> {
-        let mut ids = registry().read(|view| query::candidates(view, &self.nodes, true, &|id| size(Tag(id))))?;
+        let mut ids = rule::candidates(registry(), self.rule.nodes(), true, &|id| size(Tag(id)))?;
         ids.sort_unstable();
         ids.dedup();
         Some(ids.into_iter().map(Tag).collect())
     }
-
-    /// Replaces old ids with the tags that redirects lead to, as loading does.
-    #[inline]
-    pub fn follow_redirects(&mut self) {
-        let followed = registry().read(|view| query::follow(view, &self.nodes));
-        if *followed != *self.nodes {
-            *self = Self::from_nodes(followed);
-        }
-    }
 }
 
-/// Checks names and types against the registry as it is now, and follows redirects.
-impl FromStr for TagQuery {
-    type Err = QueryError;
-
-    #[inline]
-    fn from_str(text: &str) -> Result<Self, QueryError> {
-        registry().read(|view| query::parse(view, text, Names::Checked)).map(Self::from_nodes)
-    }
-}
+rule_as_text!(TagQuery, Query);
 
 impl From<TagCondition> for TagQuery {
     #[inline]
@@ -162,29 +157,3 @@ impl FromIterator<TagCondition> for TagQuery {
         Self::from_conditions(&Vec::from_iter(conditions))
     }
 }
-
-/// Text that parses back to an equal query. A tag without a name is written `id(123)`.
-impl fmt::Display for TagQuery {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&registry().read(|view| query::show(view, &self.nodes)))
-    }
-}
-
-impl fmt::Debug for TagQuery {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "TagQuery({self})")
-    }
-}
-
-/// Equal queries have the same parts in the same order.
-impl PartialEq for TagQuery {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.nodes == other.nodes
-    }
-}
-
-// No query holds NaN.
-impl Eq for TagQuery {}

@@ -1,10 +1,10 @@
-//! Conditions, operations and queries. The order of the fields is stored in binary formats.
+//! Conditions and operations, which are saved as fields. The order of the fields is stored in binary formats.
 
 use super::operand::Value;
-use super::{Context, Id, is_by_name};
-use crate::condition::{self, Test};
-use crate::query::{self, Names};
-use gptags_format::query::{Arithmetic, Comparison, Logic, Node, Operand};
+use super::text::{QueryText, parse};
+use super::{Context, Id};
+use crate::rule::Assignment;
+use gptags_format::rule::{Arithmetic, Comparison, Form, Logic, Node, Read};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -42,9 +42,16 @@ impl<'de, C: Context> Deserialize<'de> for Condition<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let condition = Self::deserialize(deserializer)?;
         let needs_a_tag = matches!(condition.comparison, Comparison::Is | Comparison::IsNot);
-        if condition.tag.is_written_by_hand() && needs_a_tag && !matches!(condition.value.0, Operand::Tag(_)) {
+        if condition.tag.is_written_by_hand()
+            && needs_a_tag
+            && !matches!(condition.value.operand, Node::Tag(Read::Itself, _))
+        {
             return Err(de::Error::custom("`Is` and `IsNot` compare with a tag; give its name as the `value`"));
         }
+        if condition.value.scoped_formula.is_some() {
+            return Err(de::Error::custom("a condition cannot have a formula; write a query instead"));
+        }
+        condition.value.check_family(condition.tag.0, needs_a_tag)?;
         use Comparison::{Greater, GreaterEqual, Less, LessEqual};
         let is_ordered = matches!(condition.comparison, Less | LessEqual | Greater | GreaterEqual);
         condition.value.check_beside(condition.tag.0, is_ordered).map(|()| condition)
@@ -64,7 +71,7 @@ pub struct Operation<C> {
     #[serde(default)]
     pub conditions: Vec<Condition<C>>,
     #[serde(default)]
-    pub guard: Query<C>,
+    pub guard: QueryText<C>,
 }
 
 impl<C: Context> Serialize for Operation<C> {
@@ -92,88 +99,23 @@ impl<'de, C: Context> Visitor<'de> for TextOrFields<C> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        let parsed = C::registry().read(|view| query::parse_operation(view, text, names())).map_err(in_data)?;
+        let parsed = Assignment::of(C::registry(), &parse::<C, E>(text, Form::Operation, true)?);
         Ok(Operation {
-            tag: Id::new(parsed.tag),
+            tag: Id::new(parsed.target.id),
             arithmetic: parsed.arithmetic,
-            value: Value::new(parsed.operand),
+            value: Value::formula(parsed.target.scope, parsed.value),
             conditions: Vec::new(),
-            guard: Query::new(parsed.guard),
+            guard: QueryText::new(parsed.guard),
         })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
         let operation = Operation::deserialize(MapAccessDeserializer::new(fields))?;
+        operation.value.check_family(operation.tag.0, false)?;
         operation.value.check_beside(operation.tag.0, operation.arithmetic != Arithmetic::Set).map(|()| operation)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
         Operation::deserialize(SeqAccessDeserializer::new(fields))
-    }
-}
-
-fn names() -> Names {
-    if is_by_name() { Names::Hashed } else { Names::Checked }
-}
-
-/// Formats add the line and column after a message, so it must not end in the middle of the excerpt.
-fn in_data<E: de::Error>(error: crate::error::QueryError) -> E {
-    E::custom(format_args!("{error}\n  in the text"))
-}
-
-/// A query, as its text. People may write a list of conditions instead.
-pub struct Query<C>(pub Vec<Node<u64>>, PhantomData<C>);
-
-impl<C> Query<C> {
-    /// Wraps a query.
-    pub fn new(nodes: Vec<Node<u64>>) -> Self {
-        Self(nodes, PhantomData)
-    }
-}
-
-impl<C> Default for Query<C> {
-    fn default() -> Self {
-        Self::new(Vec::new())
-    }
-}
-
-impl<C: Context> Serialize for Query<C> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let text = C::registry().read(|view| query::show(view, &self.0));
-        // A program can join more than text may hold. Better to fail now than when the save is loaded.
-        gptags_format::query::parse(&text).map_err(|error| serde::ser::Error::custom(error.message))?;
-        serializer.serialize_str(&text)
-    }
-}
-
-impl<'de, C: Context> Deserialize<'de> for Query<C> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match deserializer.is_human_readable() {
-            true => deserializer.deserialize_any(Self::default()),
-            // Nobody writes a binary format by hand, so a name that is unknown there is no slip.
-            false => parse_query(&String::deserialize(deserializer)?, Names::Hashed),
-        }
-    }
-}
-
-fn parse_query<C: Context, E: de::Error>(text: &str, names: Names) -> Result<Query<C>, E> {
-    C::registry().read(|view| query::parse(view, text, names)).map(Query::new).map_err(in_data)
-}
-
-impl<'de, C: Context> Visitor<'de> for Query<C> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a query: a text such as `Stat.Level >= 10 and not Effects.Debuff`, or a list of conditions")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        parse_query(text, names())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
-        let conditions = Vec::<Condition<C>>::deserialize(SeqAccessDeserializer::new(list))?;
-        let test = |it: &Condition<C>| Test::new(it.tag.0, it.comparison, it.value.0, it.exact, it.logic);
-        Ok(Self::new(condition::to_query(&conditions.iter().map(test).collect::<Vec<_>>())))
     }
 }

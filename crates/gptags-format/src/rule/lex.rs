@@ -1,14 +1,16 @@
-//! Splits query text into tokens.
+//! Splits a rule's text into tokens.
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::limits;
 use crate::name::{is_name_byte, quoted};
 use std::ops::Range;
 
-pub(super) const KEYWORDS: [&str; 8] = ["not", "and", "or", "xor", "is", "if", "true", "false"];
+/// The words that must be put in quotes to name a tag.
+pub const KEYWORDS: [&str; 8] = ["not", "and", "or", "xor", "is", "if", "true", "false"];
 
-const SYMBOLS: [&str; 16] =
-    ["min=", "max=", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "=", "(", ")", "-"];
+/// Each comes before any that it starts with.
+const SYMBOLS: [&str; 20] =
+    ["==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "<", ">", "=", "(", ")", "+", "-", "*", "/", ",", ";", ":"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -28,12 +30,24 @@ pub(super) struct Token<'a> {
     pub span: Range<usize>,
 }
 
-pub(super) fn syntax<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Diagnostic> {
-    Err(Diagnostic::error(diagnostic::Kind::Syntax, message).at_span(span))
+/// The error is boxed to keep the stack frames of the recursive parser small.
+pub(super) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+pub(super) fn syntax<T>(span: Range<usize>, message: impl Into<String>) -> Result<T> {
+    Err(Box::new(Diagnostic::error(diagnostic::Kind::Syntax, message).at_span(span)))
+}
+
+pub(super) fn past_limit<T>(span: Range<usize>, message: String) -> Result<T> {
+    Err(Box::new(Diagnostic::error(diagnostic::Kind::Limit, message).at_span(span)))
+}
+
+/// Whether a legal name can be written without quotes, since it reads as neither a keyword nor a number.
+pub fn is_plain_word(name: &str) -> bool {
+    !KEYWORDS.contains(&name) && !is_number(name)
 }
 
 /// Whether a word is digits, with an optional fraction and exponent.
-pub(super) fn is_number(word: &str) -> bool {
+fn is_number(word: &str) -> bool {
     let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
@@ -41,16 +55,15 @@ pub(super) fn is_number(word: &str) -> bool {
 }
 
 /// The tokens of a text, the last one an `End`.
-pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
-    if text.len() > limits::QUERY_BYTES {
+pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>> {
+    if text.len() > limits::RULE_BYTES {
         let message =
-            format!("the text has {} bytes and the limit is {} KiB; split it", text.len(), limits::QUERY_BYTES >> 10);
-        return Err(Diagnostic::error(diagnostic::Kind::Limit, message));
+            format!("the text has {} bytes and the limit is {} KiB; split it", text.len(), limits::RULE_BYTES >> 10);
+        return past_limit(0..0, message);
     }
     let mut tokens: Vec<Token<'_>> = Vec::new();
     let mut rest = text.trim_start_matches('\u{feff}').trim_start();
     while !rest.is_empty() {
-        // `min=` is an assignment only after the tag that it changes: `min==1` asks about a tag called `min`.
         let after_tag = tokens.last().is_some_and(|last| last.kind != Kind::Mark || last.text == ")");
         let token = token(rest, text.len() - rest.len(), after_tag)?;
         rest = text[token.span.end..].trim_start();
@@ -61,11 +74,15 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
     Ok(tokens)
 }
 
-fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>, Diagnostic> {
+fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>> {
     let plain = |kind, len: usize| Ok(Token { kind, text: &rest[..len], span: at..at + len });
     let word_len = |text: &str| text.bytes().take_while(|&byte| is_name_byte(byte)).count();
     let len = word_len(rest);
-    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol) && (len == 0 || after_tag)) {
+    // `min=` is an assignment only after the tag that it changes. `min=1` and `min==1` are about a tag called `min`.
+    if after_tag && (rest.starts_with("min=") || rest.starts_with("max=")) && !rest[4..].starts_with('=') {
+        return plain(Kind::Mark, 4);
+    }
+    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
         return plain(Kind::Mark, symbol.len());
     }
     if let Some(inner) = rest.strip_prefix('"') {
@@ -79,9 +96,8 @@ fn token(rest: &str, at: usize, after_tag: bool) -> Result<Token<'_>, Diagnostic
             '|' => "write `or`",
             '!' | '~' => "write `not`",
             '^' => "write `xor`",
-            ',' | ';' => "join terms with `and` or `or`, and write decimals with a dot",
+            '%' => "write a percentage as a fraction, such as `* 0.25`",
             '\'' | '\u{2018}' | '\u{201c}' => "quote a name with straight double quotes",
-            ':' => "`scope:Tag` is reserved for a later version",
             _ => "a name has only ASCII letters, digits, `_` and dots",
         };
         let span = at..at + character.len_utf8();

@@ -2,17 +2,16 @@
 
 use crate::baked::registry;
 use crate::{Comparison, Logic, Operand, Tag, TagCollection};
-use gptags_core::condition::{self, Test};
-use gptags_core::query::answer;
+use gptags_core::condition::{self, Condition};
 
 /// A test of one tag in a collection, for data that is edited field by field. For text, see
 /// [`TagQuery`](crate::TagQuery).
 ///
 /// ```
-/// use gptags::{Comparison, TagCollection, TagCondition, tag};
+/// use gptags::{Comparison, TagCondition, collection, tag};
 ///
 /// let famous = TagCondition::new(tag!("World.Reputation")).compare(Comparison::GreaterEqual, 10);
-/// assert!(famous.evaluate(&TagCollection::from([(tag!("World.Reputation"), 12)])));
+/// assert!(famous.evaluate(&collection! { "World.Reputation": 12 }));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "GameplayTagCondition")]
@@ -90,8 +89,9 @@ impl TagCondition {
     }
 
     #[inline]
-    pub(crate) fn test(&self) -> Test {
-        Test::new(self.tag.0, self.comparison, self.value.ids(), self.exact, self.logic)
+    pub(crate) fn fields(&self) -> Condition {
+        let Self { tag, comparison, value, exact, logic } = *self;
+        Condition { id: tag.0, comparison, operand: value.node(), exact, logic }
     }
 }
 
@@ -108,6 +108,5 @@ impl Default for TagCondition {
 #[doc(alias = "EvaluateConditions")]
 #[inline]
 pub fn evaluate_conditions(conditions: &[TagCondition], collection: &TagCollection) -> bool {
-    let tests = || conditions.iter().map(TagCondition::test);
-    registry().read(|view| condition::evaluate(tests(), |term| answer(view, collection.store(), term)))
+    registry().read(|_| condition::evaluate(conditions.iter().map(TagCondition::fields), &collection.reader()))
 }

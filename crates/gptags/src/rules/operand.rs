@@ -1,7 +1,8 @@
 //! The right side of a comparison or of some arithmetic.
 
-use crate::{Key, Tag};
-use gptags_format::query;
+use crate::{Key, Tag, TagCollection};
+use gptags_core::number::Number;
+use gptags_format::rule::{Node, OWN_SCOPE, Read, Reference};
 
 /// What a value is compared with or changed by. Numbers of any kind compare as numbers, never as bits.
 ///
@@ -22,26 +23,40 @@ pub enum Operand {
 }
 
 impl Operand {
+    /// The same, as a part of a rule.
     #[inline]
-    pub(crate) fn ids(self) -> query::Operand<u64> {
+    pub(crate) fn node(self) -> Node<Reference> {
         match self {
-            Self::Unsigned(whole) => query::Operand::Unsigned(whole),
-            Self::Signed(whole @ 0..) => query::Operand::Unsigned(whole as u64),
-            Self::Signed(whole) => query::Operand::Signed(whole),
-            Self::Decimal(decimal) => query::Operand::Decimal(decimal),
-            Self::Tag(tag) => query::Operand::Tag(tag.0),
-            Self::ValueOf(tag) => query::Operand::ValueOf(tag.0),
+            Self::Unsigned(whole) => Node::Whole(whole.into()),
+            Self::Signed(whole) => Node::Whole(whole.into()),
+            Self::Decimal(decimal) => Node::Decimal(decimal),
+            Self::Tag(tag) => Node::Tag(Read::Itself, Reference { scope: OWN_SCOPE, id: tag.0 }),
+            Self::ValueOf(tag) => Node::Tag(Read::Value, Reference { scope: OWN_SCOPE, id: tag.0 }),
         }
     }
 
+    /// The operand that says the same as a part of a rule, if one can.
     #[inline]
-    pub(crate) fn from_ids(operand: query::Operand<u64>) -> Self {
-        match operand {
-            query::Operand::Unsigned(whole) => Self::Unsigned(whole),
-            query::Operand::Signed(whole) => Self::Signed(whole),
-            query::Operand::Decimal(decimal) => Self::Decimal(decimal),
-            query::Operand::Tag(id) => Self::Tag(Tag(id)),
-            query::Operand::ValueOf(id) => Self::ValueOf(Tag(id)),
+    pub(crate) fn from_node(node: Node<Reference>) -> Option<Self> {
+        match node {
+            Node::Whole(whole) => {
+                whole.try_into().map(Self::Unsigned).or_else(|_| whole.try_into().map(Self::Signed)).ok()
+            }
+            Node::Decimal(decimal) => Some(Self::Decimal(decimal)),
+            Node::Tag(Read::Itself, tag) => Some(Self::Tag(Tag(tag.id))),
+            Node::Tag(Read::Value, Reference { scope: OWN_SCOPE, id }) => Some(Self::ValueOf(Tag(id))),
+            _ => None,
+        }
+    }
+
+    /// The number that it stands for in a collection.
+    #[inline(always)]
+    pub(crate) fn number(self, collection: &TagCollection) -> Number {
+        match self {
+            Self::Unsigned(whole) | Self::Tag(Tag(whole)) => Number::Whole(whole.into()),
+            Self::Signed(whole) => Number::Whole(whole.into()),
+            Self::Decimal(decimal) => Number::Decimal(decimal),
+            Self::ValueOf(tag) => Number::read(tag.value_type(), collection.value(tag)),
         }
     }
 
@@ -65,7 +80,7 @@ impl Default for Operand {
 impl PartialEq for Operand {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.ids() == other.ids()
+        self.node() == other.node()
     }
 }
 

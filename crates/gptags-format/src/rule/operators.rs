@@ -1,5 +1,7 @@
 //! The operators of rules. Conditions and operations that are built field by field use the same ones.
 
+use super::Read;
+
 /// What to do to a tag's value. A result of zero removes the tag.
 ///
 /// Integers saturate at the ends of their type. Dividing by zero, or a result that is NaN, changes nothing.
@@ -69,7 +71,7 @@ pub enum Logic {
     Xor,
 }
 
-/// How an operation's text writes each [`Arithmetic`], in the order of its variants.
+/// How an operation's text writes each [`Arithmetic`].
 pub(super) const ASSIGNMENTS: [(Arithmetic, &str); 7] = [
     (Arithmetic::Set, "="),
     (Arithmetic::Add, "+="),
@@ -90,21 +92,93 @@ pub(super) const COMPARISONS: [(Comparison, &str); 6] = [
     (Comparison::GreaterEqual, ">="),
 ];
 
-/// The keyword of a [`Logic`].
-pub(super) fn keyword(logic: Logic) -> &'static str {
-    ["and", "or", "xor"][logic as usize]
+/// How a formula writes its four kinds of [`Arithmetic`].
+pub(super) const SIGNS: [(Arithmetic, &str); 4] =
+    [(Arithmetic::Add, "+"), (Arithmetic::Sub, "-"), (Arithmetic::Mul, "*"), (Arithmetic::Div, "/")];
+
+pub(super) const LOGIC_WORDS: [(Logic, &str); 3] = [(Logic::And, "and"), (Logic::Or, "or"), (Logic::Xor, "xor")];
+
+/// The functions that take one tag.
+pub(super) const TAG_FUNCTIONS: [(Read, &str); 5] = [
+    (Read::Exact, "exact"),
+    (Read::Itself, "tag"),
+    (Read::Count, "count"),
+    (Read::Sum, "sum"),
+    (Read::Highest, "highest"),
+];
+
+/// A function of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    /// The smallest of two or more.
+    Min,
+    /// The largest of two or more.
+    Max,
+    /// The first number, kept between the second and the third.
+    Clamp,
+    /// Without its sign.
+    Abs,
+    /// Rounded down.
+    Floor,
+    /// Rounded up.
+    Ceil,
+    /// Rounded to the nearest whole number, and a half away from 0.
+    Round,
 }
 
-/// Whether two values compare in this way. It is false for the comparisons that are not about two values.
-#[inline(always)]
-pub fn compare<T: PartialOrd>(left: T, comparison: Comparison, right: T) -> bool {
-    match comparison {
-        Comparison::Equal => left == right,
-        Comparison::NotEqual => left != right,
-        Comparison::Less => left < right,
-        Comparison::LessEqual => left <= right,
-        Comparison::Greater => left > right,
-        Comparison::GreaterEqual => left >= right,
-        Comparison::Exists | Comparison::NotExists | Comparison::Is | Comparison::IsNot => false,
+pub(super) const FUNCTIONS: [(Function, &str); 7] = [
+    (Function::Min, "min"),
+    (Function::Max, "max"),
+    (Function::Clamp, "clamp"),
+    (Function::Abs, "abs"),
+    (Function::Floor, "floor"),
+    (Function::Ceil, "ceil"),
+    (Function::Round, "round"),
+];
+
+impl Function {
+    /// The name of every function, those that take a tag too.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FUNCTIONS.iter().map(|(_, name)| *name).chain(TAG_FUNCTIONS.iter().map(|(_, name)| *name))
+    }
+}
+
+/// How one of the tables above writes an operator.
+pub(super) fn symbol<T: PartialEq>(table: &[(T, &'static str)], operator: T) -> &'static str {
+    table.iter().find(|(other, _)| *other == operator).map_or("", |(_, symbol)| symbol)
+}
+
+/// The operator that one of the tables above writes as `symbol`.
+pub(super) fn find<T: Copy>(table: &[(T, &str)], symbol: &str) -> Option<T> {
+    table.iter().find(|(_, other)| *other == symbol).map(|(operator, _)| *operator)
+}
+
+/// How tightly an operator binds, from the loosest to the tightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Precedence {
+    /// Looser than any operator: a whole condition or formula.
+    Whole,
+    Xor,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    /// Anything that never needs parentheses.
+    Factor,
+}
+
+impl Precedence {
+    pub(super) fn of_logic(logic: Logic) -> Self {
+        match logic {
+            Logic::And => Self::And,
+            Logic::Or => Self::Or,
+            Logic::Xor => Self::Xor,
+        }
+    }
+
+    pub(super) fn of_sign(sign: Arithmetic) -> Self {
+        if matches!(sign, Arithmetic::Mul | Arithmetic::Div) { Self::Product } else { Self::Sum }
     }
 }

@@ -1,0 +1,91 @@
+//! Queries, formulas, operations and actions, and the scopes that they read.
+
+mod action;
+mod condition;
+mod formula;
+mod operand;
+mod operation;
+mod plan;
+mod query;
+mod scope;
+
+pub use action::TagAction;
+pub use condition::{TagCondition, evaluate_conditions};
+pub use formula::TagFormula;
+pub use operand::Operand;
+pub use operation::TagOperation;
+pub use plan::{ActionPlan, Refusal};
+pub use query::TagQuery;
+pub use scope::{ParseScopeError, Scope, Scopes};
+
+use gptags_core::rule::Scoped;
+use gptags_core::store::Store;
+
+/// A rule as a macro wrote it out. It gives `None` when its types may be out of date, and the rule's nodes must be walked.
+pub(crate) type Code<R> = fn(&Store, &[Scoped<'_>]) -> Option<R>;
+
+/// What queries, formulas and actions have in common. Each has a field `rule`, and a constructor `from_rule`.
+macro_rules! rule_as_text {
+    ($name:ident, $form:ident) => {
+        impl $name {
+            /// Every tag that it names, in any scope, from left to right.
+            #[inline]
+            pub fn tags(&self) -> impl Iterator<Item = $crate::Tag> {
+                self.rule.references().map(|tag| $crate::Tag(tag.id))
+            }
+
+            /// Every tag that it names, each with its scope, from left to right.
+            #[inline]
+            pub fn scoped_tags(&self) -> impl Iterator<Item = ($crate::Scope, $crate::Tag)> {
+                self.rule.references().map(|tag| ($crate::Scope(tag.scope), $crate::Tag(tag.id)))
+            }
+
+            /// Replaces old ids with the tags that redirects lead to, as loading does.
+            #[inline]
+            pub fn follow_redirects(&mut self) {
+                if let Some(followed) = self.rule.follow_redirects(registry()) {
+                    *self = Self::from_rule(followed);
+                }
+            }
+        }
+
+        /// Checks names, scopes and types against the registry as it is now, and follows redirects.
+        impl std::str::FromStr for $name {
+            type Err = $crate::QueryError;
+
+            #[inline]
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                rule::parse(registry(), text, gptags_format::rule::Form::$form, rule::Origin::Person)
+                    .map(Self::from_rule)
+            }
+        }
+
+        /// Text that parses back to an equal rule. A tag or a scope without a name is written `id(123)`.
+        impl fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&registry().read(|view| rule::to_text(view, self.rule.nodes())))
+            }
+        }
+
+        impl fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({self})", stringify!($name))
+            }
+        }
+
+        /// Equal rules have the same parts in the same order.
+        impl PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.rule == other.rule
+            }
+        }
+
+        // No rule holds NaN.
+        impl Eq for $name {}
+    };
+}
+
+use rule_as_text;

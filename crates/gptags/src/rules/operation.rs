@@ -1,0 +1,161 @@
+//! A change to one tag's value, under conditions.
+
+use crate::baked::registry;
+use crate::evaluate_conditions;
+use crate::{Arithmetic, Logic, Operand, QueryError, Scope, Tag, TagCollection, TagCondition, TagFormula, TagQuery};
+use gptags_core::condition;
+use gptags_core::rule::{self, Assignment, Origin, Rule, unresolved};
+use gptags_format::rule::{Form, Node, Operator, Read, Reference, operator};
+use std::fmt;
+use std::str::FromStr;
+
+/// Arithmetic on one tag's value, applied only if its conditions and its guard hold.
+///
+/// It is one statement of a [`TagAction`](crate::TagAction), with its parts as fields. To run it with scopes, convert it
+/// into an action.
+///
+/// ```
+/// use gptags::{TagCollection, TagOperation, tag};
+///
+/// let reward: TagOperation = "World.Reputation += 5 if Quest.Done".parse()?;
+/// let mut world = TagCollection::from([tag!("Quest.Done")]);
+/// assert!(reward.apply(&mut world));
+/// assert_eq!(world.value(tag!("World.Reputation")), 5);
+/// # Ok::<(), gptags::QueryError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias = "GameplayTagOperation")]
+#[non_exhaustive]
+pub struct TagOperation {
+    /// The tag to change.
+    pub tag: Tag,
+    /// How; `Set` by default.
+    pub arithmetic: Arithmetic,
+    /// The operand; 1 by default.
+    pub value: Operand,
+    /// A list that must hold; empty by default.
+    pub conditions: Vec<TagCondition>,
+    /// A query that must match too: the text after `if`. Empty by default.
+    pub guard: TagQuery,
+    /// The collection whose tag it changes; its own by default.
+    pub scope: Scope,
+    /// If there is one, it is used instead of `value`. Parsing sets it only for what no [`Operand`] can say.
+    pub formula: Option<TagFormula>,
+}
+
+impl TagOperation {
+    /// The operation that sets a tag to 1, always.
+    #[inline]
+    pub fn new(tag: Tag) -> Self {
+        Self { tag, ..Self::default() }
+    }
+
+    /// Sets the arithmetic and a whole number as its operand. It works in the tag's declared type.
+    #[must_use]
+    #[inline]
+    pub fn arithmetic(self, arithmetic: Arithmetic, value: u64) -> Self {
+        self.arithmetic_with(arithmetic, value)
+    }
+
+    /// Sets the arithmetic and any [`Operand`].
+    #[must_use]
+    pub fn arithmetic_with(self, arithmetic: Arithmetic, value: impl Into<Operand>) -> Self {
+        Self { arithmetic, value: value.into(), formula: None, ..self }
+    }
+
+    /// Adds conditions to the end of its list.
+    #[must_use]
+    pub fn when(mut self, conditions: impl IntoIterator<Item = TagCondition>) -> Self {
+        self.conditions.extend(conditions);
+        self
+    }
+
+    /// Sets the query that must match.
+    #[must_use]
+    #[inline]
+    pub fn guard(self, guard: TagQuery) -> Self {
+        Self { guard, ..self }
+    }
+
+    /// Sets the scope, and a formula or an operand, whichever says `value`.
+    #[inline]
+    pub(crate) fn with_value(self, scope: Scope, value: Rule) -> Self {
+        let operand = if let [node] = unresolved(value.nodes())[..] { Operand::from_node(node) } else { None };
+        let formula = operand.is_none().then(|| TagFormula::from_rule(value));
+        Self { scope, value: operand.unwrap_or_default(), formula, ..self }
+    }
+
+    /// The right side as a formula, whether it is the `formula` or the `value`. A tag as a value gives its id.
+    #[inline]
+    pub fn amount(&self) -> TagFormula {
+        self.formula.clone().unwrap_or_else(|| {
+            // A formula holds no NaN, but 0 / 0 gives it.
+            let undefined = operator(Operator::Chain, [Node::Whole(0), Node::Sign(Arithmetic::Div), Node::Whole(0)]);
+            let is_nan = matches!(self.value, Operand::Decimal(decimal) if decimal.is_nan());
+            TagFormula::from_rule(Rule::new(registry(), &if is_nan { undefined } else { vec![self.value.node()] }))
+        })
+    }
+
+    /// The same, as a statement of an action.
+    #[inline]
+    pub(crate) fn nodes(&self) -> Vec<Node<Reference>> {
+        let target = vec![Node::Tag(Read::Value, Reference { scope: self.scope.0, id: self.tag.0 })];
+        let conditions = TagQuery::from_conditions(&self.conditions);
+        let guard =
+            condition::group(Logic::And, [&conditions, &self.guard].map(|query| unresolved(query.rule.nodes())));
+        operator(Operator::Assign(self.arithmetic), [target, unresolved(self.amount().rule.nodes()), guard].concat())
+    }
+
+    /// Whether the conditions and the guard hold. It is false for an operation that changes another scope.
+    #[doc(alias = "ShouldApply")]
+    #[inline]
+    pub fn should_apply(&self, collection: &TagCollection) -> bool {
+        self.scope == Scope::OWN
+            && registry().read(|_| evaluate_conditions(&self.conditions, collection) && self.guard.matches(collection))
+    }
+
+    /// Does the arithmetic if it [should](Self::should_apply), and says whether it should, even if nothing changed.
+    #[doc(alias = "Apply")]
+    #[inline]
+    pub fn apply(&self, collection: &mut TagCollection) -> bool {
+        let applies = self.should_apply(collection);
+        if applies {
+            let amount = match &self.formula {
+                Some(formula) => formula.rule.number(collection.reader()),
+                None => self.value.number(collection),
+            };
+            collection.apply_number(self.tag, self.arithmetic, amount);
+        }
+        applies
+    }
+
+    /// Replaces old ids with the tags that redirects lead to, as loading does.
+    #[inline]
+    pub fn follow_redirects(&mut self) {
+        self.tag = self.tag.follow_redirects();
+        self.value.follow_redirects();
+        self.conditions.iter_mut().for_each(TagCondition::follow_redirects);
+        self.guard.follow_redirects();
+        self.formula.iter_mut().for_each(TagFormula::follow_redirects);
+    }
+}
+
+/// Parses `Tag op formula [if query]`, where `op` is one of `=`, `+=`, `-=`, `*=`, `/=`, `min=` and `max=`.
+impl FromStr for TagOperation {
+    type Err = QueryError;
+
+    #[inline]
+    fn from_str(text: &str) -> Result<Self, QueryError> {
+        let parsed = Assignment::of(registry(), &rule::parse(registry(), text, Form::Operation, Origin::Person)?);
+        let operation = Self { arithmetic: parsed.arithmetic, ..Self::new(Tag(parsed.target.id)) };
+        Ok(operation.with_value(Scope(parsed.target.scope), parsed.value).guard(TagQuery::from_rule(parsed.guard)))
+    }
+}
+
+/// Text that parses to an operation with the same effect.
+impl fmt::Display for TagOperation {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        crate::TagAction::from(self.clone()).fmt(f)
+    }
+}
