@@ -99,3 +99,18 @@ fn any_path_travels_in_a_string_literal() {
         assert_eq!(Origin::decode(&origin.encode()), Some(origin));
     }
 }
+
+#[test]
+fn families_scopes_and_notes_reach_the_tables_and_the_name_table() {
+    let fields = json!({
+        "tags": ["Class", "Classes.Mage"], "types": { "Class": "tag:Jobs" }, "redirects": { "Jobs": "Classes" },
+        "scopes": ["target", "caster"], "comments": { "Class": "A job." }, "meta": { "Class": { "icon": "c.png" } },
+    });
+    let game = project(&[("a.gptags", fields)]);
+    let (tables, name_table) = (game.bake(), NameTable::new(&game.vocabulary));
+    assert_eq!((tables.family(id("Class")), tables.scopes), (Some(id("Classes")), "caster target"));
+    let notes = [None, Some("icon"), Some("size")].map(|key| tables.note(gptags_format::notes::id(id("Class"), key)));
+    assert_eq!(notes, [Some("A job."), Some("c.png"), None]);
+    assert_eq!(name_table.find("Class").unwrap().family, Some("Classes"));
+    assert!(name_table.scopes().eq(["caster", "target", "source"]) && name_table.find("~caster").is_none());
+}

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Excerpt, Kind, Place};
 use crate::limits;
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -24,6 +24,42 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// The encoding of a file, and its bytes after any byte order mark.
+    fn of(bytes: &[u8]) -> (Self, &[u8]) {
+        let utf16 = |big_endian, bom| Self::Utf16 { big_endian, bom };
+        match bytes {
+            [0xef, 0xbb, 0xbf, body @ ..] => (Self::Utf8Bom, body),
+            [0xff, 0xfe, body @ ..] => (utf16(false, true), body),
+            [0xfe, 0xff, body @ ..] => (utf16(true, true), body),
+            // Our files start with an ASCII character, which has a zero byte in UTF-16.
+            [1..=0x7f, 0, ..] => (utf16(false, false), bytes),
+            [0, 1..=0x7f, ..] => (utf16(true, false), bytes),
+            _ => (Self::Utf8, bytes),
+        }
+    }
+
+    /// The text up to the first invalid byte, and whether that is all of it.
+    fn decode(self, body: &[u8]) -> (String, bool) {
+        let Self::Utf16 { big_endian, .. } = self else {
+            let valid =
+                std::str::from_utf8(body).unwrap_or_else(|_| body.utf8_chunks().next().map_or("", |it| it.valid()));
+            return (valid.to_owned(), valid.len() == body.len());
+        };
+        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+        let units = body.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
+        let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
+        let is_whole = 2 * text.encode_utf16().count() == body.len();
+        (text, is_whole)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 | Self::Utf8Bom => "UTF-8",
+            Self::Utf16 { big_endian: true, .. } => "UTF-16BE",
+            Self::Utf16 { big_endian: false, .. } => "UTF-16LE",
+        }
+    }
+
     /// The bytes of `text` in this encoding, so that an edited file is saved as it was.
     pub fn encode(self, text: &str) -> Vec<u8> {
         match self {
@@ -67,37 +103,35 @@ impl Text {
 
     /// Decodes UTF-8 or UTF-16, with or without a byte order mark.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        // Our files start with an ASCII character, which has a zero byte in UTF-16.
-        let unmarked = match bytes {
-            [1..=0x7f, 0, ..] => UTF_16LE,
-            [0, 1..=0x7f, ..] => UTF_16BE,
-            _ => UTF_8,
-        };
-        Self::decode_as(path, bytes, unmarked)
-    }
-
-    /// Decodes a file in the given encoding, or in the one that its byte order mark names.
-    pub fn decode_as(path: &str, bytes: &[u8], unmarked: &'static encoding_rs::Encoding) -> Result<Self, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
             let message = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
             return Err(Diagnostic::error(Kind::Limit, message).help("split it").in_file(path));
         }
-        let (decoded, used, is_damaged) = unmarked.decode(bytes);
-        let bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-        let encoding = match bom {
-            _ if used == UTF_16LE || used == UTF_16BE => Encoding::Utf16 { big_endian: used == UTF_16BE, bom },
-            true => Encoding::Utf8Bom,
-            false => Encoding::Utf8,
-        };
+        let (encoding, body) = Encoding::of(bytes);
+        let (mut decoded, is_whole) = encoding.decode(body);
         // Joining or converting files can leave a second mark.
-        let text = Self { encoding, ..Self::new(path, decoded.trim_start_matches('\u{feff}').to_owned()) };
-        match text.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
-            None => Ok(text),
-            Some(at) => {
-                let message = format!("the file is not valid {} here", used.name());
-                Err(Diagnostic::error(Kind::Unreadable, message).help("save it as UTF-8").at(&text, at..at))
-            }
+        decoded.drain(..decoded.len() - decoded.trim_start_matches('\u{feff}').len());
+        let (end, text) = (decoded.len(), Self { encoding, ..Self::new(path, decoded) });
+        if is_whole {
+            return Ok(text);
         }
+        let message = format!("the file is not valid {} here", encoding.name());
+        Err(Diagnostic::error(Kind::Unreadable, message).help("save it as UTF-8").at(&text, end..end))
+    }
+
+    /// Decodes a file in a code page, unless it is too large or a byte order mark says that it is in none.
+    ///
+    /// The caller brings the decoder, since its tables would make every game 200 KB larger.
+    pub fn from_code_page<'a>(
+        path: &str,
+        bytes: &'a [u8],
+        decode: impl FnOnce(&'a [u8]) -> Option<Cow<'a, str>>,
+    ) -> Option<Self> {
+        let has_bom = Encoding::of(bytes).1.len() < bytes.len();
+        if has_bom || bytes.len() > limits::FILE_BYTES {
+            return None;
+        }
+        Some(Self::new(path, decode(bytes)?.into_owned()))
     }
 
     /// The name that diagnostics give the file.

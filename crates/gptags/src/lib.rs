@@ -35,6 +35,8 @@
 //!
 //! - `constants` (default): the `tags` module. Without it, a very large vocabulary builds faster.
 //! - `serde` (default): saves and data files, and the `by_name` module.
+//! - `meta`: the metadata and comments of tags at run time.
+//! - `test-util`: `registry::isolated`, a registry for one test.
 
 mod baked;
 #[cfg(feature = "serde")]

@@ -168,11 +168,12 @@ pub fn generation() -> u64 {
     registry().generation()
 }
 
-/// The tags that have changed since an earlier [`generation`], by id, or `None` if too much has changed to tell.
+/// The tags that have changed since an earlier [`generation`], by id, or `None` if the registry never had it.
 ///
 /// They are the tags that were registered or unregistered, or got another name, type or family, and the old ids that
 /// [`Tag::follow_redirects`] may now treat differently. A collection that has none of them, as a tag or as the value of a
-/// tag, holds the same families as before. The registry remembers the last 65,536 such ids, from up to 1,024 changes.
+/// tag, holds the same families as before.
+///
 /// Read the generation first and then call this, so that no change on another thread is missed. Changes wait for it.
 ///
 /// ```

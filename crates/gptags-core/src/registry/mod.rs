@@ -314,7 +314,7 @@ impl Registry {
         })
     }
 
-    /// The ids that the changes since a generation have touched, ascending, unless the registry has forgotten some.
+    /// The ids that the changes since a generation have touched, ascending, unless it never had that generation.
     pub fn changed_since(&self, generation: u64) -> Option<Vec<u64>> {
         if generation == self.generation() {
             return Some(Vec::new());

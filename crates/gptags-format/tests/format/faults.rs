@@ -149,3 +149,33 @@ fn a_tag_a_type_or_a_redirect_may_stand_twice_and_lean_on_another_file() {
     assert_eq!(project.vocabulary.comments["A.B"], "One.\nTwo.");
     assert_eq!(merge::part([&TagFile::parse("", rest.as_bytes())]).1, []);
 }
+
+#[test]
+fn families() {
+    assert_snapshot!(alone(&[
+        r#""tags": ["Class", "Classes.Mage"], "types": {"Class": "tag:Clases"}"#,
+        r#""tags": ["Class"], "types": {"Class": "tag:"}"#,
+        r#""tags": ["Class", "A", "B"], "types": {"Class": "tag:A", "Class": "tag:B"}"#,
+    ]));
+}
+
+/// The first release allowed any field, so a file of its time may use these names for something else.
+#[test]
+fn later_fields_of_another_shape_only_warn() {
+    let fields = [
+        r#""scopes": "global""#,
+        r#""scopes": ["two words", "not", 7]"#,
+        r#""scope": ["target"]"#,
+        r#""meta": {"author": "Ann", "version": 2}"#,
+        r#""meta": {"A": {"size": 2}, "no name": {}}"#,
+        r#""meta": {"B": {"icon": "b.png"}}"#,
+        r#""meta": {"A": {"icon": "a.png", "icon": "b.png"}}"#,
+    ]
+    .map(|field| file(&format!(r#""tags": ["A"], {field}"#)));
+    for text in &fields {
+        let project = merged(&[text]);
+        assert!(project.diagnostics.iter().all(|found| !found.is_error()), "{text}");
+        assert_eq!(project.vocabulary, merged(&[file(r#""tags": ["A"]"#)]).vocabulary);
+    }
+    assert_snapshot!(report(fields.map(|text| vec![text])));
+}

@@ -169,7 +169,8 @@ fn decode(path: &Path, options: &ImportOptions) -> Result<Text, Vec<Diagnostic>>
         let message = format!("{name} is an Unreal asset or a workbook, not text");
         return Err(refusal(Vec::new(), message, "export the table as CSV or JSON, and import that"));
     }
-    let in_named_encoding = |error| encoding.and_then(|named| Text::decode_as(&name, &bytes, named).ok()).ok_or(error);
+    let decode = |bytes| encoding?.decode_without_bom_handling_and_without_replacement(bytes);
+    let in_named_encoding = |error| Text::from_code_page(&name, &bytes, decode).ok_or(error);
     Text::decode(&name, &bytes).or_else(in_named_encoding).map_err(|mut error: Diagnostic| {
         if error.kind == Kind::Unreadable {
             error.help += ", or name its encoding, like --encoding windows-1252";

@@ -26,7 +26,8 @@ impl SourceText {
     pub fn decode(path: &str, bytes: Vec<u8>) -> Option<Self> {
         let unicode = Text::decode(path, &bytes);
         let is_code_page = unicode.is_err();
-        let text = unicode.or_else(|_| Text::decode_as(path, &bytes, WINDOWS_1252)).ok()?;
+        let decode = |bytes| WINDOWS_1252.decode_without_bom_handling_and_without_replacement(bytes);
+        let text = unicode.ok().or_else(|| Text::from_code_page(path, &bytes, decode))?;
         (!text.as_str().contains('\0')).then_some(Self { bytes, text, is_code_page })
     }
 

@@ -2,6 +2,7 @@
 
 mod collections;
 mod diff;
+mod facts;
 mod fixtures;
 mod memory;
 mod queries;

@@ -2,6 +2,7 @@
 
 use crate::{fresh, holding, t, vocabulary};
 use gptags::{RegistryError, Tag, TagCollection, ValueType, Vocabulary, registry, tag};
+use std::collections::BTreeSet;
 use std::sync::mpsc;
 
 /// The message of a change that must be refused and leave no trace.
@@ -166,4 +167,83 @@ fn two_names_with_one_id_are_refused_and_never_confused() {
     assert!(messages.iter().all(|message| TWINS.iter().all(|name| message.contains(name))), "{messages:?}");
     registry::unregister(TWINS[1]).unwrap();
     assert!(registry::is_registered(TWINS[0]) && TWINS[1].parse::<Tag>().is_err());
+}
+
+#[test]
+fn one_mod_may_redirect_anothers_tag_in_either_order() {
+    let fence = r#""tags": ["ModA.Fence.Tall"], "types": {"ModA.Fence": "f32"}, "meta": {"ModA.Fence": {"icon": "f"}}"#;
+    let mods = [("a", fence), ("b", r#""tags": ["Item.Fence"], "redirects": {"ModA.Fence": "Item.Fence"}"#)];
+    let [forward, backward] = [[0, 1], [1, 0]].map(|order| {
+        let _registry = fresh();
+        order.iter().for_each(|&nth| registry::set_source(mods[nth].0, vocabulary(mods[nth].1)).unwrap());
+        assert_eq!(t("ModA.Fence.Tall").follow_redirects(), t("Item.Fence.Tall"));
+        assert_eq!((t("Item.Fence").value_type(), t("Item.Fence").meta("icon")), (ValueType::F32, Some("f")));
+        assert!(!registry::is_registered("ModA.Fence"));
+        registry::snapshot()
+    });
+    assert_eq!(forward, backward);
+}
+
+#[test]
+fn two_sources_may_redirect_one_name_if_the_two_ways_meet() {
+    let _registry = fresh();
+    registry::set_source("a", vocabulary(r#""tags": ["C", "D"], "redirects": {"A": "C", "B": "C"}"#)).unwrap();
+    registry::set_source("b", vocabulary(r#""redirects": {"A": "B"}"#)).unwrap();
+    assert_eq!(t("A").follow_redirects(), t("C"));
+    assert!(refusal(|| registry::set_source("c", vocabulary(r#""redirects": {"A": "D"}"#))).contains("twice"));
+}
+
+#[test]
+fn changed_since_lists_each_touched_tag_once() {
+    let _registry = fresh();
+    let sorted = |names: &str| Some(Vec::from_iter(BTreeSet::from_iter(names.split_whitespace().map(t))));
+    let mut generations = vec![registry::generation()];
+    let mut step = |change: Result<(), RegistryError>| change.map(|()| generations.push(registry::generation()));
+    step(registry::register("Pet.Owl\nPet.Cat")).unwrap();
+    step(registry::set_source("mod", vocabulary(r#""tags": ["New"], "redirects": {"Old": "New"}"#))).unwrap();
+    step(registry::unregister("Pet.Owl")).unwrap();
+    step(registry::register("Pet.Owl")).unwrap();
+    step(registry::unregister("Status.OnFire")).unwrap();
+    let expected = [
+        "Pet Pet.Cat New Old Pet.Owl Status.OnFire Status.Burning",
+        "New Old Pet.Owl Status.OnFire Status.Burning",
+        "Pet.Owl Status.OnFire Status.Burning",
+        "Pet.Owl Status.OnFire Status.Burning",
+        "Status.OnFire Status.Burning",
+        "",
+    ];
+    assert_eq!(Vec::from_iter(generations.iter().map(|&seen| registry::changed_since(seen))), expected.map(sorted));
+    assert_eq!([generations[0] - 1, generations[5] + 1].map(registry::changed_since), [None, None]);
+}
+
+#[test]
+fn an_isolated_registry_belongs_to_the_threads_that_enter_it() {
+    let outer = fresh();
+    registry::register("Pet.Owl").unwrap();
+    let (shared, has_owl) = (outer.handle(), || registry::is_registered("Pet.Owl"));
+    let on_another_thread = std::thread::spawn(move || {
+        let before = has_owl();
+        let _registry = shared.enter();
+        [before, has_owl()]
+    });
+    assert_eq!(on_another_thread.join().unwrap(), [false, true]);
+    let inner = fresh();
+    assert!(!has_owl() && tag!("Quest.Done").is_registered());
+    drop(inner);
+    assert!(has_owl());
+    drop(outer);
+    assert!(!has_owl());
+}
+
+#[test]
+fn the_children_of_a_tag_are_the_live_ones_however_many_came_and_went() {
+    let _registry = fresh();
+    registry::register("Session.Host").unwrap();
+    for round in 0..300 {
+        registry::register(&format!("Session.P{round}")).unwrap();
+        if round % 100 != 0 {
+            registry::unregister(&format!("Session.P{round}")).unwrap();
+        }
+    }
+    assert!(t("Session").children().filter_map(Tag::leaf_name).eq(["Host", "P0", "P100", "P200"]));
 }
