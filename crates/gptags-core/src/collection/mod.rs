@@ -11,14 +11,19 @@ pub use redirects::followed;
 pub use subscribers::{Callback, Interest};
 
 use crate::number::{self, Number};
+use crate::registry::ordinals::UNKNOWN;
 use crate::registry::{Lookup, Registry};
 use crate::store::{Entry, Store};
 use crate::subscription::SubscriptionId;
 use gptags_format::rule::Arithmetic;
+use gptags_format::value::ValueType;
 use std::fmt;
 use subscribers::Subscribers;
 
-/// Three cache lines, aligned so that the numbers of a small collection lie in one.
+/// How long a log a collection with subscribers keeps room for between batches.
+const SPARE_LOG_LEN: usize = 32;
+
+/// A store and its subscribers. It is three cache lines, aligned so that the ordinals of a small collection lie in one.
 #[derive(Default)]
 #[repr(C, align(64))]
 pub struct Collection {
@@ -30,37 +35,51 @@ pub struct Collection {
 /// A collection in the middle of a change to several tags, which its subscribers hear of at the end.
 pub struct Batch<'a> {
     store: &'a mut Store,
-    /// The value that each touched tag had at first; `None` when nobody listens.
-    before: Option<Store>,
+    /// Each id that was changed, with the value that it had until then; `None` when nobody listens.
+    log: Option<&'a mut Vec<(u64, u64)>>,
 }
 
 impl Batch<'_> {
-    /// Gives a tag a value, where 0 removes it.
-    pub fn put(&mut self, entry: Entry) {
-        let old = put(self.store, entry);
-        if let Some(before) = self.before.as_mut().filter(|before| entry.id != 0 && !before.holds(entry.id)) {
-            before.insert(Entry { value: old, ..entry });
+    /// The entries, with the changes so far.
+    pub fn store(&self) -> &Store {
+        self.store
+    }
+
+    #[inline]
+    fn update(&mut self, id: u64, ordinal: u32, change: impl FnOnce(u64) -> u64) {
+        let (old, new) = self.store.update(id, ordinal, change);
+        if let Some(log) = self.log.as_mut().filter(|_| old != new) {
+            log.push((id, old));
         }
     }
 
-    /// As [`Batch::put`], finding the number.
+    /// Gives a tag a value, where 0 removes it.
+    pub fn put(&mut self, entry: Entry) {
+        self.update(entry.id, entry.ordinal, |_| entry.value);
+    }
+
+    /// As [`Batch::put`], looking the ordinal up.
+    #[inline]
     pub fn set(&mut self, lookup: &Lookup, id: u64, value: u64) {
-        self.put(Entry { id, value, ordinal: lookup.describe(id).1 });
+        self.put(entry(lookup, id, value));
     }
 
     /// Gives a tag the value 1, in its type.
+    #[inline]
     pub fn add(&mut self, lookup: &Lookup, id: u64) {
-        self.put(one(lookup, id));
+        self.put(entry_of_one(lookup, id));
     }
 }
 
+/// The entry for a tag with these bits.
 #[inline(always)]
-fn put(store: &mut Store, entry: Entry) -> u64 {
-    if entry.value == 0 || entry.id == 0 { store.remove(entry.id) } else { store.insert(entry) }.unwrap_or(0)
+pub fn entry(lookup: &Lookup, id: u64, value: u64) -> Entry {
+    Entry { id, value, ordinal: lookup.describe(id).1 }
 }
 
+/// The entry for a tag with the value 1, in its type.
 #[inline(always)]
-fn one(lookup: &Lookup, id: u64) -> Entry {
+pub fn entry_of_one(lookup: &Lookup, id: u64) -> Entry {
     let (ty, ordinal) = lookup.describe(id);
     Entry { id, value: number::one(ty), ordinal }
 }
@@ -90,48 +109,58 @@ impl Collection {
         Self { store: Store::new(), subscribers: None }
     }
 
+    /// Changes one tag's value, and tells the subscribers.
     #[inline(always)]
-    fn put(&mut self, registry: &Registry, entry: Entry) {
-        let old = put(&mut self.store, entry);
+    fn update(&mut self, registry: &Registry, id: u64, ordinal: u32, change: impl FnOnce(u64) -> u64) {
+        let (old, new) = self.store.update(id, ordinal, change);
         if let Some(subscribers) = &mut self.subscribers {
-            subscribers.tell_one(registry, &self.store, entry.id, old, entry.value);
+            subscribers.tell_one(registry, &self.store, id, old, new);
         }
     }
 
     /// Gives a tag the value 1, in its type.
     #[inline(always)]
     pub fn add(&mut self, lookup: &Lookup, id: u64) {
-        self.put(lookup.registry, one(lookup, id));
+        let entry = entry_of_one(lookup, id);
+        self.update(lookup.registry, id, entry.ordinal, |_| entry.value);
     }
 
     /// Removes a tag.
     #[inline(always)]
     pub fn remove(&mut self, registry: &Registry, id: u64) {
-        self.put(registry, Entry { id, value: 0, ordinal: 0 });
+        self.update(registry, id, UNKNOWN, |_| 0);
     }
 
     /// Gives a tag these bits.
     #[inline(always)]
     pub fn set(&mut self, lookup: &Lookup, id: u64, value: u64) {
-        self.put(lookup.registry, Entry { id, value, ordinal: lookup.describe(id).1 });
+        self.update(lookup.registry, id, lookup.describe(id).1, |_| value);
     }
 
     /// Does arithmetic on a tag's value, in its declared type.
     #[inline(always)]
     pub fn apply(&mut self, lookup: &Lookup, id: u64, arithmetic: Arithmetic, operand: Number) {
         let (ty, ordinal) = lookup.describe(id);
-        let value = number::calculate(ty, self.store.get(id).unwrap_or(0), arithmetic, operand);
-        self.put(lookup.registry, Entry { id, value, ordinal });
+        self.update(lookup.registry, id, ordinal, |old| match ty {
+            // Most tags are counters. With the type known here, the calculation shrinks to a few instructions.
+            ValueType::U64 => number::calculate(ValueType::U64, old, arithmetic, operand),
+            _ => number::calculate(ty, old, arithmetic, operand),
+        });
     }
 
     /// Changes several tags, and then tells the subscribers the net change of each, by ascending id.
     pub fn batch(&mut self, registry: &Registry, change: impl FnOnce(&mut Batch<'_>)) {
-        let mut batch = Batch { store: &mut self.store, before: self.subscribers.is_some().then(Store::new) };
-        change(&mut batch);
-        if let (Some(before), Some(subscribers)) = (batch.before, &mut self.subscribers) {
-            let changes = before.iter().map(|old| (old.id, old.value, self.store.get(old.id).unwrap_or(0)));
-            subscribers.tell(registry, &self.store, changes);
-        }
+        let Some(subscribers) = &mut self.subscribers else {
+            return change(&mut Batch { store: &mut self.store, log: None });
+        };
+        let mut log = std::mem::take(&mut subscribers.spare_log);
+        change(&mut Batch { store: &mut self.store, log: Some(&mut log) });
+        // The sort is stable, so what stays of each id is the value that it had before the batch.
+        log.sort_by_key(|&(id, _)| id);
+        log.dedup_by_key(|&mut (id, _)| id);
+        subscribers.tell(registry, &self.store, log.drain(..).map(|(id, old)| (id, old, self.store.value(id))));
+        log.shrink_to(SPARE_LOG_LEN);
+        subscribers.spare_log = log;
     }
 
     /// Takes new contents, and tells the subscribers the difference.
@@ -145,27 +174,25 @@ impl Collection {
     /// Applies each entry of another store.
     pub fn merge(&mut self, lookup: &Lookup, other: &Store, arithmetic: Arithmetic) {
         self.batch(lookup.registry, |batch| {
-            for Entry { id, value, .. } in other.unordered() {
+            for Entry { id, value, .. } in other.iter() {
                 let (ty, ordinal) = lookup.describe(id);
-                let value =
-                    number::calculate(ty, batch.store.get(id).unwrap_or(0), arithmetic, Number::read(ty, value));
-                batch.put(Entry { id, value, ordinal });
+                batch.update(id, ordinal, |old| number::calculate(ty, old, arithmetic, Number::read(ty, value)));
             }
         });
     }
 
     /// Removes the tags of another store.
     pub fn remove_all(&mut self, registry: &Registry, other: &Store) {
-        self.batch(registry, |batch| other.unordered().for_each(|entry| batch.put(Entry { value: 0, ..entry })));
+        self.batch(registry, |batch| other.iter().for_each(|entry| batch.put(Entry { value: 0, ..entry })));
     }
 
-    /// Numbers the entries afresh, and tells presence subscribers what a change of the registry did.
+    /// Looks up the entries' ordinals again, and tells presence subscribers what a change of the registry did.
     pub fn refresh(&mut self, registry: &Registry) {
-        let renumbered = registry.read(|view| {
-            let entries = || self.store.unordered().map(|entry| Entry { ordinal: view.ordinal(entry.id), ..entry });
-            (self.store.has_outdated_stale_mask() || !entries().eq(self.store.unordered())).then(|| entries().collect())
+        let refreshed = registry.read(|view| {
+            let entries = || self.store.iter().map(|entry| Entry { ordinal: view.ordinal(entry.id), ..entry });
+            (self.store.has_outdated_stale_mask() || !entries().eq(self.store.iter())).then(|| entries().collect())
         });
-        if let Some(store) = renumbered {
+        if let Some(store) = refreshed {
             self.store = store;
         }
         if let Some(subscribers) = &mut self.subscribers {

@@ -1,7 +1,7 @@
-//! Questions about two stores. With a view they follow the hierarchy; without one they are exact.
+//! Questions about two stores. Those that take an optional view follow the hierarchy with one, and are exact without.
 
 use super::contains_under;
-use crate::registry::View;
+use crate::registry::{Lookup, Registry, View};
 use crate::store::Store;
 
 #[inline]
@@ -10,38 +10,73 @@ fn has(view: Option<View<'_>>, store: &Store, id: u64) -> bool {
 }
 
 /// Whether `store` contains each tag of `other`.
-pub fn contains_all(view: Option<View<'_>>, store: &Store, other: &Store) -> bool {
-    other.unordered().all(|entry| has(view, store, entry.id))
+#[inline(always)]
+pub fn contains_all(lookup: &Lookup, store: &Store, other: &Store) -> bool {
+    count_contained_quickly(lookup, store, other)
+        .map_or_else(|| !any_answer_is(false, lookup.registry, store, other), |count| count == other.len())
 }
 
 /// Whether `store` contains some tag of `other`.
-pub fn contains_any(view: Option<View<'_>>, store: &Store, other: &Store) -> bool {
-    other.unordered().any(|entry| has(view, store, entry.id))
+#[inline(always)]
+pub fn contains_any(lookup: &Lookup, store: &Store, other: &Store) -> bool {
+    count_contained_quickly(lookup, store, other)
+        .map_or_else(|| any_answer_is(true, lookup.registry, store, other), |count| count > 0)
+}
+
+/// How many tags of `other` the store contains, if they are a few baked ones and range tests can tell.
+///
+/// It does not stop at the first answer that settles the matter: a mispredicted branch costs more than a few tests.
+#[inline(always)]
+fn count_contained_quickly(lookup: &Lookup, store: &Store, other: &Store) -> Option<usize> {
+    let ranges = other.few_ids()?.map(|id| lookup.slot(id).map(|slot| slot.range()));
+    store.count_ranges_held(ranges, lookup.registry.flags())
+}
+
+/// Whether `contains` gives this answer for some tag of `other`.
+#[inline(never)]
+fn any_answer_is(answer: bool, registry: &Registry, store: &Store, other: &Store) -> bool {
+    registry.read(|view| other.iter().any(|entry| contains_under(view, store, entry.id) == answer))
 }
 
 /// The entries that do not match a tag.
 pub fn excluding(view: Option<View<'_>>, store: &Store, id: u64) -> Store {
-    store.unordered().filter(|entry| entry.id != id && !view.is_some_and(|view| view.is_under(entry.id, id))).collect()
+    store.iter().filter(|entry| entry.id != id && !view.is_some_and(|view| view.is_under(entry.id, id))).collect()
 }
 
 /// The entries of `store` whose tag `other` contains.
 pub fn shared(view: Option<View<'_>>, store: &Store, other: &Store) -> Store {
-    store.unordered().filter(|entry| has(view, other, entry.id)).collect()
+    store.iter().filter(|entry| has(view, other, entry.id)).collect()
 }
 
 /// The entries of each side whose tag the other side does not contain.
 pub fn exclusive(view: Option<View<'_>>, a: &Store, b: &Store) -> Store {
-    let only_a = a.unordered().filter(|entry| !has(view, b, entry.id));
-    only_a.chain(b.unordered().filter(|entry| !has(view, a, entry.id))).collect()
+    let only_a = a.iter().filter(|entry| !has(view, b, entry.id));
+    only_a.chain(b.iter().filter(|entry| !has(view, a, entry.id))).collect()
 }
 
 /// Each id whose value differs, with its value before and after, by ascending id.
+#[inline]
 pub fn changes<'a>(before: &'a Store, after: &'a Store) -> impl Iterator<Item = (u64, u64, u64)> {
-    let (mut before, mut after) = (before.iter().peekable(), after.iter().peekable());
-    let both = std::iter::from_fn(move || {
-        let id = before.peek().into_iter().chain(after.peek()).map(|entry| entry.id).min()?;
-        let [old, new] = [&mut before, &mut after].map(|side| side.next_if(|e| e.id == id).map_or(0, |e| e.value));
-        Some((id, old, new))
-    });
-    both.filter(|(_, old, new)| old != new)
+    let (mut before, mut after) = (before.iter(), after.iter());
+    let (mut next_before, mut next_after) = (before.next(), after.next());
+    std::iter::from_fn(move || {
+        loop {
+            match (next_before, next_after) {
+                (Some(old), Some(new)) if old.id == new.id => {
+                    (next_before, next_after) = (before.next(), after.next());
+                    if old.value != new.value {
+                        return Some((old.id, old.value, new.value));
+                    }
+                }
+                (Some(old), new) if new.is_none_or(|new| old.id < new.id) => {
+                    next_before = before.next();
+                    return Some((old.id, old.value, 0));
+                }
+                (_, new) => {
+                    next_after = after.next();
+                    return new.map(|new| (new.id, 0, new.value));
+                }
+            }
+        }
+    })
 }

@@ -24,7 +24,7 @@ pub enum Interest {
 struct Subscriber {
     id: SubscriptionId,
     interest: Interest,
-    /// What a presence subscriber believes.
+    /// What a presence subscriber was last told.
     present: bool,
     callback: Callback,
 }
@@ -40,7 +40,11 @@ impl Subscriber {
 }
 
 #[derive(Default)]
-pub(super) struct Subscribers(Vec<Subscriber>);
+pub(super) struct Subscribers {
+    all: Vec<Subscriber>,
+    /// An empty log for the next batch, so that a batch does not allocate each time.
+    pub(super) spare_log: Vec<(u64, u64)>,
+}
 
 impl Subscribers {
     pub(super) fn add(
@@ -52,13 +56,13 @@ impl Subscribers {
     ) -> SubscriptionId {
         let present = matches!(interest, Interest::Presence(family) if family::contains_now(registry, store, family));
         let id = SubscriptionId::next();
-        self.0.push(Subscriber { id, interest, present, callback });
+        self.all.push(Subscriber { id, interest, present, callback });
         id
     }
 
     pub(super) fn remove_and_is_empty(&mut self, id: SubscriptionId) -> bool {
-        self.0.retain(|subscriber| subscriber.id != id);
-        self.0.is_empty()
+        self.all.retain(|subscriber| subscriber.id != id);
+        self.all.is_empty()
     }
 
     #[inline(never)]
@@ -72,7 +76,7 @@ impl Subscribers {
         for (id, old, new) in changes.filter(|&(id, old, new)| id != 0 && old != new) {
             changed = true;
             let is_in = |family| registry.read(|view| view.matches(id, family));
-            for subscriber in &mut self.0 {
+            for subscriber in &mut self.all {
                 match subscriber.interest {
                     Interest::All => (subscriber.callback)(id, old, new),
                     Interest::Exact(tag) if tag == id => (subscriber.callback)(id, old, new),
@@ -89,6 +93,6 @@ impl Subscribers {
     }
 
     pub(super) fn tell_presence(&mut self, registry: &Registry, store: &Store) {
-        self.0.iter_mut().for_each(|subscriber| subscriber.tell_presence(registry, store));
+        self.all.iter_mut().for_each(|subscriber| subscriber.tell_presence(registry, store));
     }
 }

@@ -1,65 +1,128 @@
-//! The vector tests that collections are made of: the only `unsafe` in gptags.
+//! The vector tests that collections are made of. This is the only `unsafe` code in gptags.
 //!
-//! Each has a portable twin, which other targets use and a test compares it with.
+//! A *lane* is one number of a vector. One instruction compares four `u32` lanes, with no branch:
+//!
+//! ```text
+//! ordinals           12     40     17   VACANT
+//! range 10..20      yes     no    yes       no      any_in_range: true      bits_in_range: 0b0101
+//! ```
+//!
+//! Each kind of processor has a file with the same five primitives, and the functions here are built from those.
+//! `portable.rs` defines what the primitives must answer, and serves every other target.
+//!
+//! Invariant: a file is compiled only when the target has its instructions, and each load reads one whole array.
 
-#[cfg(any(test, not(any(target_feature = "sse2", all(target_arch = "aarch64", target_feature = "neon")))))]
+use gptags_format::tables::OrdinalRange;
+
+#[cfg(test)]
 mod portable;
-#[cfg(not(any(target_feature = "sse2", all(target_arch = "aarch64", target_feature = "neon"))))]
-pub(crate) use portable::*;
 
-#[cfg(target_feature = "sse2")]
-#[allow(unsafe_code)]
-mod sse2;
-#[cfg(target_feature = "sse2")]
-pub(crate) use sse2::*;
+#[cfg_attr(target_feature = "sse2", path = "sse2.rs")]
+#[cfg_attr(all(target_arch = "aarch64", target_feature = "neon"), path = "neon.rs")]
+#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "simd128.rs")]
+#[cfg_attr(
+    not(any(
+        target_feature = "sse2",
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
+    )),
+    path = "portable.rs"
+)]
+#[allow(unsafe_code, clippy::duplicate_mod)]
+mod native;
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-#[allow(unsafe_code)]
-mod neon;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-pub(crate) use neon::*;
-
-/// The places of the bits that are set, ascending.
+/// Tests the four ordinals from `at`, or the last four if fewer are left.
 #[inline(always)]
-pub(crate) fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lane)
-    })
+fn test_four<const N: usize>(ordinals: &[u32; N], at: usize, range: OrdinalRange) -> native::Mask {
+    native::in_range(ordinals[at.min(N - 4)..].first_chunk().expect("four lanes are left"), range)
+}
+
+/// Whether any of the ordinals is in the range.
+#[inline(always)]
+pub(crate) fn any_in_range<const N: usize>(ordinals: &[u32; N], range: OrdinalRange) -> bool {
+    let mut found = test_four(ordinals, 0, range);
+    for nth in 1..N.div_ceil(4) {
+        found = native::or(found, test_four(ordinals, nth * 4, range));
+    }
+    native::any(found)
+}
+
+/// A bit for each ordinal that is in the range, the first one lowest.
+#[inline(always)]
+pub(crate) fn bits_in_range<const N: usize>(ordinals: &[u32; N], range: OrdinalRange) -> u32 {
+    const { assert!(N == 8 || N == 9 || N == 16 || N == 32) };
+    let four = |at| test_four(ordinals, at, range);
+    let sixteen = |at| native::bits([four(at), four(at + 4), four(at + 8), four(at + 12)]);
+    match N {
+        8 => sixteen(0) & 0xff,
+        // The third test covers lanes 5 to 8, so lane 8 comes out as bit 11.
+        9 => sixteen(0) & 0xff | sixteen(0) >> 3 & 0x100,
+        16 => sixteen(0),
+        _ => sixteen(0) | sixteen(16) << 16,
+    }
+}
+
+/// The position of the first byte that is at least `least`, or the last position if there is none.
+#[inline(always)]
+pub(crate) fn first_at_least(bytes: &[u8; 32], least: u8) -> usize {
+    let half = |at: usize| native::bytes_at_least(bytes[at..].first_chunk().expect("half of the bytes"), least);
+    (half(0) | half(16) << 16 | 1 << 31).trailing_zeros() as usize
 }
 
 #[cfg(test)]
 mod tests {
-    use super::portable;
+    use super::{any_in_range, bits_in_range, first_at_least, native, portable};
     use gptags_format::tables::OrdinalRange;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     /// Words near the places where signed and unsigned order part, so that lanes often meet and often just miss.
     fn word() -> impl Strategy<Value = u32> {
-        (prop::sample::select(vec![0u32, 1 << 15, 1 << 16, 1 << 31]), -2..3i32)
+        (prop::sample::select(vec![0u32, 1 << 7, 1 << 15, 1 << 16, 1 << 31]), -2..3i32)
             .prop_map(|(base, step)| base.wrapping_add_signed(step))
     }
 
+    fn check_width<const N: usize>(words: &[u32; 32], range: OrdinalRange) {
+        let ordinals: &[u32; N] = words.first_chunk().unwrap();
+        let expected = (0..N).fold(0, |bits, lane| bits | u32::from(range.holds(ordinals[lane])) << lane);
+        assert_eq!(bits_in_range(ordinals, range), expected, "{N} lanes");
+        assert_eq!(any_in_range(ordinals, range), expected != 0, "{N} lanes");
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn vectors_answer_as_their_portable_twins(
-            low in prop::array::uniform8(word()),
-            high in prop::array::uniform8(word()),
+        fn primitives_answer_as_their_portable_twins(
+            fours in prop::array::uniform4(prop::array::uniform4(word())),
             start in word(),
             len in word(),
         ) {
-            let (range, id) = (OrdinalRange { start, len }, u64::from(len) << 32 | u64::from(start));
-            for ordinals in [&[][..], &[low], &[high, low]] {
-                prop_assert_eq!(super::any_in_range(ordinals, range), portable::any_in_range(ordinals, range));
-            }
-            prop_assert_eq!(super::equal_ids(&low, &high, id), portable::equal_ids(&low, &high, id));
-            prop_assert_eq!(super::any_equal_id(&low, &high, id), portable::any_equal_id(&low, &high, id));
-            let id_bytes = std::array::from_fn(|lane| [low, high][lane / 16][lane % 8].to_le_bytes()[lane / 8 % 2]);
-            prop_assert_eq!(super::equal_id_bytes(&id_bytes, start as u8), portable::equal_id_bytes(&id_bytes, start as u8));
+            let range = OrdinalRange { start, len };
+            let ours = fours.map(|four| native::in_range(&four, range));
+            let twins = fours.map(|four| portable::in_range(&four, range));
+            prop_assert_eq!(native::bits(ours), portable::bits(twins));
+            prop_assert_eq!(native::any(native::or(ours[0], ours[1])), portable::any(portable::or(twins[0], twins[1])));
+            let bytes = std::array::from_fn(|lane| fours.as_flattened()[lane] as u8);
+            prop_assert_eq!(native::bytes_at_least(&bytes, start as u8), portable::bytes_at_least(&bytes, start as u8));
+        }
+
+        #[test]
+        fn each_width_answers_as_a_plain_loop(words in prop::array::uniform32(word()), start in word(), len in word()) {
+            let range = OrdinalRange { start, len };
+            check_width::<8>(&words, range);
+            check_width::<9>(&words, range);
+            check_width::<16>(&words, range);
+            check_width::<32>(&words, range);
+            let mut bytes = words.map(|word| word as u8 / 2 + start as u8 / 2);
+            bytes.sort_unstable();
+            let expected = bytes.iter().position(|&byte| byte >= len as u8).unwrap_or(31);
+            prop_assert_eq!(first_at_least(&bytes, len as u8), expected);
         }
     }
 }

@@ -1,27 +1,36 @@
-//! The kernel in plain Rust, which defines what the others must answer.
+//! The primitives in plain Rust, which defines what the others must answer.
 
 use gptags_format::tables::OrdinalRange;
 
-/// Whether any of the ordinals is in the range.
+/// A yes or a no for each of four lanes.
+pub(super) type Mask = u32;
+
+/// Which of the ordinals are in the range.
 #[inline(always)]
-pub(crate) fn any_in_range(ordinals: &[[u32; 8]], range: OrdinalRange) -> bool {
-    ordinals.as_flattened().iter().fold(false, |found, &ordinal| found | range.holds(ordinal))
+pub(super) fn in_range(ordinals: &[u32; 4], range: OrdinalRange) -> Mask {
+    (0..4).fold(0, |mask, lane| mask | u32::from(range.holds(ordinals[lane])) << lane)
 }
 
-/// A bit for each lane whose two halves make `id`.
+/// Yes in each lane where either says yes.
 #[inline(always)]
-pub(crate) fn equal_ids(low: &[u32; 8], high: &[u32; 8], id: u64) -> u32 {
-    (0..8).fold(0, |mask, lane| mask | u32::from(u64::from(high[lane]) << 32 | u64::from(low[lane]) == id) << lane)
+pub(super) fn or(a: Mask, b: Mask) -> Mask {
+    a | b
 }
 
-/// Whether the two halves of any lane make `id`.
+/// Whether any lane says yes.
 #[inline(always)]
-pub(crate) fn any_equal_id(low: &[u32; 8], high: &[u32; 8], id: u64) -> bool {
-    equal_ids(low, high, id) != 0
+pub(super) fn any(mask: Mask) -> bool {
+    mask != 0
 }
 
-/// A bit for each lane that equals `id_byte`.
+/// A bit for each of the sixteen lanes, the first one lowest.
 #[inline(always)]
-pub(crate) fn equal_id_bytes(id_bytes: &[u8; 32], id_byte: u8) -> u32 {
-    (0..32).fold(0, |mask, lane| mask | u32::from(id_bytes[lane] == id_byte) << lane)
+pub(super) fn bits([a, b, c, d]: [Mask; 4]) -> u32 {
+    a | b << 4 | c << 8 | d << 12
+}
+
+/// A bit for each byte that is at least `least`.
+#[inline(always)]
+pub(super) fn bytes_at_least(bytes: &[u8; 16], least: u8) -> u32 {
+    (0..16).fold(0, |bits, lane| bits | u32::from(bytes[lane] >= least) << lane)
 }

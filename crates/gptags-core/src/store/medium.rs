@@ -1,112 +1,118 @@
-//! Some dozens of entries, unsorted, on the heap. The first 32 also keep their ordinals and a byte of their ids inline,
-//! so a hierarchical query reads no heap, nor do most exact ones that miss.
+//! The form for up to 32 entries. Ids and values are on the heap, but all that a search needs is in the store itself.
 
 use super::Entry;
+use super::row::{GAPS, MOST_BYTES_AN_ENTRY, Pair, Row, nearest_gap_in, shift_into_gap};
 use crate::kernel;
 use crate::registry::ordinals::VACANT;
 use gptags_format::tables::OrdinalRange;
 
-pub(super) const CAPACITY: usize = 64;
-pub(super) const MARKED: usize = 32;
-const GROWTH: usize = 8;
+pub(super) const SLOTS: usize = 32;
+const HALF: usize = SLOTS / 2;
 
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Medium {
-    /// Those past the store's length mean nothing.
-    entries: Box<[Entry]>,
-    /// 0 where vacant.
-    id_bytes: [u8; MARKED],
-    ordinals: [[u32; 8]; MARKED / 8],
+    /// The second half is left alone until the first is full, so that until then a range test is half the work.
+    uses_second_half: bool,
+    ordinals: [u32; SLOTS],
+    /// The most significant byte of each slot's id.
+    id_bytes: [u8; SLOTS],
+    pairs: Box<[Pair; SLOTS]>,
 }
 
 #[inline(always)]
 fn id_byte(id: u64) -> u8 {
-    (id as u8).max(1)
+    (id >> 56) as u8
 }
 
 impl Medium {
     pub(super) fn new() -> Self {
-        Self { entries: Box::default(), id_bytes: [0; MARKED], ordinals: [[VACANT; 8]; MARKED / 8] }
-    }
-
-    #[inline]
-    pub(super) fn at(&self, at: usize) -> Entry {
-        self.entries[at]
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, at: usize, ordinal: u32, id_byte: u8) {
-        if at < MARKED {
-            (self.ordinals.as_flattened_mut()[at], self.id_bytes[at]) = (ordinal, id_byte);
+        Self {
+            uses_second_half: false,
+            ordinals: [VACANT; SLOTS],
+            id_bytes: [id_byte(Pair::UNUSED.id); SLOTS],
+            pairs: Box::new([Pair::UNUSED; SLOTS]),
         }
     }
 
     #[inline(always)]
-    fn position(&self, len: usize, id: u64) -> Option<usize> {
-        let is_it = |&at: &usize| self.entries[at].id == id;
-        kernel::lanes_of(kernel::equal_id_bytes(&self.id_bytes, id_byte(id)))
-            .find(is_it)
-            .or_else(|| (MARKED..len).find(is_it))
+    fn half(&self, nth: usize) -> &[u32; HALF] {
+        self.ordinals[nth * HALF..].first_chunk().expect("there are two halves")
+    }
+}
+
+impl Row for Medium {
+    #[inline(always)]
+    fn pairs(&self) -> &[Pair] {
+        &*self.pairs
     }
 
-    /// It reads the first candidate, or any entry if there is none, rather than branch on a coin's toss.
     #[inline(always)]
-    pub(super) fn holds(&self, len: usize, id: u64) -> bool {
-        let mask = kernel::equal_id_bytes(&self.id_bytes, id_byte(id));
-        if mask & mask.wrapping_sub(1) != 0 || !(1..=MARKED).contains(&len) {
-            return self.position(len, id).is_some();
+    fn pairs_mut(&mut self) -> &mut [Pair] {
+        &mut *self.pairs
+    }
+
+    #[inline(always)]
+    fn ordinals(&self) -> &[u32] {
+        &self.ordinals
+    }
+
+    #[inline(always)]
+    fn search(&self, id: u64) -> usize {
+        let mut slot = kernel::first_at_least(&self.id_bytes, id_byte(id));
+        // Two ids often share a first byte, so one more step is taken without a branch. Three seldom do.
+        slot += usize::from((self.pairs[slot].id < id) & (slot < SLOTS - 1));
+        while (self.pairs[slot % SLOTS].id < id) & (slot < SLOTS - 1) {
+            slot += 1;
         }
-        self.entries[mask.trailing_zeros() as usize % MARKED].id == id
+        slot % SLOTS
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, len: usize, id: u64) -> Option<u64> {
-        self.position(len, id).map(|at| self.entries[at].value)
-    }
-
-    /// The whole answer, unless some entries are not marked.
-    #[inline(always)]
-    pub(super) fn vector_any_in(&self, range: OrdinalRange) -> bool {
-        kernel::any_in_range(&self.ordinals, range)
-    }
-
-    #[inline(always)]
-    pub(super) fn any_in(&self, len: usize, range: OrdinalRange) -> bool {
-        self.vector_any_in(range) || len > MARKED && self.entries[MARKED..len].iter().any(|it| range.holds(it.ordinal))
-    }
-
-    #[inline]
-    pub(super) fn find_in(&self, len: usize, range: OrdinalRange, mut found: impl FnMut(u64) -> bool) -> bool {
-        self.any_in(len, range) && self.entries[..len].iter().any(|entry| range.holds(entry.ordinal) && found(entry.id))
-    }
-
-    /// There must be room, unless the id is held.
-    #[inline(always)]
-    pub(super) fn insert(&mut self, len: usize, entry: Entry) -> Option<u64> {
-        if let Some(at) = self.position(len, entry.id) {
-            return Some(std::mem::replace(&mut self.entries[at].value, entry.value));
+    fn any_in(&self, range: OrdinalRange) -> bool {
+        match self.uses_second_half {
+            false => kernel::any_in_range(self.half(0), range),
+            true => kernel::any_in_range(&self.ordinals, range),
         }
-        match self.entries.get_mut(len) {
-            Some(spare) => *spare = entry,
-            None => self.grow(entry),
-        }
-        self.mark(len, entry.ordinal, id_byte(entry.id));
-        None
-    }
-
-    #[cold]
-    fn grow(&mut self, entry: Entry) {
-        self.entries = [&self.entries[..], &[entry; GROWTH]].concat().into();
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, len: usize, id: u64) -> Option<u64> {
-        let at = self.position(len, id)?;
-        let (old, last) = (self.entries[at].value, self.entries[len - 1]);
-        self.entries[at] = last;
-        self.mark(at, last.ordinal, id_byte(last.id));
-        self.mark(len - 1, VACANT, 0);
-        Some(old)
+    fn first_slots_in(&self, range: OrdinalRange) -> u32 {
+        let second = if self.uses_second_half { kernel::bits_in_range(self.half(1), range) } else { 0 };
+        kernel::bits_in_range(self.half(0), range) | second << HALF
+    }
+
+    #[inline(always)]
+    fn has_room(&self, len: u8) -> bool {
+        usize::from(len) < SLOTS
+    }
+
+    #[inline(always)]
+    fn is_oversized(&self, len: u8) -> bool {
+        size_of::<[Pair; SLOTS]>() > MOST_BYTES_AN_ENTRY * usize::from(len)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, found: usize, Entry { id, value, ordinal }: Entry) {
+        let mut slot = found;
+        if self.pairs[slot].value != 0 || slot >= HALF && !self.uses_second_half {
+            let mut gaps = self.first_slots_in(GAPS);
+            if gaps == 0 {
+                self.uses_second_half = true;
+                gaps = u32::MAX << HALF;
+            }
+            let next = self.next_slot(found, id);
+            slot = shift_into_gap(next, nearest_gap_in(gaps, next), |from, to| {
+                self.pairs[to] = self.pairs[from];
+                (self.ordinals[to], self.id_bytes[to]) = (self.ordinals[from], self.id_bytes[from]);
+            });
+        }
+        self.pairs[slot] = Pair { id, value };
+        (self.ordinals[slot], self.id_bytes[slot]) = (ordinal, id_byte(id));
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, slot: usize) {
+        (self.pairs[slot].value, self.ordinals[slot]) = (0, VACANT);
     }
 }

@@ -1,96 +1,132 @@
-//! A map from id to value that also finds entries by their tags' ordinals, in three sizes.
+//! The entries of a collection: a map from id to value that can also find entries by their tags' ordinals.
+//!
+//! A store is a row of *slots*, sorted by id. A slot with the value 0 is a *gap*.
+//!
+//! ```text
+//! id         0x1f..   0x52..   0x9c..   0xd0..   u64::MAX
+//! value           3        0      100        1          0
+//! ordinal        40   VACANT       12       17     VACANT
+//!                        gap                          gap
+//! ```
+//!
+//! - The value of `0x9c..` is in the first slot whose id is at least that. Here it is 100.
+//! - A family is a range of ordinals. The family `10..20` is held, since 12 and 17 are in it: one vector test says so.
+//! - Removing `0x52..` only made its slot a gap. If the tag comes back, it takes the same slot again.
+//! - Adding `0xa7..` moves `0x9c..` one step, into the nearest gap, and takes its place.
+//! - Iterating passes over the gaps, so ids come in ascending order with no sort.
+//!
+//! The three forms differ only in where the row is kept, and in what speeds up a search of it:
+//!
+//! | Form | Slots | An id is found by | A range of ordinals is tested by |
+//! |---|---|---|---|
+//! | [`Inline`] | 9, in the store itself | a binary search | a vector test |
+//! | [`Medium`] | 32, with ids and values on the heap | a vector test of the ids' first bytes | a vector test |
+//! | [`Large`] | 1.3 to 2 for each entry, on the heap | a guess from the id, which is a hash | a second row, sorted by ordinal |
+//!
+//! # Invariants
+//!
+//! - Ids never decrease along the row, gaps included. If several slots have the same id, only the first can be in use.
+//! - A slot's ordinal is [`VACANT`] exactly when its value is 0. No entry has the id 0.
+//! - The heap holds at most 64 bytes for each entry.
+//! - The stale mask includes [`ordinals::stale_mask`] of every entry.
 
+mod builder;
+mod by_ordinal;
 mod inline;
+mod iter;
 mod large;
 mod medium;
-mod sorted;
+mod row;
+mod spread;
 
+pub use builder::Builder;
+pub use iter::Iter;
+
+use crate::registry::ordinals::VACANT;
 use crate::registry::{flag, ordinals};
 use gptags_format::tables::OrdinalRange;
 use inline::Inline;
+use iter::Selection;
 use large::Large;
 use medium::Medium;
+use row::Row;
 
 /// A tag that is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// Its id, never 0.
     pub id: u64,
-    /// The bits of its value.
+    /// The bits of its value, never 0.
     pub value: u64,
     /// Its place in the hierarchy when it was added.
     pub ordinal: u32,
 }
 
-/// What each size starts with, so that reading it needs no test of the size.
+/// The range that holds the ordinal of every entry, and of no gap.
+const EVERY_ORDINAL: OrdinalRange = OrdinalRange { start: 0, len: VACANT };
+
+/// What each form starts with.
 #[derive(Clone, Copy)]
 struct Head {
-    /// The registry flags under which the vector test is not the whole answer.
+    /// See [`Store::stale_mask`].
     stale_mask: u8,
-    /// The ordinal of entries, modulo 256.
+    /// How many entries there are. The large form keeps its own count, since this one wraps.
     len: u8,
 }
 
-impl Head {
-    /// Counts an entry that came or went.
-    #[inline(always)]
-    fn count(&mut self, step: i8) {
-        self.len = self.len.wrapping_add_signed(step);
-        let len = usize::from(self.len);
-        let is_past_the_vectors = (len == inline::CAPACITY) | (len > medium::MARKED);
-        self.stale_mask = self.stale_mask & !flag::ALWAYS | (u8::from(is_past_the_vectors) * flag::ALWAYS);
-    }
-
-    #[inline(always)]
-    fn note_insert(&mut self, ordinal: u32, old: Option<u64>) -> Option<u64> {
-        if old.is_none() {
-            self.stale_mask |= ordinals::stale_mask(ordinal);
-            self.count(1);
-        }
-        old
-    }
-}
-
+/// With `repr(u8)` the head is at the same place in each form, in the cache line of the first ordinals.
 #[derive(Clone)]
 #[repr(u8)]
-enum Size {
+enum Form {
     Inline(Head, Inline),
     Medium(Head, Medium),
     Large(Head, Large),
 }
 
-/// The entries of a collection. It knows nothing of the registry, and keeps a zero like any other value.
+/// The entries of a collection. The value 0 means absent.
 #[derive(Clone)]
-pub struct Store(Size);
+pub struct Store(Form);
 
-macro_rules! each_size {
-    ($size:expr, $head:pat, $store:pat => $body:expr) => {
-        match $size {
-            Size::Inline($head, $store) => $body,
-            Size::Medium($head, $store) => $body,
-            Size::Large($head, $store) => $body,
+/// Runs the same code on whichever form a store has.
+macro_rules! with_form {
+    ($form:expr, $head:pat, $row:pat => $body:expr) => {
+        match $form {
+            Form::Inline($head, $row) => $body,
+            Form::Medium($head, $row) => $body,
+            Form::Large($head, $row) => $body,
         }
     };
 }
 
-impl Default for Store {
-    fn default() -> Self {
-        Self::new()
-    }
+fn stale_mask_of(entries: impl Iterator<Item = Entry>) -> u8 {
+    // Any baked tag may be unregistered, so that flag concerns every store.
+    entries.fold(flag::HIDDEN, |mask, entry| mask | ordinals::stale_mask(entry.ordinal))
 }
 
 impl Store {
     /// No entries.
     pub const fn new() -> Self {
-        Self(Size::Inline(Head { stale_mask: flag::HIDDEN, len: 0 }, Inline::new()))
+        Self(Form::Inline(Head { stale_mask: flag::HIDDEN, len: 0 }, Inline::new()))
+    }
+
+    /// The smallest form with room for `room` entries, holding these, which must be in ascending order of id.
+    fn from_sorted(entries: impl Iterator<Item = Entry> + Clone, room: usize) -> Self {
+        let head = Head { stale_mask: stale_mask_of(entries.clone()), len: entries.clone().count() as u8 };
+        Self(if room <= inline::SLOTS {
+            Form::Inline(head, Inline::new().filled(entries))
+        } else if room <= medium::SLOTS {
+            Form::Medium(head, Medium::new().filled(entries))
+        } else {
+            Form::Large(head, Large::new(entries.collect()))
+        })
     }
 
     /// How many entries there are.
     #[inline]
     pub fn len(&self) -> usize {
         match &self.0 {
-            Size::Inline(head, _) | Size::Medium(head, _) => head.len.into(),
-            Size::Large(_, large) => large.len(),
+            Form::Inline(head, _) | Form::Medium(head, _) => head.len.into(),
+            Form::Large(_, large) => large.len(),
         }
     }
 
@@ -100,212 +136,183 @@ impl Store {
         self.len() == 0
     }
 
-    /// The registry flags under which the ordinals here cannot be taken on trust.
+    /// The value of an id, or 0.
     #[inline(always)]
-    pub(crate) fn stale_mask(&self) -> u8 {
-        each_size!(&self.0, head, _ => head.stale_mask & !flag::ALWAYS)
+    pub fn value(&self, id: u64) -> u64 {
+        match &self.0 {
+            Form::Inline(_, row) => row.value(id),
+            _ => self.value_in_any_form(id),
+        }
     }
 
-    /// Whether some of its stale_mask come only from entries that have since been removed.
-    pub(crate) fn has_outdated_stale_mask(&self) -> bool {
-        self.stale_mask()
-            != self.unordered().fold(flag::HIDDEN, |stale_mask, entry| stale_mask | ordinals::stale_mask(entry.ordinal))
+    /// Not inlined, so that each caller carries only the code for the inline form.
+    #[inline(never)]
+    fn value_in_any_form(&self, id: u64) -> u64 {
+        with_form!(&self.0, _, row => row.value(id))
+    }
+
+    /// The value of an id that is held.
+    #[inline(always)]
+    pub fn get(&self, id: u64) -> Option<u64> {
+        Some(self.value(id)).filter(|&value| value != 0)
     }
 
     /// Whether an id is held.
     #[inline(always)]
     pub fn holds(&self, id: u64) -> bool {
-        match &self.0 {
-            Size::Inline(head, inline) if head.stale_mask & flag::ALWAYS == 0 => inline.vector_holds(id),
-            _ => self.holds_spilled(id),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn holds_spilled(&self, id: u64) -> bool {
-        match &self.0 {
-            Size::Medium(head, medium) => medium.holds(head.len.into(), id),
-            _ => self.get(id).is_some(),
-        }
-    }
-
-    /// The value of an id.
-    #[inline(always)]
-    pub fn get(&self, id: u64) -> Option<u64> {
-        match &self.0 {
-            Size::Inline(head, inline) => inline.get(head.len.into(), id),
-            _ => self.get_spilled(id),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn get_spilled(&self, id: u64) -> Option<u64> {
-        each_size!(&self.0, head, store => store.get(head.len.into(), id))
-    }
-
-    /// [`Store::any_in`], if one vector test tells.
-    #[inline(always)]
-    pub(crate) fn any_in_quickly(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
-        match &self.0 {
-            Size::Inline(head, inline) if head.stale_mask & flags == 0 => Some(inline.vector_any_in(range)),
-            _ => None,
-        }
-    }
-
-    /// [`Store::any_in`], if the vector tests of a medium store tell.
-    #[inline(always)]
-    pub(crate) fn any_in_marked(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
-        match &self.0 {
-            Size::Medium(head, medium) if head.stale_mask & flags == 0 => Some(medium.vector_any_in(range)),
-            _ => None,
-        }
-    }
-
-    /// Whether any ordinal is in a range, unless the registry's `flags` put the ordinals in doubt.
-    #[inline(always)]
-    pub(crate) fn any_in(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
-        (self.stale_mask() & flags == 0)
-            .then(|| each_size!(&self.0, head, store => store.any_in(head.len.into(), range)))
-    }
-
-    /// Offers `found` each id whose ordinal is in a range, in no order, until it returns true.
-    #[inline]
-    pub(crate) fn find_in(&self, range: OrdinalRange, found: impl FnMut(u64) -> bool) -> bool {
-        each_size!(&self.0, head, store => store.find_in(head.len.into(), range, found))
-    }
-
-    /// Sets the value of an id that is not 0, and returns the one that it had. Only a new entry takes the ordinal.
-    #[inline(always)]
-    pub fn insert(&mut self, entry: Entry) -> Option<u64> {
-        match &mut self.0 {
-            Size::Inline(head, inline) if usize::from(head.len) < inline::CAPACITY => {
-                head.note_insert(entry.ordinal, inline.insert(head.len.into(), entry))
-            }
-            _ => self.insert_spilled(entry.id, entry.value, entry.ordinal),
-        }
-    }
-
-    #[inline(never)]
-    fn insert_spilled(&mut self, id: u64, value: u64, ordinal: u32) -> Option<u64> {
-        let is_full = match &self.0 {
-            Size::Inline(..) => true,
-            Size::Medium(head, _) => usize::from(head.len) == medium::CAPACITY,
-            Size::Large(..) => false,
-        };
-        if is_full && !self.holds(id) {
-            self.resize(self.len() + 1);
-        }
-        let entry = Entry { id, value, ordinal };
-        each_size!(&mut self.0, head, store => head.note_insert(ordinal, store.insert(head.len.into(), entry)))
-    }
-
-    /// Removes an id, and returns the value that it had.
-    #[inline(always)]
-    pub fn remove(&mut self, id: u64) -> Option<u64> {
-        match &mut self.0 {
-            Size::Inline(head, inline) => inline.remove(head.len.into(), id).inspect(|_| head.count(-1)),
-            _ => self.remove_spilled(id),
-        }
-    }
-
-    #[inline(never)]
-    fn remove_spilled(&mut self, id: u64) -> Option<u64> {
-        let old = each_size!(&mut self.0, head, store => store.remove(head.len.into(), id).inspect(|_| head.count(-1)));
-        // Well below the smaller size's limit, so that a tag that comes and goes does not move the rest each time.
-        let smaller = if matches!(self.0, Size::Large(..)) { medium::CAPACITY } else { inline::CAPACITY };
-        if self.len() <= smaller / 2 {
-            self.resize(self.len());
-        }
-        old
-    }
-
-    /// Moves the entries to the size that suits `len` of them.
-    #[cold]
-    fn resize(&mut self, len: usize) {
-        let head = Head { stale_mask: flag::HIDDEN, len: 0 };
-        let mut resized = Self(match len {
-            0..=inline::CAPACITY => Size::Inline(head, Inline::new()),
-            _ if len <= medium::CAPACITY => Size::Medium(head, Medium::new()),
-            _ => Size::Large(head, Large::new()),
-        });
-        for entry in self.unordered() {
-            resized.insert(entry);
-        }
-        *self = resized;
-    }
-
-    /// The entries, in the order in which they are kept.
-    #[inline]
-    pub fn unordered(&self) -> impl Iterator<Item = Entry> {
-        let (small, large) = self.split();
-        (0..small).map(|at| self.at(at)).chain(large.iter().flatten().copied())
+        self.value(id) != 0
     }
 
     /// The entries, by ascending id.
+    #[inline(always)]
     pub fn iter(&self) -> Iter<'_> {
-        let (small, large) = self.split();
-        let mut order = std::array::from_fn(|at| at as u8);
-        order[..small].sort_unstable_by_key(|&at| self.at(at.into()).id);
-        Iter { store: self, order, small: 0..small, large: large.iter().flatten(), left: self.len() }
+        with_form!(&self.0, _, row => Iter::new(row.pairs(), row.ordinals(), row.first_slots_in(EVERY_ORDINAL), self.len()))
     }
 
-    /// How many entries [`Store::at`] has, and the others.
-    #[inline]
-    fn split(&self) -> (usize, &[Vec<Entry>]) {
+    /// The registry flags under which an ordinal here may be out of date, or belong to a tag that is not registered.
+    #[inline(always)]
+    pub(crate) fn stale_mask(&self) -> u8 {
+        with_form!(&self.0, head, _ => head.stale_mask)
+    }
+
+    /// Whether the stale mask has a flag only because of entries that have since been removed.
+    pub(crate) fn has_outdated_stale_mask(&self) -> bool {
+        self.stale_mask() != stale_mask_of(self.iter())
+    }
+
+    /// Whether any ordinal is in a range; `None` if the ordinals may be stale under the registry's `flags`.
+    #[inline(always)]
+    pub(crate) fn any_in(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
+        with_form!(&self.0, head, row => (head.stale_mask & flags == 0).then(|| row.any_in(range)))
+    }
+
+    /// [`Store::any_in`] for the inline form alone, which is short enough to inline anywhere.
+    #[inline(always)]
+    pub(crate) fn any_in_quickly(&self, range: OrdinalRange, flags: u8) -> Option<bool> {
         match &self.0 {
-            Size::Large(_, large) => (0, large.chunks()),
-            _ => (self.len(), &[]),
+            Form::Inline(head, row) if head.stale_mask & flags == 0 => Some(row.any_in(range)),
+            _ => None,
         }
     }
 
-    #[inline]
-    fn at(&self, at: usize) -> Entry {
+    /// How many of some ranges hold an ordinal. `None` if one of them is, or as for [`Store::any_in`].
+    #[inline(always)]
+    pub(crate) fn count_ranges_held(
+        &self,
+        mut ranges: impl Iterator<Item = Option<OrdinalRange>>,
+        flags: u8,
+    ) -> Option<usize> {
+        if self.stale_mask() & flags != 0 {
+            return None;
+        }
+        with_form!(&self.0, _, row => ranges.try_fold(0, |count, range| Some(count + usize::from(row.any_in(range?)))))
+    }
+
+    /// The ids, if the store has the inline form.
+    #[inline(always)]
+    pub(crate) fn few_ids(&self) -> Option<impl Iterator<Item = u64>> {
+        let Form::Inline(_, row) = &self.0 else { return None };
+        Some(row.first_entries_in(EVERY_ORDINAL).map(|entry| entry.id))
+    }
+
+    /// The entries whose ordinal is in a range, by ascending id. `None` for the large form, and if the ordinals may be
+    /// stale under the registry's `flags`.
+    #[inline(always)]
+    pub(crate) fn few_in(&self, range: OrdinalRange, flags: u8) -> Option<Selection<'_>> {
         match &self.0 {
-            Size::Inline(_, inline) => inline.at(at),
-            Size::Medium(_, medium) => medium.at(at),
-            Size::Large(..) => unreachable!("a large store has no entries by position"),
+            Form::Inline(head, row) if head.stale_mask & flags == 0 => Some(row.first_entries_in(range)),
+            Form::Medium(head, row) if head.stale_mask & flags == 0 => Some(row.first_entries_in(range)),
+            _ => None,
+        }
+    }
+
+    /// Offers `found` each id whose ordinal is in a range, in any order, until it returns true.
+    #[inline]
+    pub(crate) fn find_in(&self, range: OrdinalRange, mut found: impl FnMut(u64) -> bool) -> bool {
+        match &self.0 {
+            Form::Large(_, large) => large.ids_in(range).any(found),
+            _ => self.few_in(range, 0).into_iter().flatten().any(|entry| found(entry.id)),
+        }
+    }
+
+    /// Gives an id the value that `change` makes of its present one, and returns both values.
+    ///
+    /// Only a new entry takes the ordinal. The id 0 is never held.
+    #[inline(always)]
+    pub fn update(&mut self, id: u64, ordinal: u32, change: impl FnOnce(u64) -> u64) -> (u64, u64) {
+        let (slot, pair) = with_form!(&mut self.0, _, row => row.find_mut(id));
+        let old = pair.value_of(id);
+        let new = change(old);
+        match (old, new) {
+            (0, 0) => {}
+            (0, _) => self.add_at(slot, id, new, ordinal),
+            (_, 0) => self.remove_at(slot),
+            _ => pair.value = new,
+        }
+        (old, new)
+    }
+
+    /// Gives an id a value, where 0 removes it, and returns the value that it had.
+    #[inline]
+    pub fn set(&mut self, entry: Entry) -> u64 {
+        self.update(entry.id, entry.ordinal, |_| entry.value).0
+    }
+
+    /// Adds an entry, given the slot that the search for its id ended at.
+    #[inline(never)]
+    fn add_at(&mut self, slot: usize, id: u64, value: u64, ordinal: u32) {
+        if id == 0 {
+            return;
+        }
+        with_form!(&mut self.0, head, row => if row.has_room(head.len) {
+            head.stale_mask |= ordinals::stale_mask(ordinal);
+            head.len = head.len.wrapping_add(1);
+            return row.add(slot, Entry { id, value, ordinal });
+        });
+        self.grow_and_add(id, value, ordinal);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_add(&mut self, id: u64, value: u64, ordinal: u32) {
+        self.resize(self.len() + 1);
+        self.set(Entry { id, value, ordinal });
+    }
+
+    #[inline(never)]
+    fn remove_at(&mut self, slot: usize) {
+        let is_oversized = with_form!(&mut self.0, head, row => {
+            row.remove(slot);
+            head.len = head.len.wrapping_sub(1);
+            row.is_oversized(head.len)
+        });
+        if is_oversized {
+            self.resize(self.len());
+        }
+    }
+
+    /// Lays the entries out afresh, in the form that suits `room` of them.
+    #[cold]
+    #[inline(never)]
+    fn resize(&mut self, room: usize) {
+        match &mut self.0 {
+            Form::Large(_, large) if room > medium::SLOTS => large.spread_again(),
+            _ => *self = Self::from_sorted(self.iter(), room),
         }
     }
 }
 
-impl FromIterator<Entry> for Store {
-    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
-        let mut store = Self::new();
-        for entry in entries {
-            store.insert(entry);
-        }
-        store
+impl Default for Store {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
 impl PartialEq for Store {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.unordered().all(|entry| other.get(entry.id) == Some(entry.value))
+        self.len() == other.len() && self.iter().zip(other.iter()).all(|(a, b)| (a.id, a.value) == (b.id, b.value))
     }
 }
 
-/// The entries of a [`Store`], by ascending id.
-#[derive(Clone)]
-pub struct Iter<'a> {
-    store: &'a Store,
-    order: [u8; medium::CAPACITY],
-    small: std::ops::Range<usize>,
-    large: std::iter::Flatten<std::slice::Iter<'a, Vec<Entry>>>,
-    left: usize,
-}
-
-impl Iterator for Iter<'_> {
-    type Item = Entry;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entry> {
-        self.left = self.left.checked_sub(1)?;
-        self.small.next().map(|at| self.store.at(self.order[at].into())).or_else(|| self.large.next().copied())
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use super::value::{Saved, ValueOf};
 use super::{Context, Written, check_family, is_by_name, read_tag, spell};
 use crate::collection::followed;
-use crate::store::{Entry, Store};
+use crate::store::{Builder, Entry, Store};
 use gptags_format::value::ValueType;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::Serializer;
@@ -24,23 +24,21 @@ pub fn serialize<C: Context, S: Serializer>(store: &Store, serializer: S) -> Res
 /// Reads a store, dropping zeros and following redirects.
 pub fn deserialize<'de, C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Store, D::Error> {
     let readable = deserializer.is_human_readable();
-    let entries = Entries::<C> { readable, written: Store::new(), context: PhantomData };
-    let written = if readable { deserializer.deserialize_any(entries) } else { deserializer.deserialize_seq(entries) }?;
-    let has_zeros = written.unordered().any(|entry| entry.value == 0);
-    let store = if has_zeros { written.unordered().filter(|entry| entry.value != 0).collect() } else { written };
+    let entries = Entries::<C> { readable, written: Builder::default(), context: PhantomData };
+    let store = if readable { deserializer.deserialize_any(entries) } else { deserializer.deserialize_seq(entries) }?;
     Ok(C::registry().read(|view| followed(view, &store)).unwrap_or(store))
 }
 
 struct Entries<C> {
     readable: bool,
-    written: Store,
+    written: Builder,
     context: PhantomData<C>,
 }
 
 impl<C: Context> Entries<C> {
     fn add<E: de::Error>(&mut self, id: u64, value: u64) -> Result<(), E> {
         let ordinal = C::registry().read(|view| view.ordinal(id));
-        if id != 0 && self.written.insert(Entry { id, value, ordinal }).is_some() {
+        if id != 0 && !self.written.push_new(Entry { id, value, ordinal }) {
             let name = C::registry().read(|view| view.show(view.follow(id)));
             return Err(E::custom(format_args!("`{name}` is written twice in one collection; keep one")));
         }
@@ -59,14 +57,14 @@ impl<'de, C: Context> Visitor<'de> for Entries<C> {
         while let Some((id, value)) = list.next_element_seed(Item::<C>(self.readable, PhantomData))? {
             self.add(id, value)?;
         }
-        Ok(self.written)
+        Ok(self.written.finish())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Store, A::Error> {
         while let Some(Written::<C>(id, ..)) = map.next_key()? {
             self.add(id, map.next_value_seed(ValueOf::<C>::new(id))?)?;
         }
-        Ok(self.written)
+        Ok(self.written.finish())
     }
 }
 

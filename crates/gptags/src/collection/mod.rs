@@ -124,7 +124,7 @@ impl TagCollection {
     #[doc(alias = "GetValue")]
     #[inline]
     pub fn value(&self, tag: Tag) -> u64 {
-        self.store().get(tag.0).unwrap_or(0)
+        self.store().value(tag.0)
     }
 
     /// Sets the raw bits of a tag's value, whatever its type.

@@ -23,26 +23,26 @@ impl TagCollection {
     #[doc(alias = "ContainsAll")]
     #[inline]
     pub fn contains_all(&self, other: &Self) -> bool {
-        registry().read(|view| sets::contains_all(Some(view), self.store(), other.store()))
+        sets::contains_all(&lookup(), self.store(), other.store())
     }
 
     /// Whether it holds every tag of `other` itself.
     #[inline]
     pub fn contains_all_exact(&self, other: &Self) -> bool {
-        sets::contains_all(None, self.store(), other.store())
+        other.tags().all(|tag| self.contains_exact(tag))
     }
 
     /// Whether it [`contains`](Self::contains) some tag of `other`.
     #[doc(alias = "ContainsAny")]
     #[inline]
     pub fn contains_any(&self, other: &Self) -> bool {
-        registry().read(|view| sets::contains_any(Some(view), self.store(), other.store()))
+        sets::contains_any(&lookup(), self.store(), other.store())
     }
 
     /// Whether it holds some tag of `other` itself.
     #[inline]
     pub fn contains_any_exact(&self, other: &Self) -> bool {
-        sets::contains_any(None, self.store(), other.store())
+        other.tags().any(|tag| self.contains_exact(tag))
     }
 
     /// Whether it [`contains`](Self::contains) no tag of `other`.

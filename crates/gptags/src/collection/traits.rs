@@ -2,6 +2,7 @@
 
 use crate::baked::{lookup, registry};
 use crate::{Tag, TagCollection};
+use gptags_core::collection::{entry, entry_of_one};
 use gptags_core::store;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -103,22 +104,26 @@ impl Extend<(Tag, u64)> for TagCollection {
     }
 }
 
-macro_rules! from_items {
-    ($($item:ty),*) => {$(
-        impl FromIterator<$item> for TagCollection {
-            fn from_iter<I: IntoIterator<Item = $item>>(items: I) -> Self {
-                let mut collection = Self::new();
-                collection.extend(items);
-                collection
-            }
-        }
-
-        impl<const N: usize> From<[$item; N]> for TagCollection {
-            fn from(items: [$item; N]) -> Self {
-                Self::from_iter(items)
-            }
-        }
-    )*};
+impl FromIterator<Tag> for TagCollection {
+    fn from_iter<I: IntoIterator<Item = Tag>>(tags: I) -> Self {
+        Self::from_store(tags.into_iter().map(|tag| entry_of_one(&lookup(), tag.0)).collect())
+    }
 }
 
-from_items!(Tag, (Tag, u64));
+impl FromIterator<(Tag, u64)> for TagCollection {
+    fn from_iter<I: IntoIterator<Item = (Tag, u64)>>(pairs: I) -> Self {
+        Self::from_store(pairs.into_iter().map(|(tag, raw)| entry(&lookup(), tag.0, raw)).collect())
+    }
+}
+
+impl<const N: usize> From<[Tag; N]> for TagCollection {
+    fn from(tags: [Tag; N]) -> Self {
+        Self::from_iter(tags)
+    }
+}
+
+impl<const N: usize> From<[(Tag, u64); N]> for TagCollection {
+    fn from(pairs: [(Tag, u64); N]) -> Self {
+        Self::from_iter(pairs)
+    }
+}

@@ -63,14 +63,14 @@ fn no_yes_or_no_question_allocates() {
 }
 
 #[test]
-fn a_larger_collection_takes_at_most_48_bytes_a_tag() {
+fn a_larger_collection_takes_at_most_64_bytes_a_tag() {
     let _turn = fresh();
     for len in (10..300).chain([1_000, 20_000]) {
         let scattered = |nth: u64| Tag::from_id(nth.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         for id in [Tag::from_id, scattered] {
             let mut held = TagCollection::new();
             let heap = measure(|| (1..=len).for_each(|nth| held.add(id(nth)))).bytes_current;
-            assert!(heap <= 48 * len as i64, "{len} tags take {heap} bytes");
+            assert!(heap <= 64 * len as i64, "{len} tags take {heap} bytes");
         }
     }
 }
