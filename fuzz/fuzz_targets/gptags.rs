@@ -2,8 +2,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match gptags::Vocabulary::from_gptags(bytes) {
-        Ok(vocabulary) => gptags_fuzz::check_vocabulary(vocabulary),
-        Err(error) => assert!(!error.to_string().is_empty()),
+    if let Some(vocabulary) = gptags_fuzz::attempt(|| gptags::Vocabulary::from_gptags(bytes)) {
+        gptags_fuzz::check_vocabulary(vocabulary);
     }
 });
