@@ -15,7 +15,7 @@ cargo clippy --locked -p gptags-net --no-default-features -- -D warnings
 
 # bevy_replicon depends on the `bevy` crate, which asks for a newer Rust than it needs. Clippy's driver compiles and
 # lints in one go, so that Bevy is not gone through a second time for `cargo clippy`.
-replicon=(--locked --ignore-rust-version -p gptags-bevy --features replicon)
+replicon=(--locked --ignore-rust-version -p gptags-bevy --features "replicon,gptags/test-util")
 export RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
 cargo test "${replicon[@]}" --test replicon | tee "$log"
 grep -q 'test result: ok. [1-9]' "$log"

@@ -6,9 +6,9 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::shared::backend::channels::ServerChannel;
 use bevy_replicon::shared::server_entity_map::ServerEntityMap;
 use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
-use gptags::{Vocabulary, registry};
+use gptags::Vocabulary;
+use gptags::registry::{self, Isolated, IsolatedHandle};
 use gptags_bevy::prelude::*;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const POISON: Tag = tag!("Effects.Debuff.Poison");
 const SPEED: Tag = tag!("Effects.Buff.Speed");
@@ -24,13 +24,12 @@ struct Heard {
     refusals: Vec<String>,
 }
 
-/// The apps share one registry, so a test has it to itself, and gives each side its mod just before that side runs.
+/// The server has a registry of its own, which is the test's, and the clients have another.
 struct Game {
     server: App,
     clients: Vec<App>,
-    server_mod: Option<Vocabulary>,
-    client_mod: Option<Vocabulary>,
-    _registry: MutexGuard<'static, ()>,
+    client_registry: IsolatedHandle,
+    _server_registry: Isolated,
 }
 
 fn app(plugin: &TagReplicationPlugin) -> App {
@@ -45,36 +44,35 @@ fn app(plugin: &TagReplicationPlugin) -> App {
     app
 }
 
-fn frost_mod(value_type: &str) -> Option<Vocabulary> {
+fn load_frost_mod(value_type: &str) {
     let name = "Effects.Debuff.Frost";
     let text = format!(r#"{{ "registered": true, "tags": ["{name}"], "types": {{ "{name}": "{value_type}" }} }}"#);
-    Some(Vocabulary::from_gptags(text.as_bytes()).unwrap())
-}
-
-fn load(vocabulary: &Option<Vocabulary>) {
-    registry::update_sources([("mod", vocabulary.as_ref())]).unwrap();
+    registry::set_source("mod", Vocabulary::from_gptags(text.as_bytes()).unwrap()).unwrap();
 }
 
 impl Game {
     fn new(plugin: TagReplicationPlugin, clients: usize) -> Self {
-        static REGISTRY: Mutex<()> = Mutex::new(());
-        let _registry = REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
-        load(&None);
-        gptags_net::uninstall();
-        let mut server = app(&plugin);
-        let mut clients: Vec<App> = (0..clients).map(|_| app(&plugin)).collect();
-        clients.iter_mut().for_each(|client| server.connect_client(client));
-        Self { server, clients, server_mod: None, client_mod: None, _registry }
+        let client_registry = registry::isolated().handle();
+        let _server_registry = registry::isolated();
+        let mut game = Self { server: app(&plugin), clients: Vec::new(), client_registry, _server_registry };
+        (0..clients).for_each(|_| game.join(&plugin));
+        game
+    }
+
+    /// Connecting runs both apps in one call, so it is done while the two registries are still equal.
+    fn join(&mut self, plugin: &TagReplicationPlugin) {
+        let mut client = app(plugin);
+        self.server.connect_client(&mut client);
+        self.clients.push(client);
     }
 
     /// Runs the server, then the clients. Returns the bytes that each client was sent, of which it gets those on the
     /// channels that `arrives` accepts.
     fn step_with(&mut self, arrives: impl Fn(usize) -> bool) -> Vec<usize> {
-        load(&self.server_mod);
         self.server.update();
         let mut sizes = vec![0; self.clients.len()];
         let sent: Vec<_> = self.server.world_mut().resource_mut::<ServerMessages>().drain_sent().collect();
-        load(&self.client_mod);
+        let _registry = self.client_registry.enter();
         for (client, size) in self.clients.iter_mut().zip(&mut sizes) {
             let id = **client.world().resource::<TestClientEntity>();
             for (_, channel, message) in sent.iter().filter(|(to, ..)| *to == id) {
@@ -180,9 +178,7 @@ fn a_client_catches_up_after_lost_messages_and_when_it_joins_late() {
         assert_eq!(game.on_client(0, rat).as_ref(), Some(&*game.on_server(rat)));
     }
 
-    let mut late = app(&plugin);
-    game.server.connect_client(&mut late);
-    game.clients.push(late);
+    game.join(&plugin);
     game.step();
     assert_eq!(game.on_client(1, rat).as_ref(), Some(&*game.on_server(rat)));
 }
@@ -237,9 +233,10 @@ fn a_client_learns_the_servers_mod_and_forgets_it_on_leaving() {
     let rat = game.spawn([SPEED]);
     game.step();
 
-    game.server_mod = frost_mod("f32");
+    load_frost_mod("f32");
     game.on_server(rat).set(FROST.typed::<f32>(), 2.5);
     game.step();
+    let _registry = game.client_registry.enter();
     assert_eq!(FROST.name(), Some("Effects.Debuff.Frost"));
     assert_eq!(game.on_client(0, rat).unwrap().sum_matching::<f32>(tag!("Effects.Debuff")), 2.5);
     assert_eq!(game.indexed(0, tag!("Effects.Debuff")), [game.twin(0, rat)]);
@@ -254,10 +251,10 @@ fn tags_that_overtake_their_table_wait_for_it() {
     let rat = game.spawn([SPEED]);
     game.step();
 
-    load(&frost_mod("u64"));
+    load_frost_mod("u64");
     game.on_server(rat).add(FROST);
     game.server.update();
-    load(&None);
+    let _registry = game.client_registry.enter();
     let mut sent: Vec<_> = game.server.world_mut().resource_mut::<ServerMessages>().drain_sent().collect();
     sent.sort_by_key(|(_, channel, _)| *channel);
     assert_eq!(sent.len(), 2, "the new state, then the table");
@@ -271,7 +268,10 @@ fn tags_that_overtake_their_table_wait_for_it() {
 #[test]
 fn a_client_whose_mod_contradicts_the_servers_is_told_why() {
     let mut game = Game::new(TagReplicationPlugin::new(), 1);
-    (game.server_mod, game.client_mod) = (frost_mod("f32"), frost_mod("i32"));
+    load_frost_mod("f32");
+    let on_the_client = game.client_registry.enter();
+    load_frost_mod("i32");
+    drop(on_the_client);
     let rat = game.spawn([SPEED]);
     game.step();
     let refusals = game.heard(0).refusals;
