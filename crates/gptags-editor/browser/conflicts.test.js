@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { CORE, editorTest, GAME, ITEMS } from "./fixture.js";
-import { becomes } from "./harness.js";
+import { becomes, PRESS } from "./harness.js";
 
 editorTest("changes on disk show by themselves, and the selection stays", GAME, async ({ tab, project }) => {
   await tab.select("Status.Wet");
@@ -20,21 +20,78 @@ editorTest("a comment typed over a change on disk is refused, and kept", GAME, a
   project.write(ITEMS, { ...GAME[ITEMS], comments: { "Item.Sword": "Theirs." } });
   await becomes(() => tab.row("Item.Sword").innerText(), /Theirs/);
   await tab.press("Enter");
-  await tab.shows("#comment-conflict", /tags\/items\.gptags.* changed.*now says: Theirs\./s);
+  await tab.shows("#comment-conflict", /comment has changed.*now says: Theirs\./s);
   assert.equal(await page.locator("#comment").inputValue(), "Mine.");
   assert.deepEqual(project.json(ITEMS).comments, { "Item.Sword": "Theirs." });
-  await tab.button("Save mine").click();
+  await tab.button("Save mine").click(PRESS);
   await becomes(() => project.json(ITEMS).comments, { "Item.Sword": "Mine." });
   await page.locator("#comment-conflict").waitFor({ state: "hidden" });
 });
 
-editorTest("a comment whose tag vanishes is handed back", GAME, async ({ tab, page, project }) => {
+const CONFLICTED = `{
+  "registered": true,
+  "tags": [
+<<<<<<< HEAD
+    "Item.Axe",
+=======
+    "Item.Bow",
+>>>>>>> other
+    "Item.Sword"
+  ]
+}
+`;
+
+editorTest(
+  "a comment outlasts a merge conflict that arrives while it is typed",
+  GAME,
+  async ({ tab, page, project }) => {
+    await tab.select("Item.Sword");
+    await tab.press("Enter");
+    await tab.type("Long ");
+    project.write(ITEMS, CONFLICTED);
+    await tab.shows("#comment-conflict", /Item\.Sword is in no file.*stays here/s);
+    await tab.type("thoughts.");
+    await tab.select("Status.Wet");
+    await tab.shows(".toast.error", /Item\.Sword.*not saved/s);
+    await tab.button("Show").click(PRESS);
+    assert.equal(await page.locator("#comment").inputValue(), "Long thoughts.");
+    assert.equal(project.text(ITEMS), CONFLICTED);
+    project.write(ITEMS, GAME[ITEMS]);
+    await becomes(() => project.json(ITEMS).comments, { "Item.Sword": "Long thoughts." });
+  },
+);
+
+editorTest("a comment is saved over a change to another tag, and follows a rename", GAME, async ({ tab, project }) => {
   await tab.select("Item.Sword");
-  await page.locator("#comment").fill("Long thoughts.");
-  project.write(ITEMS, { registered: true, tags: ["Item.Shield"] });
-  await tab.shows(".toast.error", /Item\.Sword.*not saved.*Long thoughts\./s);
-  assert.deepEqual(project.json(ITEMS), { registered: true, tags: ["Item.Shield"] });
+  await tab.press("Enter");
+  await tab.type("Sha");
+  project.write(ITEMS, {
+    registered: true,
+    tags: ["Item.Axe", "Item.Blade"],
+    redirects: { "Item.Sword": "Item.Blade" },
+  });
+  await becomes(() => tab.selected(), "Item.Blade");
+  await tab.type("rp.");
+  await tab.press("Enter");
+  await becomes(() => project.json(ITEMS).comments, { "Item.Blade": "Sharp." });
 });
+
+const DRAFT = "tags/dlc.gptags";
+
+editorTest(
+  "a tag is not added to a draft that has gone",
+  { ...GAME, [DRAFT]: { registered: false, tags: ["Dlc"] } },
+  async ({ tab, page, project }) => {
+    await tab.control("Dlc", "add");
+    await tab.type("Boss");
+    fs.rmSync(project.path(DRAFT));
+    await tab.row("Dlc").waitFor({ state: "detached" });
+    await tab.press("Enter");
+    await tab.shows("#adder-verdict.error", /tags\/dlc\.gptags has gone/);
+    assert.equal(await page.locator("#adder-name").inputValue(), "Boss");
+    assert.equal(project.has(DRAFT), false);
+  },
+);
 
 editorTest("a preview that has gone stale is refused and shown afresh", GAME, async ({ tab, project }) => {
   await tab.control("Status.Burning", "rename");
@@ -59,10 +116,10 @@ editorTest("undo does not write over another tab's edit", GAME, async ({ tab, pa
   await other.confirm();
   await page.bringToFront();
   await tab.row("Item.Sword").waitFor({ state: "detached" });
-  await page.locator("#undo").click();
+  await page.locator("#undo").click(PRESS);
   await tab.shows(".toast.error", /Cannot undo.*tags\/items\.gptags.* changed/s);
   assert.deepEqual(project.json(ITEMS).tags, ["Item.Axe"]);
-  await tab.button("Skip this step").click();
+  await tab.button("Skip this step").click(PRESS);
   assert(await page.locator("#undo").isDisabled());
 });
 
@@ -73,10 +130,10 @@ editorTest(
   { ...GAME, [ITEMS]: TORN },
   async ({ tab, page, project }) => {
     const entry = page.locator(`li.broken[data-file="${ITEMS}"]`);
-    await entry.click();
+    await entry.click(PRESS);
     await tab.shows("#file-details", /tags\/items\.gptags:3:\d+\s+"tags": \["Item\.Sword" "Item\.Bow"\]/);
     assert.equal(await entry.getByRole("switch").count(), 0);
-    await tab.button("New tag").click();
+    await tab.button("New tag").click(PRESS);
     assert.deepEqual(await page.locator("#adder-file option").allInnerTexts(), [CORE]);
     await tab.type("Quest");
     await tab.press("Enter");
@@ -96,7 +153,7 @@ editorTest(
     await server.stop();
     await tab.shows("#banner", /The server is lost/);
     await tab.shows("#connection", "Disconnected");
-    await page.getByRole("switch", { name: `Register ${ITEMS}` }).click();
+    await page.getByRole("switch", { name: `Register ${ITEMS}` }).click(PRESS);
     await tab.shows(".toast.error", /does not answer/);
     assert.equal(project.json(ITEMS).registered, true);
   },

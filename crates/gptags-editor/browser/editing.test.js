@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { CORE, editorTest, GAME, ITEMS } from "./fixture.js";
-import { becomes } from "./harness.js";
+import { becomes, PRESS } from "./harness.js";
 
 editorTest("a child is added inline, its name checked as it is typed", GAME, async ({ tab, project }) => {
   const before = project.contents();
@@ -24,7 +24,7 @@ editorTest("a child is added inline, its name checked as it is typed", GAME, asy
 
 editorTest("an empty project gets its first file and tag", {}, async ({ tab, page, project }) => {
   await tab.shows("#empty", /No tags yet/);
-  await tab.button("New tag").click();
+  await tab.button("New tag").click(PRESS);
   await tab.confirm();
   await page.locator("#adder-name:focus").waitFor();
   await tab.type("Effects.Buff");
@@ -87,7 +87,7 @@ const LONG = {
 };
 
 editorTest("a drag scrolls at the edge and opens a parent that it rests on", LONG, async ({ tab, page, project }) => {
-  await tab.button("Collapse all").click();
+  await tab.button("Collapse all").click(PRESS);
   await tab.lift("Aaa");
   const { x, y, height } = await page.locator("#scroller").boundingBox();
   await page.mouse.move(x + 200, y + height - 4);
@@ -113,8 +113,8 @@ editorTest("a tag is moved from its row and from its menu", GAME, async ({ tab, 
   await tab.type("Gear.Melee");
   await tab.confirm();
   assert.deepEqual(project.json(ITEMS).tags, ["Gear.Melee.Sword"]);
-  await tab.row("Gear.Melee.Sword").click({ button: "right" });
-  await page.getByRole("menuitem", { name: "Move to file" }).click();
+  await tab.row("Gear.Melee.Sword").click({ ...PRESS, button: "right" });
+  await page.getByRole("menuitem", { name: "Move to file" }).click(PRESS);
   await tab.confirm();
   assert.deepEqual(project.json(ITEMS).tags, []);
   assert(project.json(CORE).tags.includes("Gear.Melee.Sword"));
@@ -123,13 +123,13 @@ editorTest("a tag is moved from its row and from its menu", GAME, async ({ tab, 
 editorTest("removing a tag shows what still uses it", GAME, async ({ tab, project }) => {
   await tab.control("Status.Burning", "remove");
   await tab.shows("dialog .usages", /src\/main\.rs:4/);
-  await tab.button("Cancel").click();
+  await tab.button("Cancel").click(PRESS);
   assert.deepEqual(project.json(CORE), GAME[CORE]);
   await tab.control("Status.Burning", "remove");
   await tab.confirm();
   assert.deepEqual(project.json(CORE).tags, ["Stat.Health", "Status", "Status.Wet"]);
   assert.doesNotMatch(project.text(CORE), /Loses health/);
-  assert.equal(await tab.selected(), "Status");
+  await becomes(() => tab.selected(), "Status");
 });
 
 editorTest(
@@ -164,16 +164,17 @@ editorTest("a comment and a type are edited", GAME, async ({ tab, page, project 
 editorTest("the switch makes a file a draft and registers it again", GAME, async ({ tab, page, project }) => {
   const before = project.text(ITEMS);
   const registered = page.getByRole("switch", { name: `Register ${ITEMS}` });
-  await registered.click();
-  await becomes(() => registered.isChecked(), false);
+  await registered.click(PRESS);
+  await tab.saved();
+  assert.equal(await registered.isChecked(), false);
   assert.equal(project.json(ITEMS).registered, false);
   assert.equal(await tab.row("Item.Sword").getAttribute("aria-description"), "draft");
   await tab.press("Space");
   await becomes(() => project.text(ITEMS), before);
 });
 
-editorTest("a file is created, added to, moved and deleted", GAME, async ({ tab, page, project }) => {
-  await tab.button("New file").click();
+editorTest("a file is created, added to, moved and deleted", GAME, async ({ tab, project }) => {
+  await tab.button("New file").click(PRESS);
   await tab.dialog.getByRole("textbox").fill("../outside");
   await tab.shows("#dialog-verdict", /project/);
   await tab.dialog.getByRole("textbox").fill("mods/tags/boss");
@@ -181,7 +182,7 @@ editorTest("a file is created, added to, moved and deleted", GAME, async ({ tab,
   await tab.fileMenu("mods/tags/boss.gptags", "Add tag");
   await tab.type("Boss");
   await tab.press("Enter");
-  await page.locator("#adder").waitFor({ state: "hidden" });
+  await tab.row("Boss").waitFor();
   assert.deepEqual(project.json("mods/tags/boss.gptags").tags, ["Boss"]);
 
   await tab.fileMenu("mods/tags/boss.gptags", "Move");
@@ -192,7 +193,7 @@ editorTest("a file is created, added to, moved and deleted", GAME, async ({ tab,
   await tab.fileMenu("tags/boss.gptags", "Delete");
   await tab.confirm();
   assert.equal(project.has("tags/boss.gptags"), false);
-  await tab.button("Undo").first().click();
+  await tab.button("Undo").first().click(PRESS);
   await becomes(() => project.json("tags/boss.gptags").tags, ["Boss"]);
 });
 
@@ -210,7 +211,7 @@ editorTest("undo and redo restore every byte, also after a reload", GAME, async 
   await tab.row("Status").waitFor();
   await tab.press("Control+z");
   await becomes(() => project.contents(), states[1]);
-  await page.locator("#undo").click();
+  await page.locator("#undo").click(PRESS);
   await becomes(() => project.contents(), states[0]);
   await becomes(() => tab.selected(), "Status.Burning");
   assert(await page.locator("#undo").isDisabled());

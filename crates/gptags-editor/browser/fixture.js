@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launchBrowser, Project, startServer, Tab } from "./harness.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launchBrowser, Project, relay, startServer, Tab } from "./harness.js";
 
 export const CORE = "tags/core.gptags";
 export const ITEMS = "tags/items.gptags";
@@ -24,11 +25,11 @@ let browser;
 after(async () => (await browser)?.close());
 
 /** A test with the editor open on `files`. It fails too if the page threw, or asked any other server for anything. */
-export function editorTest(name, files, body) {
+export function editorTest(name, files, body, { delay = 0, env } = {}) {
   test(name, async (t) => {
     const project = new Project(files);
     t.after(() => project.remove());
-    const server = await startServer(project);
+    const server = await startServer(project, { env: env?.(project) });
     t.after(server.stop);
     const context = await (
       await (browser ??= launchBrowser())
@@ -37,10 +38,17 @@ export function editorTest(name, files, body) {
       permissions: ["clipboard-read", "clipboard-write"],
     });
     t.after(() => context.close());
+    if (delay > 0) await context.route("**/api/*", (route) => relay(route, () => sleep(delay)));
     const faults = [];
     const openTab = () => Tab.open(context, server.url, faults);
     const tab = await openTab();
     await body({ tab, page: tab.page, project, server, openTab });
     assert.deepEqual(faults, []);
   });
+}
+
+/** Two tests: one with the server as it is, and one in which each of its answers is late. */
+export function atBothSpeeds(name, files, body) {
+  editorTest(name, files, body);
+  editorTest(`${name}, on a slow server`, files, body, { delay: 350 });
 }

@@ -13,6 +13,11 @@ import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 20_000;
 
+/** How long a person holds a button or a key down. */
+export const PRESS = { delay: 100 };
+/** A quick typist. */
+const TYPING = { delay: 50 };
+
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
 
 /** @param {"debug" | "release"} profile */
@@ -104,6 +109,24 @@ export async function eventually(check) {
 export const becomes = (read, expected) =>
   eventually(async () => (expected instanceof RegExp ? assert.match : assert.deepEqual)(await read(), expected));
 
+function deferred() {
+  let resolve;
+  const promise = new Promise((settle) => (resolve = settle));
+  return { promise, resolve };
+}
+
+/** Passes a request on to the server, and its answer back to the page after `wait`. */
+export async function relay(route, wait) {
+  try {
+    const response = await route.fetch();
+    await wait();
+    await route.fulfill({ response });
+  } catch {
+    // The test is over, or has stopped the server.
+    await route.abort().catch(() => {});
+  }
+}
+
 /** One tab of the editor. */
 export class Tab {
   /** Script errors and breaches of the content security policy go to `faults`. */
@@ -144,15 +167,15 @@ export class Tab {
   }
 
   select(name) {
-    return this.row(name).locator(".name").click();
+    return this.row(name).locator(".name").click(PRESS);
   }
 
   async press(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) await this.page.keyboard.press(key, PRESS);
   }
 
   type(text) {
-    return this.page.keyboard.type(text);
+    return this.page.keyboard.type(text, TYPING);
   }
 
   button(name) {
@@ -166,23 +189,51 @@ export class Tab {
   /** Uses one of the controls that a row shows under the pointer. */
   async control(name, action) {
     await this.row(name).hover();
-    await this.row(name).locator(`[data-action="${action}"]`).click();
+    await this.row(name).locator(`[data-action="${action}"]`).click(PRESS);
   }
 
   async fileMenu(file, item) {
     await this.page.locator(`[data-file="${file}"]`).hover();
-    await this.button(`Actions for ${file}`).click();
-    await this.page.getByRole("menuitem", { name: item }).click();
+    await this.button(`Actions for ${file}`).click(PRESS);
+    await this.page.getByRole("menuitem", { name: item }).click(PRESS);
   }
 
   previewed() {
-    return this.dialog.locator('.primary[aria-disabled="false"]').waitFor();
+    return this.dialog.locator('form:has(.primary[aria-disabled="false"]) .changes[aria-busy="false"]').waitFor();
+  }
+
+  /** Waits until every edit has been written or refused. */
+  saved() {
+    return this.page.locator("#saving").waitFor({ state: "hidden" });
+  }
+
+  /** Keeps the answers to some requests from the page, until the function that it returns is called. */
+  async holdAnswers(route) {
+    const { promise, resolve } = deferred();
+    await this.page.route(`**/api/${route}`, (request) => relay(request, () => promise));
+    return resolve;
+  }
+
+  /** Presses on an element, runs `meanwhile`, and lets go without moving. */
+  async pressWhile(target, meanwhile) {
+    await target.hover();
+    await this.page.mouse.down();
+    await meanwhile();
+    await sleep(PRESS.delay);
+    await this.page.mouse.up();
+  }
+
+  /** Pastes text into the field that has the focus. */
+  async paste(text) {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.press("Control+v");
   }
 
   async confirm() {
     await this.previewed();
-    await this.dialog.locator(".primary").click();
+    await this.dialog.locator(".primary").click(PRESS);
     await this.page.locator("dialog").waitFor({ state: "detached" });
+    await this.saved();
   }
 
   /** Picks a tag up, and leaves the button pressed. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { editorTest, GAME, ITEMS } from "./fixture.js";
-import { becomes } from "./harness.js";
+import { becomes, PRESS } from "./harness.js";
 
 async function tabToTree({ page }) {
   for (let stops = 0; (await page.locator("#tree:focus").count()) === 0; stops++) {
@@ -10,7 +10,7 @@ async function tabToTree({ page }) {
 }
 
 editorTest("the tree follows the ARIA tree pattern", GAME, async ({ tab, page }) => {
-  await tab.button("Collapse all").click();
+  await tab.button("Collapse all").click(PRESS);
   await tabToTree(tab);
   assert.equal(await tab.selected(), "Item");
   const walk = [
@@ -49,13 +49,12 @@ editorTest("a tag is added, described, renamed and removed with keys alone", GAM
     await tab.previewed();
     await tab.press("Enter");
     await inTree();
+    await tab.saved();
   };
   await tabToTree(tab);
   await tab.press("+");
   await tab.type("Axe");
-  await tab.press("Enter");
-  await inTree();
-  await tab.press("Enter");
+  await tab.press("Enter", "Escape", "Enter");
   await tab.type("Chops.");
   await tab.press("Enter");
   await becomes(() => project.json(ITEMS).comments, { "Item.Axe": "Chops." });

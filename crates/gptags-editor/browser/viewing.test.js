@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { CORE, editorTest, GAME, ITEMS } from "./fixture.js";
-import { becomes } from "./harness.js";
+import { becomes, PRESS } from "./harness.js";
 
 const ALL = [
   "Item",
@@ -20,16 +20,16 @@ editorTest("the tree joins all files and shows implied parents as virtual", GAME
   assert.match(await tab.row("Stat.Health").innerText(), /Health\s+f32\s+core\.gptags/);
   await tab.control("Status", "fold");
   assert.deepEqual(await tab.rows(), ALL.slice(0, 5));
-  await tab.button("Collapse all").click();
+  await tab.button("Collapse all").click(PRESS);
   assert.deepEqual(await tab.rows(), ["Item", "Stat", "Status"]);
-  await tab.button("Expand all").click();
+  await tab.button("Expand all").click(PRESS);
   assert.deepEqual(await tab.rows(), ALL);
-  await page.locator(`[data-file="${ITEMS}"] .file-name`).click();
+  await page.locator(`[data-file="${ITEMS}"] .file-name`).click(PRESS);
   assert.deepEqual(await tab.rows(), ["Item", "Item.Sword"]);
 });
 
 editorTest("search narrows the tree as it is typed, and gives the folds back", GAME, async ({ tab, page }) => {
-  await tab.button("Collapse all").click();
+  await tab.button("Collapse all").click(PRESS);
   await tab.press("/");
   await tab.type("bl");
   assert.deepEqual(await tab.rows(), ["Status", "Status.Burning", "Status.Burning.Blue"]);
@@ -58,7 +58,7 @@ editorTest("a tag's details are shown, and it is copied as a macro call", GAME, 
   await tab.select("Status.Wet");
   await tab.shows("#tag-old-names", /Status\.Soaked/);
   await tab.shows("#tag-usages", /No source or data file/);
-  await tab.button("Copy as tag!(..)").click();
+  await tab.button("Copy as tag!(..)").click(PRESS);
   await becomes(clipboard, 'tag!("Status.Wet")');
   await tab.select("Stat.Health");
   assert.equal(await page.getByLabel("Value type").inputValue(), "f32");
@@ -71,12 +71,12 @@ const TROUBLED = {
 };
 
 editorTest("each problem leads to its tag or its file", TROUBLED, async ({ tab, page }) => {
-  await tab.button("Collapse all").click();
+  await tab.button("Collapse all").click(PRESS);
   await page.getByRole("searchbox").fill("sword");
   const problems = page.getByRole("list", { name: "Problems" }).getByRole("button");
-  await problems.filter({ hasText: "Status.Wet" }).click();
+  await problems.filter({ hasText: "Status.Wet" }).click(PRESS);
   assert.equal(await tab.selected(), "Status.Wet");
-  await problems.filter({ hasText: "torn.gptags" }).click();
+  await problems.filter({ hasText: "torn.gptags" }).click(PRESS);
   await tab.shows("#file-details", /tags\/torn\.gptags:1:/);
   await tab.press("F8");
   assert.equal(await tab.selected(), "Status.Wet");
@@ -91,7 +91,7 @@ editorTest(
     assert.match(await tab.row("Status").innerText(), /1 duplicate inside/);
     await tab.control("Status", "fold");
     await tab.select("Status.Wet");
-    await page.locator("#tag-listings li", { hasText: CORE }).getByRole("button").click();
+    await page.locator("#tag-listings li", { hasText: CORE }).getByRole("button").click(PRESS);
     await becomes(() => page.locator(".row.duplicate").count(), 0);
     assert.deepEqual(project.json(ITEMS).tags, ["Item.Sword"]);
     assert.deepEqual(project.json(CORE), GAME[CORE]);
@@ -107,7 +107,7 @@ editorTest(
     project.write("src/main.rs", 'const A: Tag = tag!("Status.Wet");\nconst B: Tag = tag!("Status.Wett");\n');
     await page.evaluate(() => dispatchEvent(new Event("focus")));
     await tab.shows("#tag-usages", /src\/main\.rs:1/);
-    await page.locator("#problem-list").getByRole("button", { name: "Status.Wett" }).click();
+    await page.locator("#problem-list").getByRole("button", { name: "Status.Wett" }).click(PRESS);
     await tab.shows("#file-details", /src\/main\.rs:2:\d+\s+const B.*Unknown tag Status\.Wett/s);
   },
 );
@@ -118,7 +118,7 @@ editorTest("the theme follows the system until it is switched, and is remembered
   assert.equal(await background(), light);
   await page.emulateMedia({ colorScheme: "dark" });
   assert.equal(await background(), "rgb(23, 24, 29)");
-  await tab.button("Switch between light and dark").click();
+  await tab.button("Switch between light and dark").click(PRESS);
   await page.reload();
   await becomes(background, light);
 });

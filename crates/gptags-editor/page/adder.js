@@ -2,17 +2,17 @@
 
 import { api, messageOf, newestOnly } from "./api.js";
 import { byId, fill, h, prose, typed } from "./dom.js";
-import { commit } from "./edits.js";
+import { commit, settled } from "./edits.js";
 import { createFile } from "./file-actions.js";
 import { joined } from "./hierarchy.js";
 import { state } from "./state.js";
+import { toast } from "./toast.js";
 import { setGap } from "./tree.js";
 
 const form = typed("adder", HTMLFormElement);
 const input = typed("adder-name", HTMLInputElement);
 const files = typed("adder-file", HTMLSelectElement);
 let parent = "";
-let sending = false;
 
 const wanted = () => joined(parent, input.value.trim());
 
@@ -29,12 +29,13 @@ function say(kind, message) {
 }
 
 const check = newestOnly(async (current) => {
-  if (!input.value.trim()) return say("", "Enter adds it, Esc cancels. Dots make deeper levels.");
+  if (!input.value.trim()) return say("", "Enter adds it and starts the next, Esc stops. Dots make deeper levels.");
   try {
+    await settled();
     const { fault, warning } = await api.check(wanted());
     if (current()) say(fault ? "error" : warning ? "warning" : "", fault ?? warning ?? `Adds \`${wanted()}\``);
   } catch (error) {
-    say("error", messageOf(error));
+    if (current()) say("error", messageOf(error));
   }
 });
 
@@ -76,30 +77,37 @@ export function startAdding(under, file) {
 function stop() {
   form.hidden = true;
   setGap(null);
+  byId("tree").focus({ preventScroll: true });
+}
+
+/** Sends what is typed, and clears the row at once for the next name. */
+async function add() {
+  const [under, leaf, name, file] = [parent, input.value, wanted(), files.value];
+  input.value = "";
+  check();
+  try {
+    await commit(() => ({ kind: "add", name, file }), { select: name });
+  } catch (error) {
+    const restore = () => {
+      input.value = leaf;
+      say("error", messageOf(error));
+    };
+    if (!form.hidden && parent === under && !input.value) return restore();
+    const again = () => {
+      startAdding(under, file);
+      restore();
+    };
+    toast(`\`${name}\` was not added: ${messageOf(error)}`, { error: true, action: { label: "Edit", run: again } });
+  }
 }
 
 export function setUpAdder() {
   byId("new-tag").addEventListener("click", () => startAdding(""));
   input.addEventListener("input", check);
-  form.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    stop();
-    byId("tree").focus({ preventScroll: true });
-  });
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("keydown", (event) => event.key === "Escape" && stop());
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (sending || !input.value.trim()) return;
-    sending = true;
-    try {
-      const name = wanted();
-      await commit({ kind: "add", name, file: files.value }, { select: name });
-      stop();
-      state.select(name);
-      byId("tree").focus({ preventScroll: true });
-    } catch (error) {
-      say("error", messageOf(error));
-    } finally {
-      sending = false;
-    }
+    if (input.value.trim()) add();
+    else stop();
   });
 }

@@ -1,18 +1,31 @@
 // Requests to the server. The run's token is part of the page's address, so relative addresses carry it.
 
+import { betweenPresses } from "./presses.js";
+
 /** @import { Basis, Details, Edit, Preview, Problems, Project, Step, Usages, Verdict } from "./types.d.ts" */
+
+/** @typedef {"lost" | "stale" | "needs consent" | "needs choice" | "refused"} RefusalKind */
+
+/** @type {Record<number, RefusalKind | undefined>} By status, as in src/refusal.rs. */
+const KINDS = { 403: "lost", 409: "stale", 412: "needs choice", 428: "needs consent" };
 
 /** Why a request came to nothing. */
 export class Refusal extends Error {
   /**
    * @param {string} message
-   * @param {"lost" | "needs consent" | "refused"} kind
+   * @param {RefusalKind} kind
    */
   constructor(message, kind) {
     super(message);
     this.kind = kind;
   }
 }
+
+/**
+ * @param {unknown} error
+ * @param {RefusalKind} kind
+ */
+export const isRefusal = (error, kind) => error instanceof Refusal && error.kind === kind;
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -32,10 +45,13 @@ async function request(route, body, signal) {
     text = await response.text();
   } catch {
     throw new Refusal("the editor's server does not answer; start `cargo gptags edit` again", "lost");
+  } finally {
+    // Every answer leads to a redraw.
+    await betweenPresses();
   }
   if (response.ok) return JSON.parse(text);
   if (response.status === 413) text = "that is more text than the editor takes at once; shorten it";
-  throw new Refusal(text, response.status === 428 ? "needs consent" : response.status === 403 ? "lost" : "refused");
+  throw new Refusal(text, KINDS[response.status] ?? "refused");
 }
 
 export const api = {
@@ -46,17 +62,19 @@ export const api = {
   /** @type {(name: string) => Promise<Details>} */
   details: (name) => request("details", { name }),
   /** @type {(name: string) => Promise<Usages>} */
-  usages: (name) => request("usages", { name }),
+  usages: (name) => request("usages", { name, family: true }),
   /** @type {(afresh: boolean) => Promise<Problems>} */
   sourceProblems: (afresh) => request("source-problems", { afresh }),
   /** @type {(name: string) => Promise<Verdict>} */
   check: (name) => request("check", { name }),
-  /** @type {(edit: Edit) => Promise<Preview>} */
-  preview: (edit) => request("preview", edit),
+  /** @type {(edit: Edit, whole: boolean) => Promise<Preview>} */
+  preview: (edit, whole) => request(`preview?whole=${whole}`, edit),
+  /** @type {(step: number, whole: boolean) => Promise<Preview>} */
+  previewRevert: (step, whole) => request(`preview-revert?whole=${whole}`, { step }),
   /** @type {(edit: Edit, basis: Basis) => Promise<Step>} */
   apply: (edit, basis) => request("apply", { edit, basis }),
-  /** @type {(step: number) => Promise<Step>} */
-  revert: (step) => request("revert", { step }),
+  /** @type {(step: number, basis?: Basis) => Promise<Step>} */
+  revert: (step, basis) => request("revert", { step, basis }),
 };
 
 /**

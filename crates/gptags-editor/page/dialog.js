@@ -1,13 +1,17 @@
 // Modal dialogs, and the one that previews an edit as its fields are filled in.
 
-import { api, messageOf, newestOnly, Refusal } from "./api.js";
-import { byId, fill, focusKey, h } from "./dom.js";
-import { commit } from "./edits.js";
+import { api, isRefusal, messageOf, newestOnly } from "./api.js";
+import { byId, fill, h } from "./dom.js";
+import { commit, settled } from "./edits.js";
 import { button, iconButton } from "./icons.js";
+import { watchUser } from "./presses.js";
 import { note, previewParts } from "./preview.js";
+import { toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Basis, Edit } from "./types.d.ts" */
+/** @import { Basis, Edit, Preview, Renames, Step } from "./types.d.ts" */
+
+let opened = 0;
 
 /**
  * @param {string} title
@@ -15,18 +19,21 @@ import { note, previewParts } from "./preview.js";
  */
 export function openDialog(title, ...children) {
   const opener = document.activeElement;
-  const dialog = h("dialog", { "aria-labelledby": "dialog-title" });
-  const close = iconButton("close", "Close", () => dialog.close());
-  fill(dialog, h("header", {}, h("h2", { id: "dialog-title" }, title), close), ...children);
-  dialog.addEventListener("close", () => {
+  const heading = h("h2", { id: `dialog-title-${(opened += 1)}` }, title);
+  // The browser tells of a close a moment late, and by then the next key may have come.
+  const close = () => {
+    if (!dialog.isConnected) return;
+    dialog.close();
     dialog.remove();
-    // The button that opened it may have been redrawn since, or be gone with its tag or file.
-    if (opener?.isConnected && opener !== document.body) return;
-    if (!focusKey(document, opener?.getAttribute("data-key") ?? "")) byId("tree").focus({ preventScroll: true });
-  });
+    // The button that opened it may be gone with its tag or file.
+    if (!opener?.isConnected || opener === document.body) byId("tree").focus({ preventScroll: true });
+  };
+  const header = h("header", {}, heading, iconButton("close", "Close", close));
+  const dialog = h("dialog", { "aria-labelledby": heading.id }, header, ...children);
+  for (const type of ["cancel", "close"]) dialog.addEventListener(type, close);
   document.body.append(dialog);
   dialog.showModal();
-  return dialog;
+  return { dialog, heading, close };
 }
 
 /**
@@ -39,98 +46,145 @@ export const field = (label, control) => h("label", { class: "field" }, h("span"
 export const textInput = (value) => h("input", { value, autocomplete: "off", spellcheck: "false" });
 
 /**
+ * Something that can be previewed and then written.
+ * @typedef {{ preview: (whole: boolean) => Promise<Preview>, write: (basis: Basis) => Promise<Step | undefined> }} Job
+ */
+
+/**
  * @typedef {object} Proposal
- * @property {string} title
- * @property {string} confirm The label of the button that writes it.
+ * @property {string | ((consented: boolean) => string)} title
+ * @property {string | ((consented: boolean) => string)} confirm The label of the button that writes it.
  * @property {boolean} [danger]
  * @property {Child[]} [fields]
+ * @property {Child[]} [below] What goes under the fields.
  * @property {HTMLElement} [focus] The field to start in.
  * @property {string} [consent] The label of a check box that appears if the server wants more agreed to.
- * @property {(consented: boolean) => Edit | string} edit The edit that the fields spell now, or else a hint.
+ * @property {HTMLElement} [choice] A field that appears if the server needs a choice.
+ * @property {(consented: boolean) => Edit | Job | string} edit What the fields spell now, or else a hint.
  * @property {() => string} [select] The tag to select afterwards.
- * @property {() => unknown} [done]
+ * @property {() => Renames} [renames]
+ * @property {(step: Step) => unknown} [done]
  */
+
+/**
+ * @param {Edit} edit
+ * @param {Proposal} proposal
+ * @returns {Job}
+ */
+const jobOf = (edit, { select, renames }) => ({
+  preview: (whole) => api.preview(edit, whole),
+  write: (basis) => commit(() => edit, { basis, select: select?.(), renames: renames?.() }),
+});
 
 /**
  * Shows an edit's changes, and writes exactly those if the user agrees.
  * @param {Proposal} proposal
+ * @param {string} [refusal] Why the last try was not written.
  */
-export function propose({ title, confirm, danger, fields = [], focus, consent, edit, select, done }) {
+export function propose(proposal, refusal = "") {
+  const { danger, fields = [], below = [], focus, consent, choice, edit } = proposal;
   const verdict = h("div", { id: "dialog-verdict", "aria-live": "polite" });
   const box = h("input", { type: "checkbox" });
   const consenting = h("label", { class: "check", hidden: true }, box, consent);
+  const choosing = h("div", { class: "fields", hidden: true }, choice);
   const changes = h("div", { class: "changes", tabindex: 0, role: "region", "aria-label": "Preview" });
-  const cancel = button("Cancel", () => dialog.close());
-  const submit = h("button", { class: `button primary${danger ? " danger" : ""}` }, confirm);
-  const form = h(
-    "form",
-    {},
-    h("div", { class: "fields" }, ...fields),
-    verdict,
-    consenting,
-    changes,
-    h("footer", {}, cancel, submit),
-  );
-  const dialog = openDialog(title, form);
+  const submit = h("button", { class: `button primary${danger ? " danger" : ""}` });
+  const cancel = button("Cancel", () => close());
+  const footer = h("footer", {}, cancel, submit);
+  const form = h("form", {}, h("div", { class: "fields" }, ...fields), ...below);
+  form.append(verdict, consenting, choosing, changes, footer);
+  const { dialog, heading, close } = openDialog("", form);
 
-  /** @type {{ edit: Edit, basis: Basis } | null} What is on show, unless the fields have moved on. */
+  /** @type {{ job: Job, basis: Basis } | null} What is on show, unless the fields have moved on. */
   let shown = null;
-  let conflict = "";
+  /** The user agreed before the preview had come. */
+  let agreed = false;
 
   const look = newestOnly(async (current) => {
+    await settled();
     const wanted = edit(box.checked);
-    let needsConsent = box.checked;
-    let [parts, fault] = [/** @type {Child[]} */ ([]), ""];
+    let [parts, fault, unread] = [/** @type {Node[]} */ ([]), /** @type {unknown} */ (null), false];
     try {
       if (typeof wanted === "string") {
         parts = [h("p", { class: "empty" }, wanted)];
       } else {
-        const preview = await api.preview(wanted);
-        parts = previewParts(preview);
-        if (current()) shown = { edit: wanted, basis: preview.basis };
+        const job = "kind" in wanted ? jobOf(wanted, proposal) : wanted;
+        const preview = await job.preview(false);
+        parts = previewParts(preview, () => job.preview(true));
+        unread = agreed && preview.remarks.length + preview.leftovers.total > 0;
+        if (current()) shown = { job, basis: preview.basis };
       }
     } catch (error) {
-      fault = messageOf(error);
-      needsConsent ||= error instanceof Refusal && error.kind === "needs consent";
+      fault = error;
     }
-    if (!current()) return;
-    fill(verdict, conflict && note("error", conflict), fault && note("error", fault));
-    consenting.hidden = !needsConsent;
-    fill(changes, ...parts);
+    if (!current() || !dialog.isConnected) return;
+    if (agreed && shown && !unread) return finish(shown);
+    agreed = false;
+    fill(
+      verdict,
+      refusal && note("error", refusal),
+      fault !== null && note("error", messageOf(fault)),
+      unread && note("warning", `Nothing is written yet. Read the remarks below, then choose ${submit.textContent}.`),
+    );
+    consenting.hidden = !consent || !(box.checked || isRefusal(fault, "needs consent"));
+    if (isRefusal(fault, "needs choice")) choosing.hidden = false;
+    changes.replaceChildren(...parts);
     changes.ariaBusy = "false";
     submit.ariaDisabled = String(!shown);
-    focus?.setAttribute("aria-invalid", String(Boolean(fault)));
+    focus?.setAttribute("aria-invalid", String(fault !== null));
   });
-  const withdraw = () => {
-    shown = null;
-    changes.ariaBusy = submit.ariaDisabled = "true";
-  };
-  const update = (reason = "") => {
-    conflict = reason;
-    withdraw();
+  const update = () => {
+    const worded = (/** @type {Proposal["title"]} */ text) => (typeof text === "string" ? text : text(box.checked));
+    heading.textContent = worded(proposal.title);
+    submit.textContent = worded(proposal.confirm);
+    [shown, agreed] = [null, false];
+    changes.ariaBusy = "true";
+    submit.ariaDisabled = "false";
     look();
   };
+
+  /**
+   * The dialog closes at once, so that the next keys are not lost in it. It comes back if the edit is refused.
+   * @param {{ job: Job, basis: Basis }} previewed
+   */
+  async function finish({ job, basis }) {
+    close();
+    const isIdle = watchUser();
+    try {
+      const step = await job.write(basis);
+      if (step && isIdle()) proposal.done?.(step);
+    } catch (error) {
+      review(proposal, messageOf(error), isIdle());
+    }
+  }
 
   form.addEventListener("input", (event) => {
     // Consent was given to one edit, not to whatever is typed next.
     if (event.target !== box) box.checked = false;
+    refusal = "";
     update();
   });
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const agreed = shown;
-    if (!agreed) return;
-    withdraw();
-    try {
-      await commit(agreed.edit, { basis: agreed.basis, select: select?.() });
-      dialog.close();
-      done?.();
-    } catch (error) {
-      update(error instanceof Refusal && error.kind === "lost" ? "" : messageOf(error));
-    }
+    if (shown) finish(shown);
+    else agreed = changes.ariaBusy === "true";
   });
+  update();
   focus?.setAttribute("aria-describedby", verdict.id);
   (focus ?? submit).focus();
   if (focus instanceof HTMLInputElement) focus.select();
-  update();
+}
+
+/**
+ * Opens a dialog that an answer of the server calls for. If the user is at something else by then, it would take their
+ * keys, so a notice offers it.
+ * @param {Proposal} proposal
+ * @param {string} [refusal]
+ * @param {boolean} [isIdle]
+ */
+export function review(proposal, refusal = "", isIdle = true) {
+  if (isIdle) return propose(proposal, refusal);
+  const title = typeof proposal.title === "string" ? proposal.title : proposal.title(false);
+  const action = { label: "Review", run: () => propose(proposal, refusal) };
+  toast(`Not done: ${title}. ${refusal && `The reason: ${refusal}`}`, { error: true, action });
 }

@@ -2,41 +2,77 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+/** @typedef {string | number | boolean | undefined | ((event: any) => unknown)} Attribute */
+
+const HANDLERS = /** @type {const} */ (["onclick", "oncontextmenu", "oninput", "onkeydown"]);
+
+/** @param {Child[]} children */
+const nodes = (children) =>
+  children.flatMap((child) => (child instanceof Node ? [child] : child ? [document.createTextNode(child)] : []));
+
 /**
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
- * @param {Record<string, string | number | boolean | undefined>} attributes `false` and `undefined` leave one out.
+ * @param {Record<string, Attribute>} attributes `false` and `undefined` leave one out. A function is a handler.
  * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
+    if (typeof value === "function") Object.assign(element, { [name]: value });
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
   }
-  fill(element, ...children);
+  element.append(...nodes(children));
   return element;
 }
 
+/** @param {Node} node */
+const kindOf = (node) => `${node.nodeName} ${(node instanceof Element && node.getAttribute("data-key")) || ""}`;
+
 /**
- * Replaces an element's children. If the focus was among them, it goes to the new one with the same `data-key`.
+ * Makes an element's children like those given. A child with the same tag and `data-key` as a given one stays and is
+ * changed to match, so that it keeps the focus, the pointer and what was typed in it. The given ones are only a
+ * pattern: keep no reference to them, and give them handlers through `h`.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  element.replaceChildren(...children.filter((child) => child instanceof Node || typeof child === "string"));
-  if (key) focusKey(element, key);
+  const spare = Map.groupBy([...element.childNodes], kindOf);
+  const wanted = nodes(children).map((child) => {
+    const old = spare.get(kindOf(child))?.shift();
+    return old ? patch(old, child) : child;
+  });
+  for (const old of [...spare.values()].flat()) old.remove();
+  let next = element.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else element.insertBefore(child, next);
+  }
 }
 
 /**
- * @param {ParentNode} within
- * @param {string} key
- * @returns {boolean} Whether there was such an element.
+ * Makes a node like another of its kind.
+ * @template {Node} T
+ * @param {T} node
+ * @param {Node} pattern
  */
-export function focusKey(within, key) {
-  const found = within.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
-  return found !== null;
+export function patch(node, pattern) {
+  if (!(node instanceof Element && pattern instanceof Element)) {
+    if (node.nodeValue !== pattern.nodeValue) node.nodeValue = pattern.nodeValue;
+    return node;
+  }
+  for (const name of node.getAttributeNames()) if (!pattern.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of pattern.attributes) {
+    if (node.getAttribute(name) === value) continue;
+    // The content security policy allows no `style` attribute to be set as text.
+    if (name === "style" && node instanceof HTMLElement) node.style.cssText = value;
+    else node.setAttribute(name, value);
+  }
+  if (node instanceof HTMLElement && pattern instanceof HTMLElement) {
+    for (const name of HANDLERS) Object.assign(node, { [name]: pattern[name] });
+  }
+  fill(node, ...pattern.childNodes);
+  return node;
 }
 
 /**

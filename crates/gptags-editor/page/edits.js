@@ -1,33 +1,48 @@
-// Sends edits, one at a time, and keeps this tab's undo and redo stacks. The server holds what each step changed.
+// Sends edits, one at a time and in the order that they were made, and keeps this tab's undo and redo stacks.
+// The server holds what each step changed.
 
-import { api, messageOf, Refusal } from "./api.js";
+import { api, isRefusal, messageOf } from "./api.js";
 import { refresh } from "./connection.js";
-import { typed } from "./dom.js";
+import { review } from "./dialog.js";
+import { byId, typed } from "./dom.js";
+import { watchUser } from "./presses.js";
 import { state } from "./state.js";
-import { recall, remember } from "./storage.js";
+import { recallForRun, rememberForRun } from "./storage.js";
 import { toast } from "./toast.js";
 
-/** @import { Basis, Edit, Step } from "./types.d.ts" */
-/** @typedef {Step & { before: string | null, after: string | null }} Entry A step, with the tag to select around it. */
-
-// Keyed by the address, which is new for each run of the server.
-const STORED = `history ${location.pathname}`;
+/** @import { Proposal } from "./dialog.js" */
+/** @import { Basis, Edit, Renames, Step } from "./types.d.ts" */
+/**
+ * A step, with the tag to select before and after it.
+ * @typedef {{ step: number, summary: string, before: string | null, after: string | null, renames: Renames }} Entry
+ */
 
 /** @type {{ undo: Entry[], redo: Entry[] }} */
-const stacks = JSON.parse(recall("sessionStorage", STORED) ?? '{"undo": [], "redo": []}');
+const stacks = recallForRun("history") ?? { undo: [], redo: [] };
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let waiting = 0;
+
+/** @param {1 | -1} change */
+function count(change) {
+  waiting += change;
+  byId("saving").hidden = waiting === 0;
+}
 
 /**
  * @template T
  * @param {() => Promise<T>} task
  */
 function inTurn(task) {
-  const result = queue.then(task, task);
-  queue = result;
+  count(1);
+  const result = queue.then(task).finally(() => count(-1));
+  queue = result.catch(() => {});
   return result;
 }
+
+/** Returns when the edits made so far are written or refused, and the page shows it. */
+export const settled = () => queue;
 
 /**
  * A refresh that fails is told by the connection's banner, and does not make an edit that was written a failure.
@@ -36,76 +51,148 @@ function inTurn(task) {
 const catchUp = (revision) => refresh(revision).catch(() => {});
 
 function showStacks() {
-  remember("sessionStorage", STORED, JSON.stringify(stacks));
+  rememberForRun("history", stacks);
   for (const way of /** @type {const} */ (["undo", "redo"])) {
     const element = typed(way, HTMLButtonElement);
     const top = stacks[way].at(-1);
-    element.disabled = !top;
+    // It is never `disabled`, since a press may come before the edit that it takes back has been written.
+    element.ariaDisabled = String(!top);
     element.title = top ? `${element.ariaLabel}: ${top.summary.replaceAll("`", "")}` : `Nothing to ${way}`;
   }
 }
 
 /**
- * Writes an edit, and returns once the page shows it. Throws if it is refused.
- * @param {Edit} edit
- * @param {{ basis?: Basis, select?: string }} [options]
+ * Sends a request that writes, and brings the page up to date whether it is written or refused.
+ * @param {() => Promise<Step>} send
+ * @param {Renames} renames
  */
-export function commit(edit, { basis, select } = {}) {
-  const before =
-    "name" in edit && edit.kind !== "add" ? edit.name : edit.kind === "rename" ? edit.from : state.selected;
-  return inTurn(async () => {
-    const step = await api.apply(edit, basis ?? state.basis()).catch(async (refusal) => {
-      // A refusal tells the user to look at the files as they are now.
-      await catchUp();
-      throw refusal;
-    });
-    stacks.undo.push({ ...step, before, after: select ?? before });
-    stacks.redo = [];
-    showStacks();
-    toast(step.summary, { action: { label: "Undo", run: () => travel("undo") } });
+async function write(send, renames) {
+  state.renaming = renames;
+  try {
+    const step = await send();
     await catchUp(step.revision);
-    if (select) state.select(select);
+    state.sourcesChanged();
+    return step;
+  } catch (refusal) {
+    await catchUp();
+    throw refusal;
+  } finally {
+    state.renaming = [];
+  }
+}
+
+/**
+ * @typedef {object} Options
+ * @property {Basis} [basis] By default, the files as the page shows them when the edit's turn comes.
+ * @property {string} [select] A tag that the edit makes. It is selected at once, so that the next keys go to it.
+ * @property {Renames} [renames] The names that the edit changes, for the selection and the folds to follow.
+ */
+
+/**
+ * Writes an edit, and returns once the page shows it. Throws if it is refused.
+ * @param {() => Edit | null} make Called when the edits before it are done; `null` if nothing is left to do by then.
+ * @param {Options} [options]
+ */
+export function commit(make, { basis, select, renames = [] } = {}) {
+  const before = state.selected;
+  const arrived = select ? state.selectComing(select) : undefined;
+  return inTurn(async () => {
+    try {
+      const edit = make();
+      if (!edit) return undefined;
+      const step = await write(() => api.apply(edit, basis ?? state.basis()), renames);
+      const subject = "name" in edit && !select ? edit.name : before;
+      stacks.undo.push({ step: step.step, summary: step.summary, before: subject, after: select ?? subject, renames });
+      stacks.redo = [];
+      showStacks();
+      toast(step.summary, { action: { label: "Undo", run: () => travel("undo") } });
+      return step;
+    } finally {
+      arrived?.();
+    }
   });
 }
 
 /**
- * As `commit`, for an edit that has no place of its own to show a refusal.
- * @param {Edit} edit
+ * As `commit`, for an edit that has no dialog of its own. It gets one if the server wants it seen first.
+ * @param {string} title
+ * @param {() => Edit | null} make
  */
-export async function attempt(edit) {
+export async function attempt(title, make) {
+  const isIdle = watchUser();
   try {
-    await commit(edit);
+    await commit(make);
   } catch (error) {
-    toast(messageOf(error), { error: true });
+    const edit = isRefusal(error, "needs consent") && make();
+    if (edit) review({ title, confirm: "Go ahead", danger: true, edit: () => edit }, "", isIdle());
+    else toast(messageOf(error), { error: true });
   }
+}
+
+/**
+ * Takes the newest step off one stack, and puts its opposite on the other.
+ * @param {"undo" | "redo"} way
+ * @param {Entry} entry
+ * @param {Basis} [basis] Of a preview, if the user has seen one.
+ */
+async function revert(way, entry, basis) {
+  /** @type {Renames} */
+  const renames = entry.renames.map(([from, to]) => (way === "undo" ? [to, from] : [from, to]));
+  const selections = state.selections;
+  const written = await write(() => api.revert(entry.step, basis), renames);
+  stacks[way === "undo" ? "redo" : "undo"].push({ ...entry, step: written.step });
+  drop(way, entry);
+  if (selections === state.selections && !state.held) state.select(way === "undo" ? entry.before : entry.after);
+  toast(`${way === "undo" ? "Undone" : "Redone"}: ${entry.summary}`);
+  return written;
+}
+
+/**
+ * @param {"undo" | "redo"} way
+ * @param {Entry} entry
+ */
+function drop(way, entry) {
+  stacks[way] = stacks[way].filter((other) => other !== entry);
+  showStacks();
+}
+
+/**
+ * @param {"undo" | "redo"} way
+ * @param {Entry} entry
+ * @returns {Proposal}
+ */
+function proposalToRevert(way, entry) {
+  const verb = way === "undo" ? "Undo" : "Redo";
+  return {
+    title: `${verb}: ${entry.summary.replaceAll("`", "")}`,
+    confirm: verb,
+    danger: true,
+    edit: () => ({
+      preview: (whole) => api.previewRevert(entry.step, whole),
+      write: (basis) => inTurn(() => revert(way, entry, basis)),
+    }),
+  };
 }
 
 /** @param {"undo" | "redo"} way */
 export function travel(way) {
+  const isIdle = watchUser();
   return inTurn(async () => {
     const entry = stacks[way].at(-1);
     if (!entry) return;
-    const drop = () => {
-      stacks[way] = stacks[way].filter((other) => other !== entry);
-      showStacks();
-    };
     try {
-      const { step, revision } = await api.revert(entry.step);
-      stacks[way === "undo" ? "redo" : "undo"].push({ ...entry, step });
-      drop();
-      await catchUp(revision);
-      state.select(way === "undo" ? entry.before : entry.after);
-      toast(`${way === "undo" ? "Undone" : "Redone"}: ${entry.summary}`);
+      await revert(way, entry);
     } catch (error) {
-      const lost = error instanceof Refusal && error.kind === "lost";
-      const action = lost ? undefined : { label: "Skip this step", run: drop };
+      if (isRefusal(error, "needs consent")) return review(proposalToRevert(way, entry), "", isIdle());
+      const action = isRefusal(error, "lost") ? undefined : { label: "Skip this step", run: () => drop(way, entry) };
       toast(`Cannot ${way}: ${messageOf(error)}`, { error: true, action });
     }
   });
 }
 
 export function setUpHistory() {
-  typed("undo", HTMLButtonElement).addEventListener("click", () => travel("undo"));
-  typed("redo", HTMLButtonElement).addEventListener("click", () => travel("redo"));
+  byId("undo").addEventListener("click", () => travel("undo"));
+  byId("redo").addEventListener("click", () => travel("redo"));
+  addEventListener("beforeunload", (event) => waiting > 0 && event.preventDefault());
   showStacks();
 }

@@ -31,8 +31,8 @@ export function createFile(next) {
     fields: [field("Path from the project's root", input)],
     focus: input,
     edit: () => ({ kind: "createFile", file: typedPath(input) }),
-    done: () => {
-      state.showFile(typedPath(input));
+    done: ({ created }) => {
+      state.showFile(created[0]);
       next?.();
     },
   });
@@ -49,7 +49,7 @@ function moveFile(from) {
     fields: [field("Path from the project's root", input)],
     focus: input,
     edit: () => (typedPath(input) === from ? "Type a new path." : { kind: "moveFile", from, to: typedPath(input) }),
-    done: () => shown && state.showFile(typedPath(input)),
+    done: ({ created }) => shown && state.showFile(created[0]),
   });
   selectStem(input);
 }

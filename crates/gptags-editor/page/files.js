@@ -21,25 +21,44 @@ function opener(path, iconName, detail) {
     title: path ?? undefined,
     "data-key": `file ${path}`,
     "aria-current": path === state.file && "true",
+    onclick: () => state.showFile(path),
   };
   const label = h("span", {}, h("strong", {}, baseName(path ?? "All tags")), h("small", {}, detail));
-  const element = h("button", attributes, icon(iconName), label);
-  element.addEventListener("click", () => state.showFile(path));
-  return element;
+  return h("button", attributes, icon(iconName), label);
+}
+
+/** @type {Map<string, { registered: boolean }>} The switches that have been set, until their files follow. */
+const switched = new Map();
+
+/**
+ * @param {string} file
+ * @param {boolean} registered
+ */
+async function setRegistered(file, registered) {
+  const wanted = { registered };
+  switched.set(file, wanted);
+  show();
+  await attempt(registered ? `Register ${file}` : `Make ${file} a draft`, () => {
+    const now = state.project.files.find(({ path }) => path === file);
+    return now?.registered === registered ? null : { kind: "register", file, registered };
+  });
+  if (switched.get(file) === wanted) switched.delete(file);
+  show();
 }
 
 /** @param {TagFile} file */
-function registeredSwitch({ path, registered }) {
-  const element = h("button", {
+function registeredSwitch(file) {
+  const { registered } = switched.get(file.path) ?? file;
+  return h("button", {
     class: "switch",
     role: "switch",
     title: registered ? "Registered: the game is built with these tags" : "Draft: the build leaves these tags out",
     "aria-checked": String(registered),
-    "aria-label": `Register ${path}`,
-    "data-key": `register ${path}`,
+    "aria-label": `Register ${file.path}`,
+    "data-key": "switch",
+    // Whoever double-clicks means it once.
+    onclick: (/** @type {MouseEvent} */ event) => void (event.detail > 1 || setRegistered(file.path, !registered)),
   });
-  element.addEventListener("click", () => attempt({ kind: "register", file: path, registered: !registered }));
-  return element;
 }
 
 /** @param {TagFile} file */
@@ -48,7 +67,12 @@ function fileRow(file) {
   const folder = path.slice(0, -baseName(path).length);
   const condition = broken ? "broken" : locked ? "read-only" : !file.registered && "draft";
   const detail = [condition, !broken && counted(file.tags, "tag"), folder].filter(Boolean).join(" · ");
-  const attributes = { class: broken && "broken", "data-file": path, "data-drop-file": !locked && path };
+  const attributes = {
+    class: broken && "broken",
+    "data-key": path,
+    "data-file": path,
+    "data-drop-file": !locked && path,
+  };
   const row = h("li", attributes, opener(path, broken ? "error" : locked ? "lock" : "file", detail));
   if (locked) return row;
   const menu = iconButton("more", `Actions for ${path}`, (at) =>
@@ -56,23 +80,20 @@ function fileRow(file) {
   );
   menu.ariaHasPopup = "menu";
   row.append(menu, registeredSwitch(file));
-  row.addEventListener("contextmenu", (event) => {
+  row.oncontextmenu = (event) => {
     event.preventDefault();
     openMenu(path, fileActions(path), { left: event.clientX, bottom: event.clientY });
-  });
+  };
   return row;
 }
 
+function show() {
+  const all = h("li", {}, opener(null, "layers", counted(state.tags.size, "tag")));
+  fill(byId("files"), all, ...state.project.files.map(fileRow));
+}
+
 export function setUpFiles() {
-  const list = byId("files");
-  arrowKeys(list, ".file-name");
+  arrowKeys(byId("files"), ".file-name");
   byId("new-file").addEventListener("click", () => createFile());
-  /** @type {unknown[]} */
-  let shown = [];
-  state.on(["project", "filter"], () => {
-    const { project, file, tags } = state;
-    if (shown[0] === project && shown[1] === file) return;
-    shown = [project, file];
-    fill(list, h("li", {}, opener(null, "layers", counted(tags.size, "tag"))), ...project.files.map(fileRow));
-  });
+  state.on(["project", "filter"], show);
 }

@@ -14,6 +14,13 @@ export const leafOf = (name) => name.slice(name.lastIndexOf(".") + 1);
  */
 export const joined = (parent, leaf) => (parent ? `${parent}.${leaf}` : leaf);
 
+/**
+ * Whether `name` is `family` or below it.
+ * @param {string} name
+ * @param {string} family
+ */
+export const isWithin = (name, family) => name === family || name.startsWith(`${family}.`);
+
 export class Hierarchy {
   /**
    * @param {Columns} columns
@@ -27,6 +34,12 @@ export class Hierarchy {
     this.files = columns.files;
     this.comments = columns.comments;
     this.types = columns.types;
+    this.oldNames = columns.oldNames;
+    /** @type {Map<string, number>} The tag that each old name leads to. */
+    this.redirects = new Map();
+    for (const [tag, names] of Object.entries(this.oldNames)) {
+      for (const old of names ?? []) this.redirects.set(old, Number(tag));
+    }
     /** @type {string[]} */
     this.names = [];
     /** @type {Map<string, number>} */

@@ -59,9 +59,8 @@ export function drawIcons() {
  */
 export function iconButton(name, label, run) {
   const attributes = { type: "button", class: "icon-button", title: label, "aria-label": label, "data-key": label };
-  const element = h("button", attributes, icon(name));
-  element.addEventListener("click", () => run(element));
-  return element;
+  const onclick = (/** @type {{ currentTarget: HTMLElement }} */ event) => void run(event.currentTarget);
+  return h("button", { ...attributes, onclick }, icon(name));
 }
 
 /**
@@ -70,7 +69,6 @@ export function iconButton(name, label, run) {
  * @param {string} [name] An icon to go before the label.
  */
 export function button(label, run, name) {
-  const element = h("button", { type: "button", class: "button", "data-key": label }, name && icon(name), label);
-  element.addEventListener("click", run);
-  return element;
+  const attributes = { type: "button", class: "button", "data-key": label, onclick: () => void run() };
+  return h("button", attributes, name && icon(name), label);
 }

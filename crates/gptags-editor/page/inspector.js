@@ -1,12 +1,13 @@
 // The details of the selected tag or file.
 
 import { api, messageOf, newestOnly } from "./api.js";
-import { byId, counted, figure, fill, h, prose, typed } from "./dom.js";
+import { byId, counted, figure, fill, h, prose } from "./dom.js";
 import { attempt } from "./edits.js";
 import { fileActions } from "./file-actions.js";
 import { joined, leafOf, parentOf } from "./hierarchy.js";
 import { button, icon, iconButton } from "./icons.js";
-import { note, usageList } from "./preview.js";
+import { usageItem } from "./places.js";
+import { note } from "./preview.js";
 import { baseName, traits } from "./row.js";
 import { state } from "./state.js";
 import { macroFor, remove, rename } from "./tag-actions.js";
@@ -14,10 +15,10 @@ import { copy } from "./toast.js";
 
 /** @import { Details, Problem } from "./types.d.ts" */
 
-const types = typed("type", HTMLSelectElement);
 const FETCHED = ["tag-id", "tag-listings", "tag-old-names", "tag-usages"];
 /** The tag that the fetched parts belong to. */
 let shown = "";
+let isShipped = false;
 
 /**
  * @param {string} title
@@ -40,7 +41,12 @@ const copyable = (text, label) => [h("code", { title: text }, text), iconButton(
  */
 function showListings(name, { listings }) {
   const items = listings.map(({ path, line }) => {
-    const keep = listings.length > 1 && button("Keep only this", () => attempt({ kind: "keepOnly", name, file: path }));
+    const keepOnly = () =>
+      attempt(`Keep ${name} only in ${path}`, () => {
+        const isDuplicate = state.tags.files[state.tags.find(name)]?.length > 1;
+        return isDuplicate ? { kind: "keepOnly", name, file: path } : null;
+      });
+    const keep = listings.length > 1 && button("Keep only this", keepOnly);
     return h("li", {}, icon("file"), h("span", { class: "place" }, `${path}:${line}`), keep);
   });
   fill(
@@ -60,7 +66,7 @@ function showListings(name, { listings }) {
 function fetched(part, ask, show) {
   return newestOnly(async (current) => {
     const name = state.selected;
-    if (!name) return;
+    if (!name || state.tags.find(name) < 0) return;
     try {
       const answer = await ask(name);
       if (current() && name === state.selected) show(answer, name);
@@ -73,21 +79,29 @@ function fetched(part, ask, show) {
 const fetchDetails = fetched("tag-listings", api.details, (details, name) => {
   const { id, oldNames, shipped } = details;
   fill(byId("tag-id"), ...copyable(id, "Copy id"));
-  byId("shipped").hidden = !shipped;
+  isShipped = shipped;
+  showHead(name);
   showListings(name, details);
   const items = oldNames.map((old) => h("li", {}, h("code", {}, old)));
   const list = items.length > 0 ? h("ul", { class: "listings" }, ...items) : quiet("It has never been renamed.");
   fill(byId("tag-old-names"), heading("Old names", items.length), list);
 });
 
-const fetchUsages = fetched("tag-usages", api.usages, (found) => {
-  const list = found.total > 0 ? usageList(found) : quiet("No source or data file names it.");
-  fill(byId("tag-usages"), heading("Usages", found.total), list);
+const fetchUsages = fetched("tag-usages", api.usages, (found, name) => {
+  const isParent = state.tags.descendants(state.tags.find(name)) > 0;
+  const rest = found.total - found.usages.length;
+  fill(
+    byId("tag-usages"),
+    heading(isParent ? "Usages of it and the tags under it" : "Usages", found.total),
+    found.total > 0 && h("div", { class: "usages" }, ...found.usages.map(usageItem)),
+    found.total === 0 && quiet(`No source or data file names it${isParent ? " or a tag under it" : ""}.`),
+    rest > 0 && h("p", { class: "quiet" }, prose(`and ${figure(rest)} more, which \`cargo gptags usages\` lists`)),
+  );
 });
 
 /** @param {string} name */
-function showTag(name) {
-  const { tags, project } = state;
+function showHead(name) {
+  const { tags } = state;
   const tag = tags.find(name);
   const below = tags.descendants(tag);
   fill(
@@ -97,8 +111,8 @@ function showTag(name) {
     h(
       "div",
       { class: "chips" },
-      ...traits(tag).map((trait) => h("span", { class: `chip ${trait}` }, trait)),
-      h("span", { id: "shipped", class: "chip type", title: "Recorded in gptags.lock", hidden: true }, "shipped"),
+      ...(tag < 0 ? [] : traits(tag)).map((trait) => h("span", { class: `chip ${trait}` }, trait)),
+      isShipped && h("span", { class: "chip type", title: "Recorded in gptags.lock" }, "shipped"),
       below > 0 && h("span", { class: "chip" }, counted(below, "descendant")),
     ),
     h(
@@ -114,10 +128,16 @@ function showTag(name) {
       .slice(0, 3)
       .map(problemNote),
   );
-  if (types.length === 0) fill(types, ...project.types.map((value) => h("option", { value }, value)));
-  types.value = tags.types[tag] ?? project.types[0];
+}
+
+/** @param {string} name */
+function showTag(name) {
+  if (name !== shown || state.tags.find(name) < 0) {
+    for (const part of FETCHED) fill(byId(part));
+    isShipped = false;
+  }
+  showHead(name);
   fill(byId("tag-code"), ...copyable(macroFor(name), "Copy as tag!(..)"));
-  if (name !== shown) for (const part of FETCHED) fill(byId(part));
   shown = name;
   fetchDetails();
   fetchUsages();
@@ -135,7 +155,7 @@ function showFile(path) {
   const faults = problems.map((problem) =>
     h(
       "div",
-      { class: "fault" },
+      { class: "fault", "aria-current": problem.place === state.place && "location" },
       h("span", { class: "place" }, problem.place),
       problem.excerpt && h("pre", {}, problem.excerpt),
       problemNote(problem),
@@ -166,9 +186,8 @@ function show() {
 }
 
 export function setUpInspector() {
-  types.addEventListener("change", async () => {
-    await attempt({ kind: "type", name: shown, type: types.value });
-    show();
-  });
   state.on(["project", "problems", "selection"], show);
+  state.on(["selection"], () => {
+    if (!state.selected) byId("file-details").querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+  });
 }

@@ -9,12 +9,14 @@ import { setUpHistory } from "./edits.js";
 import { setUpFiles } from "./files.js";
 import { drawIcons } from "./icons.js";
 import { setUpInspector } from "./inspector.js";
+import { setUpPresses } from "./presses.js";
 import { setUpProblems } from "./problems.js";
 import { setUpShortcuts } from "./shortcuts.js";
 import { state } from "./state.js";
 import { recall, remember } from "./storage.js";
 import { setUpTreeInput } from "./tree-input.js";
 import { setUpTree } from "./tree.js";
+import { setUpValueType } from "./value-type.js";
 
 /** The theme is the system's until the button says otherwise. */
 function setUpTheme() {
@@ -37,6 +39,7 @@ function showProject() {
 }
 
 drawIcons();
+setUpPresses();
 setUpTheme();
 setUpHistory();
 setUpFiles();
@@ -47,6 +50,7 @@ setUpAdder();
 setUpProblems();
 setUpInspector();
 setUpComment();
+setUpValueType();
 setUpShortcuts();
 state.on(["project"], showProject);
 follow();

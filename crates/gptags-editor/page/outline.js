@@ -27,6 +27,11 @@ class Folds {
     if (open === this.open) this.exceptions.delete(name);
     else this.exceptions.add(name);
   }
+
+  /** @param {(name: string) => string} today */
+  rename(today) {
+    this.exceptions = new Set([...this.exceptions].map(today));
+  }
 }
 
 export class Outline {

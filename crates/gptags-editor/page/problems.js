@@ -12,14 +12,14 @@ let visited = -1;
 /** @param {number} index */
 function visit(index) {
   visited = index;
-  const { tag, path } = state.problems().listed[index];
+  const { tag, path, place } = state.problems().listed[index];
   const file = state.project.files.find((other) => other.path === path);
   if (state.tags.find(tag) >= 0 && file && !file.broken) {
     state.select(tag);
     byId("tree").focus({ preventScroll: true });
   } else {
-    state.showFile(path);
-    byId("inspector").focus();
+    state.showFile(path, place);
+    byId("inspector").focus({ preventScroll: true });
   }
 }
 
@@ -37,12 +37,11 @@ function problemRow(problem, index) {
   const severity = problem.error ? "error" : "warning";
   const element = h(
     "button",
-    { "data-key": `problem ${index}`, tabindex: index > 0 && -1, title: problem.text, "aria-description": severity },
+    { tabindex: index > 0 && -1, title: problem.text, "aria-description": severity, onclick: () => visit(index) },
     icon(severity),
     prose(problem.text),
     h("span", { class: "place" }, problem.place),
   );
-  element.addEventListener("click", () => visit(index));
   return h("li", {}, element);
 }
 
@@ -57,8 +56,8 @@ const searchSources = newestOnly(async () => {
 });
 
 export function setUpProblems() {
-  state.on(["project"], searchSources);
-  // Source files are not watched, but whoever changed one has been away from this window.
+  state.on(["project", "sources"], searchSources);
+  // The server does not tell of changes to source files, but whoever changed one has been away from this window.
   addEventListener("focus", () => {
     afresh = true;
     searchSources();

@@ -17,7 +17,7 @@ function controls() {
   const buttons = CONTROLS.map(([action, name, title]) =>
     h("span", { class: "icon-button", "data-action": action, title }, icon(name)),
   );
-  return h("span", { class: "controls", "aria-hidden": "true" }, ...buttons);
+  return h("span", { class: "controls", "data-key": "controls", "aria-hidden": "true" }, ...buttons);
 }
 
 /**
@@ -50,8 +50,11 @@ export function traits(tag) {
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
-/** @param {number} tag */
-export function buildRow(tag) {
+/**
+ * @param {number} tag
+ * @param {boolean} hovered Only then does it get its controls, which are most of the cost of a row.
+ */
+export function buildRow(tag, hovered) {
   const { tags, outline, project } = state;
   const paths = tags.files[tag].map((file) => project.files[file].path);
   const [kinds, type, comment] = [traits(tag), tags.types[tag], tags.comments[tag]];
@@ -76,16 +79,15 @@ export function buildRow(tag) {
     h("span", { class: "indent" }),
     h("span", { class: "twisty", "data-action": isParent && "fold" }, isParent && icon("chevron")),
     h("span", { class: ["dot", ...kinds].join(" "), title: kinds.join(", ") }),
-    h("span", { class: "name" }, ...marked(tags.leaves[tag])),
+    h("span", { class: "name", "data-key": "name" }, ...marked(tags.leaves[tag])),
     folded && h("span", { class: "count" }, figure(tags.descendants(tag))),
     type && h("span", { class: "chip type" }, type),
     paths.length > 1 && h("span", { class: "chip duplicate" }, `listed ${paths.length}×`),
     hiddenDuplicates > 0 && h("span", { class: "chip duplicate" }, `${counted(hiddenDuplicates, "duplicate")} inside`),
     h("span", { class: "comment" }, ...marked(comment ?? "")),
     h("span", { class: "source" }, [...new Set(paths)].map(baseName).join(", ") || "implied"),
+    hovered && controls(),
   );
-  // Made only when the pointer comes: they would be most of the cost of a row that scrolls by.
-  row.addEventListener("pointerover", () => row.append(controls()), { once: true });
   row.style.setProperty("--depth", String(tags.depths[tag]));
   return row;
 }

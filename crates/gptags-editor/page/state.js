@@ -1,10 +1,10 @@
 // What the panels share, and word of its changes.
 
-import { Hierarchy, parentOf } from "./hierarchy.js";
+import { Hierarchy, isWithin, parentOf } from "./hierarchy.js";
 import { Outline } from "./outline.js";
 
-/** @import { Basis, Problems, Project } from "./types.d.ts" */
-/** @typedef {"project" | "problems" | "filter" | "selection"} Change */
+/** @import { Basis, Problems, Project, Renames } from "./types.d.ts" */
+/** @typedef {"project" | "sources" | "problems" | "filter" | "selection"} Change */
 
 /** A project of up to this many tags opens with everything in sight. */
 const SMALL = 300;
@@ -16,7 +16,7 @@ const NOTHING = {
   root: "",
   types: [],
   files: [],
-  tags: { leaves: [], parents: [], files: [], comments: {}, types: {} },
+  tags: { leaves: [], parents: [], files: [], comments: {}, types: {}, oldNames: {} },
   problems: { errors: 0, warnings: 0, listed: [] },
   fault: null,
 };
@@ -32,8 +32,18 @@ class State {
   file = null;
   /** @type {string | null} The file whose details show while no tag is selected. It need not be a tag file. */
   inspected = null;
+  /** @type {string | undefined} The problem of that file that was asked for. */
+  place;
   /** @type {string | null} */
   selected = null;
+  /** How often a tag or a file has been chosen. */
+  selections = 0;
+  /** The selected tag's comment is being written, so it stays selected even if the files lose it. */
+  held = false;
+  /** @type {Renames} Those of the edit that is being written. */
+  renaming = [];
+  /** @type {string[]} The tags that edits under way will make. */
+  #coming = [];
   /** @type {{ changes: Change[], listener: () => unknown }[]} */
   #listeners = [];
 
@@ -64,11 +74,78 @@ class State {
     this.project = project;
     this.tags = new Hierarchy(project.tags, project.files);
     if (first) this.outline.plainFolds.open = this.tags.size <= SMALL;
-    while (this.selected && this.tags.find(this.selected) < 0) this.selected = parentOf(this.selected) || null;
+    this.outline.plainFolds.rename((name) => this.today(name));
+    const before = this.selected;
+    this.selected &&= this.today(this.selected);
+    this.#dropLostSelection();
     if (![...project.files, ...this.problems().listed].some(({ path }) => path === this.inspected))
       this.inspected = null;
     this.#filter();
+    if (this.selected !== before) this.outline.openAncestors(this.tags.find(this.selected));
     this.#tell("project");
+  }
+
+  /**
+   * The name that a tag has now, if it has been renamed here or elsewhere.
+   * @param {string} name
+   */
+  today(name) {
+    const { tags } = this;
+    if (tags.find(name) >= 0 || this.isComing(name)) return name;
+    const [from, to] = this.renaming.find(([old]) => isWithin(name, old)) ?? ["", ""];
+    const renamed = from ? tags.find(to + name.slice(from.length)) : -1;
+    return tags.names[renamed] ?? tags.names[tags.redirects.get(name) ?? -1] ?? name;
+  }
+
+  /** Moves a selection that is no tag to its nearest ancestor that is one. Returns whether it moved. */
+  #dropLostSelection() {
+    const before = this.selected;
+    if (this.held || this.isComing(before)) return false;
+    while (this.selected && this.tags.find(this.selected) < 0) this.selected = parentOf(this.selected) || null;
+    return this.selected !== before;
+  }
+
+  /** @param {boolean} held */
+  hold(held) {
+    this.held = held;
+    if (this.#dropLostSelection()) this.#tell("selection");
+  }
+
+  /** @param {string | null} name */
+  isComing(name) {
+    return name !== null && this.#coming.includes(name);
+  }
+
+  /**
+   * Selects a tag that an edit is about to make. Returns what to call when that edit is written or refused.
+   * @param {string} name
+   */
+  selectComing(name) {
+    const before = this.selected;
+    this.#coming.push(name);
+    this.selectHeld(name);
+    return () => {
+      this.#coming.splice(this.#coming.indexOf(name), 1);
+      if (this.selected !== name) return;
+      if (this.tags.find(name) >= 0) this.select(name);
+      else if (!this.held && this.tags.find(before) >= 0) this.select(before);
+      else this.selectHeld(name);
+    };
+  }
+
+  /**
+   * Selects a name that need not be a tag now.
+   * @param {string} name
+   */
+  selectHeld(name) {
+    this.selected = name;
+    this.selections += 1;
+    this.#tell("selection");
+  }
+
+  /** Source and data files may have changed. */
+  sourcesChanged() {
+    this.#tell("sources");
   }
 
   /** @param {Problems} problems */
@@ -93,8 +170,13 @@ class State {
     this.#tell("filter");
   }
 
-  /** @param {string | null} path */
-  showFile(path) {
+  /**
+   * @param {string | null} path
+   * @param {string} [place] The problem to bring into sight.
+   */
+  showFile(path, place) {
+    this.place = place;
+    this.selections += 1;
     this.file = this.inspected = path;
     this.selected = null;
     this.#filter();
@@ -113,6 +195,7 @@ class State {
       [this.query, this.file] = ["", null];
       this.#filter();
     }
+    if (name !== this.selected) this.selections += 1;
     this.selected = name;
     this.outline.openAncestors(tag);
     if (hidden) this.#tell("filter", "selection");

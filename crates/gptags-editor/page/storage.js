@@ -1,4 +1,4 @@
-// The browser's storage. Where the user has blocked it, the page only forgets its theme and history on a reload.
+// The browser's storage. Where the user has blocked it, the page only forgets its settings and history on a reload.
 
 /**
  * @param {"localStorage" | "sessionStorage"} store
@@ -23,4 +23,19 @@ export function remember(store, key, value) {
   } catch {
     // Blocked or full.
   }
+}
+
+/**
+ * What this tab stored before a reload. The key holds the address, which is new for each run of the server.
+ * @param {string} key
+ * @returns {any}
+ */
+export const recallForRun = (key) => JSON.parse(recall("sessionStorage", `${key} ${location.pathname}`) ?? "null");
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function rememberForRun(key, value) {
+  remember("sessionStorage", `${key} ${location.pathname}`, JSON.stringify(value));
 }

@@ -47,8 +47,8 @@ export function rename(from, verb, newParent) {
   parent.placeholder = "Top level";
   const to = () => joined(parent.value.trim(), leaf.value.trim());
   propose({
-    title: `${verb} ${family(from)}`,
-    confirm: verb,
+    title: (merge) => (merge ? `Merge ${from} into ${to()}` : `${verb} ${family(from)}`),
+    confirm: (merge) => (merge ? "Merge" : verb),
     fields: [field("Parent", parent), field("Name", leaf), parentSuggestions(parent, from)],
     focus: verb === "Move" && newParent === undefined ? parent : leaf,
     consent: "Merge the two into one tag",
@@ -57,6 +57,7 @@ export function rename(from, verb, newParent) {
         ? "Type a new name or parent to see what will change."
         : { kind: "rename", from, to: to(), merge },
     select: to,
+    renames: () => [[from, to()]],
   });
 }
 
@@ -66,7 +67,7 @@ export function rename(from, verb, newParent) {
  */
 export function moveToFile(name, target) {
   const { tags, project } = state;
-  const home = project.files[tags.files[tags.find(name)][0]];
+  const home = project.files[tags.files[tags.find(name)]?.[0]];
   const files = state.editableFiles();
   const chosen = target ?? files.find((file) => file !== home)?.path;
   const select = h(

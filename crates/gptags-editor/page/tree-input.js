@@ -2,6 +2,7 @@
 
 import { startAdding } from "./adder.js";
 import { byId, closest } from "./dom.js";
+import { settled } from "./edits.js";
 import { parentOf } from "./hierarchy.js";
 import { state } from "./state.js";
 import { macroFor, remove, rename, tagMenu } from "./tag-actions.js";
@@ -48,15 +49,16 @@ function command(event) {
   const { tags, outline } = state;
   const row = selectedRow();
   const tag = outline.rows[row];
-  const name = tags.names[tag];
+  // A tag that is still being written has no row yet, but takes the keys that are about it.
+  const name = tags.names[tag] ?? (state.isComing(state.selected) ? state.selected : "");
   // AltGr, which some layouts need for `*` or `_`, comes as Ctrl with Alt.
   if (event.metaKey || event.ctrlKey !== event.altKey) {
     const copies = event.key.toLowerCase() === "c" && !event.altKey && !event.shiftKey;
-    return copies && row >= 0 ? () => copy(macroFor(name)) : undefined;
+    return copies && name ? () => copy(macroFor(name)) : undefined;
   }
   if (/^\w$/.test(event.key)) return () => typeAhead(event);
 
-  const add = () => startAdding(row < 0 ? "" : name);
+  const add = () => startAdding(name);
   /** @type {Record<string, (() => unknown) | undefined>} */
   const anywhere = {
     ArrowDown: () => selectRow(row + 1),
@@ -68,10 +70,8 @@ function command(event) {
     "+": add,
     Insert: add,
   };
-  if (row < 0) return anywhere[event.key];
-
   /** @type {typeof anywhere} */
-  const onTag = {
+  const onRow = {
     ArrowRight: () => (outline.isOpen(tag) ? selectRow(row + 1) : outline.children[tag] > 0 && fold([tag], true)),
     ArrowLeft: () => (outline.isOpen(tag) ? fold([tag], false) : state.select(parentOf(name))),
     " ": () => fold([tag], !outline.isOpen(tag)),
@@ -80,6 +80,9 @@ function command(event) {
       fold(siblings, true);
       state.select(name);
     },
+  };
+  /** @type {typeof anywhere} */
+  const onTag = {
     Enter: () => byId("comment").focus(),
     F2: () => rename(name, event.shiftKey ? "Move" : "Rename"),
     Delete: () => remove(name),
@@ -87,7 +90,7 @@ function command(event) {
     ContextMenu: () => menuAtRow(name),
     F10: event.shiftKey ? () => menuAtRow(name) : undefined,
   };
-  return anywhere[event.key] ?? onTag[event.key];
+  return anywhere[event.key] ?? (row < 0 ? undefined : onRow[event.key]) ?? (name ? onTag[event.key] : undefined);
 }
 
 /** @param {MouseEvent} event */
@@ -96,7 +99,6 @@ function click(event) {
   if (!name) return;
   const tag = state.tags.find(name);
   const control = closest(event.target, "[data-action]");
-  // The count of clicks stands in for `dblclick`, which is lost when the first click redraws the row.
   const action = control?.dataset.action ?? (event.detail === 2 ? "fold" : "select");
   if (action === "fold") return fold([tag], !state.outline.isOpen(tag));
   state.select(name);
@@ -112,10 +114,13 @@ export function setUpTreeInput() {
     const run = command(event);
     if (!run) return;
     event.preventDefault();
-    run();
+    // A step from a tag that has no row yet is taken once it has one.
+    const waits = selectedRow() < 0 && state.isComing(state.selected) && /^(Arrow|Page)/.test(event.key);
+    if (waits) settled().then(() => document.activeElement === tree && command(event)?.());
+    else run();
   });
   tree.addEventListener("focus", () => {
-    if (selectedRow() >= 0 || !tree.matches(":focus-visible")) return;
+    if (selectedRow() >= 0 || state.held || state.isComing(state.selected) || !tree.matches(":focus-visible")) return;
     const { tags, outline } = state;
     state.select(tags.names[outline.rows.find((tag) => outline.isMatch(tag)) ?? outline.rows[0]]);
   });

@@ -1,6 +1,6 @@
 // Draws the tree. Only the rows in sight exist, and the selected one, which assistive technology points at.
 
-import { byId, counted, fill, h } from "./dom.js";
+import { byId, closest, counted, fill, h, patch } from "./dom.js";
 import { buildRow } from "./row.js";
 import { state } from "./state.js";
 
@@ -15,8 +15,12 @@ const GAP_MARGIN = 6;
 const scroller = byId("scroller");
 const tree = byId("tree");
 
-/** @type {Map<number, HTMLElement>} The rows that exist, by tag. */
+/** @type {Map<string, HTMLElement>} The rows that exist, by name. A row keeps its element for as long as it does. */
 const drawn = new Map();
+/** @type {Set<string>} The rows whose contents are up to date. */
+const fresh = new Set();
+/** The row under the pointer. */
+let hovered = "";
 /** @type {Gap | null} Room that is kept for the row of a new tag. */
 let gap = null;
 /** The first row below the gap. */
@@ -39,18 +43,23 @@ function draw() {
   const wanted = new Set(selected < 0 ? [] : [selected]);
   for (let row = Math.max(0, top - SPARE_ROWS); row < end; row++) wanted.add(row);
 
-  const tags = new Set([...wanted].map((row) => rows[row]));
-  for (const [tag, element] of drawn) {
-    if (tags.has(tag)) continue;
+  const names = new Set([...wanted].map((row) => state.tags.names[rows[row]]));
+  for (const [name, element] of drawn) {
+    if (names.has(name)) continue;
     element.remove();
-    drawn.delete(tag);
+    drawn.delete(name);
+    fresh.delete(name);
   }
   // Backwards, so that each new row can go before the next and the document keeps the order of the tree.
   let next = null;
   for (const row of [...wanted].sort((a, b) => b - a)) {
+    const name = state.tags.names[rows[row]];
+    const build = () => buildRow(rows[row], name === hovered);
+    const old = drawn.get(name);
     /** @type {HTMLElement} */
-    const element = drawn.get(rows[row]) ?? tree.insertBefore(buildRow(rows[row]), next);
-    drawn.set(rows[row], element);
+    const element = !old ? tree.insertBefore(build(), next) : fresh.has(name) ? old : patch(old, build());
+    drawn.set(name, element);
+    fresh.add(name);
     element.style.top = `${topOf(row)}px`;
     element.ariaSelected = String(row === selected);
     next = element;
@@ -82,8 +91,7 @@ export function redraw() {
     gapHeight = gap.element.offsetHeight + 2 * GAP_MARGIN;
   }
   tree.style.height = `${topOf(outline.rows.length)}px`;
-  tree.replaceChildren();
-  drawn.clear();
+  fresh.clear();
   drawnRows = outline.rows;
   draw();
 
@@ -115,6 +123,7 @@ export function setGap(wanted) {
   if (parent >= 0) state.outline.setOpen([parent], true);
   redraw();
   if (gap) scrollTo(gapRow * ROW, gapHeight);
+  else if (selectedRow() >= 0) scrollTo(topOf(selectedRow()), ROW);
 }
 
 /**
@@ -137,10 +146,18 @@ export function fold(parents, open) {
 export function setUpTree() {
   const showSelected = () => {
     if (drawnRows !== state.outline.rows) redraw();
-    if (selectedRow() >= 0) scrollTo(topOf(selectedRow()), ROW);
+    // The row of a new tag stays in sight while tags are added from it.
+    if (selectedRow() >= 0 && !gap?.element.contains(document.activeElement)) scrollTo(topOf(selectedRow()), ROW);
     else draw();
   };
   scroller.addEventListener("scroll", draw, { passive: true });
+  tree.addEventListener("pointerover", (event) => {
+    const name = closest(event.target, ".row")?.dataset.name ?? "";
+    if (name === hovered) return;
+    hovered = name;
+    fresh.delete(name);
+    draw();
+  });
   new ResizeObserver(draw).observe(scroller);
   byId("expand-all").addEventListener("click", () => fold("all", true));
   byId("collapse-all").addEventListener("click", () => fold("all", false));

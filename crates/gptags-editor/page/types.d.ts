@@ -34,6 +34,7 @@ export interface Columns {
   files: number[][];
   comments: Record<number, string | undefined>;
   types: Record<number, string | undefined>;
+  oldNames: Record<number, string[] | undefined>;
 }
 
 export interface Project {
@@ -54,9 +55,15 @@ export interface Details {
   listings: { path: string; line: number }[];
 }
 
+export interface Usage {
+  path: string;
+  line: number;
+  text: string;
+}
+
 export interface Usages {
   total: number;
-  usages: { path: string; line: number; text: string }[];
+  usages: Usage[];
 }
 
 export interface Verdict {
@@ -87,10 +94,17 @@ export interface FileChange {
   more: number;
 }
 
+/** Pairs of an old name and a new one. */
+export type Renames = [string, string][];
+
 export interface Preview {
   basis: Basis;
-  redirects: [string, string][];
-  warnings: string[];
+  redirects: Renames;
+  moreRedirects: number;
+  remarks: { text: string; place: string | null }[];
+  moreRemarks: number;
+  /** Whether some of the leftovers will no longer build or load. */
+  breaks: boolean;
   leftovers: Usages;
   files: FileChange[];
   moreFiles: number;
@@ -102,4 +116,6 @@ export interface Step {
   summary: string;
   /** The first that shows it. */
   revision: number;
+  /** The files that it made. */
+  created: string[];
 }

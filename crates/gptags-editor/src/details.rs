@@ -6,7 +6,7 @@ use gptags_format::diagnostic::{Diagnostic, Place};
 use gptags_project::{Listing, Use, Workspace};
 use serde::Serialize;
 
-const MOST_USAGES: usize = 200;
+const MOST_USAGES: usize = 500;
 const MOST_CHARACTERS: usize = 400;
 
 #[derive(Serialize)]
@@ -67,16 +67,16 @@ pub(crate) struct Usages {
 }
 
 impl Usages {
-    pub fn new(mut lines: impl Iterator<Item = Line>) -> Self {
-        let usages: Vec<_> = lines.by_ref().take(MOST_USAGES).collect();
+    pub fn new(mut lines: impl Iterator<Item = Line>, most: usize) -> Self {
+        let usages: Vec<_> = lines.by_ref().take(most).collect();
         Self { total: usages.len() + lines.count(), usages }
     }
 
-    pub fn of(workspace: &Workspace, tag: &str) -> Self {
+    pub fn of(workspace: &Workspace, tag: &str, family: bool) -> Self {
         let line = |(place, found): (Place, &Use)| Line::at(&place, &found.name);
-        let mut lines: Vec<_> = workspace.usages(tag, false).into_iter().map(line).collect();
+        let mut lines: Vec<_> = workspace.usages(tag, family).into_iter().map(line).collect();
         lines.dedup();
-        Self::new(lines.into_iter())
+        Self::new(lines.into_iter(), MOST_USAGES)
     }
 }
 
@@ -90,7 +90,10 @@ pub(crate) struct NameCheck {
 impl NameCheck {
     pub fn new(workspace: &Workspace, name: &str) -> Self {
         match workspace.check_unlisted(name) {
-            Ok(()) => Self { fault: None, warning: workspace.case_clash(name).as_ref().map(sentence) },
+            Ok(()) => Self {
+                fault: None,
+                warning: workspace.case_clash(name).or_else(|| workspace.mistyped_parent(name)).as_ref().map(sentence),
+            },
             Err(error) => Self { fault: Some(error.to_string()), warning: None },
         }
     }

@@ -1,6 +1,7 @@
 //! The edits that the page asks for, and the check that each is based on the files as they are.
 
 use crate::refusal::Refusal;
+use gptags_format::diagnostic::Kind;
 use gptags_format::value::{self, ValueType};
 use gptags_project::{Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, Version, Workspace};
 use serde::{Deserialize, Serialize};
@@ -28,7 +29,9 @@ impl Edit {
         let plan = match self {
             Self::Add { name, file } => {
                 workspace.check_unlisted(name)?;
-                workspace.add(&[NewTag::new(name)], Some(file))?
+                let plan = workspace.add(&[NewTag::new(name)], Some(file))?;
+                check_exists(workspace, file)?;
+                plan
             }
             Self::Rename { from, to, merge } => {
                 let mut options = RenameOptions::default();
@@ -46,7 +49,11 @@ impl Edit {
                 workspace.remove(&[name], &options)?
             }
             Self::KeepOnly { name, file } => workspace.keep_one_listing(name, file)?,
-            Self::MoveToFile { name, file } => workspace.move_listing(name, None, file)?,
+            Self::MoveToFile { name, file } => {
+                let plan = workspace.move_listing(name, None, file)?;
+                check_exists(workspace, file)?;
+                plan
+            }
             Self::Comment { name, text } => workspace.set_comment(name, text)?,
             Self::Type { name, r#type } => {
                 let declared = value::parse_type(r#type).map_err(Error::from)?;
@@ -64,10 +71,16 @@ impl Edit {
         Ok(plan)
     }
 
+    /// The names that it gives to tags that exist.
+    pub fn new_names(&self) -> Vec<String> {
+        if let Self::Rename { to, .. } = self { vec![to.clone()] } else { Vec::new() }
+    }
+
     /// What it did, for the notice and the undo button.
     pub fn summary(&self) -> String {
         match self {
             Self::Add { name, .. } => format!("Added `{name}`"),
+            Self::Rename { from, to, merge: true } => format!("Merged `{from}` into `{to}`"),
             Self::Rename { from, to, .. } => format!("Renamed `{from}` to `{to}`"),
             Self::Remove { name, .. } => format!("Removed `{name}`"),
             Self::KeepOnly { name, file } => format!("Kept `{name}` only in {file}"),
@@ -81,6 +94,27 @@ impl Edit {
             Self::RemoveFile { file, .. } => format!("Deleted {file}"),
         }
     }
+}
+
+/// The page offers only files that exist, so one that the edit would create has gone since.
+fn check_exists(workspace: &Workspace, file: &str) -> Result<(), Refusal> {
+    let gone = |_| Refusal::stale(format!("nothing was written: {file} has gone since you chose it; choose another"));
+    workspace.file(file).map(drop).map_err(gone)
+}
+
+/// Whether source or data files would no longer build or load.
+pub(crate) fn breaks(plan: &Plan) -> bool {
+    plan.notes().iter().any(|note| note.kind == Kind::StillUsed)
+}
+
+/// Refuses a plan that must not be written unseen.
+pub(crate) fn check_harmless(plan: &Plan) -> Result<(), Refusal> {
+    if breaks(plan) {
+        return Err(Refusal::needs_consent(
+            "this would break source or data files; look at its preview first".to_owned(),
+        ));
+    }
+    Ok(())
 }
 
 /// A version as text, since a JavaScript number cannot hold 64 bits.
@@ -117,7 +151,9 @@ impl Basis {
                 (seen.keys().chain(now.keys()).find(|&path| seen.get(path) != now.get(path)).cloned(), "the preview")
             }
         };
-        let Some(path) = stale else { return Ok(()) };
+        let Some(path) = stale else {
+            return if let Self::Files(_) = self { check_harmless(plan) } else { Ok(()) };
+        };
         Err(Refusal::stale(format!(
             "nothing was written: {path} has changed since {since}, on disk or in another tab; \
              look at what is shown now, and try again"

@@ -10,8 +10,9 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed! {
     "adder.js" "api.js" "base.css" "chevron.svg" "comment.js" "connection.js" "dialog.js" "dom.js" "drag.js"
     "edits.js" "file-actions.js" "files.js" "hierarchy.js" "icons.js" "index.html" "inspector.js" "logo.svg" "main.js"
-    "menu.js" "outline.js" "overlays.css" "panels.css" "preview.js" "problems.js" "row.js" "shortcuts.js" "state.js"
-    "storage.js" "tag-actions.js" "toast.js" "tree-input.js" "tree.css" "tree.js"
+    "menu.js" "outline.js" "overlays.css" "panels.css" "places.js" "presses.js" "preview.js" "problems.js" "row.js"
+    "shortcuts.js" "state.js" "storage.js" "tag-actions.js" "toast.js" "tree-input.js" "tree.css" "tree.js"
+    "value-type.js"
 };
 
 /// The file of this name.

@@ -1,22 +1,30 @@
 //! What an edit would write, for the user to agree to.
 
 use crate::details::{Line, Usages, shortened};
-use crate::edit::{Basis, Edit};
+use crate::edit::{Basis, Edit, breaks};
 use crate::refusal::Refusal;
 use crate::snapshot::sentence;
 use gptags_build::find::is_tag_file;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
-use gptags_project::{Change, Workspace, line_diff};
+use gptags_project::{Change, Plan, Workspace, line_diff};
 use serde::Serialize;
 use similar::{DiffOp, DiffTag};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-// Anything beyond these limits is counted, but not shown.
-const MOST_FILES: usize = 100;
-const MOST_LINES: usize = 60;
-const MOST_REMARKS: usize = 20;
+/// How much of each long list is sent. The rest is counted, and the page asks for the whole when the user wants it.
+#[derive(Clone, Copy)]
+struct Limits {
+    files: usize,
+    lines: usize,
+    uses: usize,
+    remarks: usize,
+}
+
+const LONGEST_BLOCK: usize = 20;
+const START: Limits = Limits { files: 100, lines: 60, uses: 200, remarks: 20 };
+const WHOLE: Limits = Limits { files: usize::MAX, lines: usize::MAX, uses: usize::MAX, remarks: usize::MAX };
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,35 +32,62 @@ pub(crate) struct Preview {
     basis: Basis,
     /// Old name and new name of each redirect that is written.
     redirects: Vec<(String, String)>,
-    warnings: Vec<String>,
+    more_redirects: usize,
+    remarks: Vec<Remark>,
+    more_remarks: usize,
     /// Uses that the edit leaves behind.
     leftovers: Usages,
+    /// Whether some of those will no longer build or load.
+    breaks: bool,
     files: Vec<FileChange>,
     more_files: usize,
 }
 
+#[derive(Serialize)]
+struct Remark {
+    text: String,
+    place: Option<String>,
+}
+
+impl Remark {
+    fn new(note: &Diagnostic) -> Self {
+        Self { text: sentence(note), place: note.place.as_ref().map(|place| format!("{}:{}", place.path, place.line)) }
+    }
+}
+
 impl Preview {
-    pub fn new(workspace: &Workspace, edit: &Edit) -> Result<Self, Refusal> {
+    pub fn of_edit(workspace: &Workspace, edit: &Edit, whole: bool) -> Result<Self, Refusal> {
         let plan = edit.plan(workspace)?;
+        let new_names = edit.new_names();
+        let renamed = plan.changes().iter().filter(|_| !new_names.is_empty());
+        let redirects = renamed.flat_map(|change| new_redirects(workspace, change)).collect();
+        let new_parent = new_names.first().and_then(|name| workspace.new_parent(name));
+        Ok(Self::new(&plan, new_parent.as_ref(), redirects, whole))
+    }
+
+    pub fn of_plan(plan: &Plan, whole: bool) -> Self {
+        Self::new(plan, None, Vec::new(), whole)
+    }
+
+    fn new(plan: &Plan, remark: Option<&Diagnostic>, redirects: Vec<(String, String)>, whole: bool) -> Self {
+        let most = if whole { WHOLE } else { START };
         let is_use = |note: &&Diagnostic| matches!(note.kind, Kind::StillUsed | Kind::NotRewritten);
         let (uses, remarks): (Vec<_>, Vec<_>) =
-            plan.notes().iter().partition(|note| is_use(note) && note.place.is_some());
-        let mut warnings: Vec<String> = remarks.iter().take(MOST_REMARKS).map(|note| sentence(note)).collect();
-        if remarks.len() > MOST_REMARKS {
-            warnings.push(format!("and {} more remarks", remarks.len() - MOST_REMARKS));
-        }
+            remark.into_iter().chain(plan.notes()).partition(|note| is_use(note) && note.place.is_some());
         // Source and data come first, since the user knows what will happen to the tag files.
         let mut changes: Vec<&Change> = plan.changes().iter().collect();
         changes.sort_by_key(|change| is_tag_file(Path::new(&change.path)));
-        let renamed = plan.changes().iter().filter(|_| matches!(edit, Edit::Rename { .. }));
-        Ok(Self {
-            basis: Basis::of_preview(&plan),
-            redirects: renamed.flat_map(|change| new_redirects(workspace, change)).take(MOST_REMARKS).collect(),
-            warnings,
-            leftovers: Usages::new(uses.into_iter().filter_map(Line::of_problem)),
-            files: changes.into_iter().take(MOST_FILES).map(FileChange::new).collect(),
-            more_files: plan.changes().len().saturating_sub(MOST_FILES),
-        })
+        Self {
+            basis: Basis::of_preview(plan),
+            more_redirects: redirects.len().saturating_sub(most.remarks),
+            redirects: redirects.into_iter().take(most.remarks).collect(),
+            more_remarks: remarks.len().saturating_sub(most.remarks),
+            remarks: remarks.into_iter().take(most.remarks).map(Remark::new).collect(),
+            leftovers: Usages::new(uses.into_iter().filter_map(Line::of_problem), most.uses),
+            breaks: breaks(plan),
+            more_files: changes.len().saturating_sub(most.files),
+            files: changes.into_iter().take(most.files).map(|change| FileChange::new(change, most.lines)).collect(),
+        }
     }
 }
 
@@ -81,20 +116,26 @@ struct ChangedLine {
 }
 
 impl FileChange {
-    fn new(change: &Change) -> Self {
+    fn new(change: &Change, most: usize) -> Self {
         let (before, after) = change.texts().unwrap_or_default();
         let diff = line_diff(&before, &after);
         let (old, new) = (diff.old_slices(), diff.new_slices());
         let (mut lines, mut total) = (Vec::new(), 0);
         for (_, removed, added) in diff.ops().iter().map(DiffOp::as_tag_tuple).filter(|op| op.0 != DiffTag::Equal) {
             let (gone, come) = (&old[removed.clone()], &new[added.clone()]);
-            for (added, start, own, other) in [(false, removed.start, gone, come), (true, added.start, come, gone)] {
-                total += own.len();
-                lines.extend(own.iter().enumerate().take(MOST_LINES - lines.len()).map(|(offset, text)| ChangedLine {
-                    added,
-                    line: start + offset + 1,
-                    text: where_it_differs(text.trim_end(), other.get(offset).unwrap_or(&"")),
-                }));
+            total += gone.len() + come.len();
+            // A long block alternates between old and new lines, so that its start shows both.
+            let step = if gone.len() + come.len() > LONGEST_BLOCK { 1 } else { LONGEST_BLOCK };
+            for first in (0..gone.len().max(come.len())).step_by(step) {
+                for (added, start, own, other) in [(false, removed.start, gone, come), (true, added.start, come, gone)]
+                {
+                    let offsets = (first..own.len()).take(step.min(most - lines.len()));
+                    lines.extend(offsets.map(|offset| ChangedLine {
+                        added,
+                        line: start + offset + 1,
+                        text: where_it_differs(own[offset].trim_end(), other.get(offset).unwrap_or(&"")),
+                    }));
+                }
             }
         }
         let action = match (&change.before, &change.after) {

@@ -32,6 +32,7 @@ pub(crate) fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
         .route("/source-problems", post(source_problems))
         .route("/check", post(check))
         .route("/preview", post(preview))
+        .route("/preview-revert", post(preview_revert))
         .route("/apply", post(apply))
         .route("/revert", post(revert));
     // The guard alone compares the token, in constant time; here the first segment is only skipped.
@@ -58,6 +59,19 @@ struct Named {
 }
 
 #[derive(Deserialize)]
+struct Used {
+    name: String,
+    #[serde(default)]
+    family: bool,
+}
+
+#[derive(Deserialize)]
+struct Extent {
+    #[serde(default)]
+    whole: bool,
+}
+
+#[derive(Deserialize)]
 struct After {
     after: u64,
 }
@@ -76,6 +90,8 @@ struct Apply {
 #[derive(Deserialize)]
 struct Revert {
     step: u64,
+    /// That of a preview, if the user has seen one.
+    basis: Option<Basis>,
 }
 
 async fn project(State(session): Shared) -> Response {
@@ -91,8 +107,8 @@ async fn details(State(session): Shared, Json(Named { name }): Json<Named>) -> R
     blocking(move || Details::new(&session.state().workspace, &name).map(Json)).await
 }
 
-async fn usages(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {
-    blocking(move || Ok(Json(Usages::of(&session.state().workspace, &name)))).await
+async fn usages(State(session): Shared, Json(Used { name, family }): Json<Used>) -> Response {
+    blocking(move || Ok(Json(Usages::of(&session.state().workspace, &name, family)))).await
 }
 
 async fn source_problems(State(session): Shared, Json(Search { afresh }): Json<Search>) -> Response {
@@ -109,10 +125,19 @@ async fn check(State(session): Shared, Json(Named { name }): Json<Named>) -> Res
     blocking(move || Ok(Json(NameCheck::new(&session.state().workspace, &name)))).await
 }
 
-async fn preview(State(session): Shared, Json(edit): Json<Edit>) -> Response {
+async fn preview(State(session): Shared, Query(Extent { whole }): Query<Extent>, Json(edit): Json<Edit>) -> Response {
     blocking(move || {
         session.refresh()?;
-        Preview::new(&session.state().workspace, &edit).map(Json)
+        Preview::of_edit(&session.state().workspace, &edit, whole).map(Json)
+    })
+    .await
+}
+
+async fn preview_revert(State(session): Shared, Query(extent): Query<Extent>, Json(revert): Json<Revert>) -> Response {
+    blocking(move || {
+        session.refresh()?;
+        let (plan, _) = session.state().plan_revert(revert.step)?;
+        Ok(Json(Preview::of_plan(&plan, extent.whole)))
     })
     .await
 }
@@ -121,6 +146,6 @@ async fn apply(State(session): Shared, Json(Apply { edit, basis }): Json<Apply>)
     blocking(move || session.apply(&edit, &basis).map(Json)).await
 }
 
-async fn revert(State(session): Shared, Json(Revert { step }): Json<Revert>) -> Response {
-    blocking(move || session.revert(step).map(Json)).await
+async fn revert(State(session): Shared, Json(Revert { step, basis }): Json<Revert>) -> Response {
+    blocking(move || session.revert(step, basis.as_ref()).map(Json)).await
 }

@@ -1,6 +1,6 @@
 //! The editor's one workspace, and the edits made to it.
 
-use crate::edit::{Basis, Edit};
+use crate::edit::{Basis, Edit, check_harmless};
 use crate::history::History;
 use crate::refusal::Refusal;
 use crate::snapshot::{self, FileSummary};
@@ -24,6 +24,21 @@ pub(crate) struct State {
     history: History,
 }
 
+impl State {
+    /// The plan that takes a step back, and that step's summary.
+    pub fn plan_revert(&self, step: u64) -> Result<(Plan, String), Refusal> {
+        let (applied, summary) = self.history.get(step)?;
+        let plan = self.workspace.undo(applied).map_err(|error| match error.kind {
+            ErrorKind::Conflict => Refusal::stale(format!(
+                "{}; going on would wipe out a later change, made on disk or in another tab",
+                error.message
+            )),
+            _ => error.into(),
+        })?;
+        Ok((plan, summary.clone()))
+    }
+}
+
 /// A change that was written.
 #[derive(Serialize)]
 pub(crate) struct Step {
@@ -31,6 +46,8 @@ pub(crate) struct Step {
     summary: String,
     /// The first revision that shows it.
     revision: u64,
+    /// The files that it made.
+    created: Vec<String>,
 }
 
 pub(crate) struct Session {
@@ -108,18 +125,11 @@ impl Session {
     }
 
     /// Takes a step back. That is a step too, and taking it back is redo.
-    pub fn revert(&self, step: u64) -> Result<Step, Refusal> {
+    pub fn revert(&self, step: u64, basis: Option<&Basis>) -> Result<Step, Refusal> {
         let mut state = self.refreshed()?;
-        let (applied, summary) = state.history.get(step)?;
-        let (undo, summary) = (state.workspace.undo(applied), summary.clone());
-        let reverted =
-            undo.and_then(|plan| self.write(&mut state, plan, summary)).map_err(|error| match error.kind {
-                ErrorKind::Conflict => Refusal::stale(format!(
-                    "{}; going on would wipe out a later change, made on disk or in another tab",
-                    error.message
-                )),
-                _ => error.into(),
-            })?;
+        let (plan, summary) = state.plan_revert(step)?;
+        basis.map_or_else(|| check_harmless(&plan), |basis| basis.check(&plan))?;
+        let reverted = self.write(&mut state, plan, summary)?;
         state.history.forget(step);
         Ok(reverted)
     }
@@ -127,6 +137,8 @@ impl Session {
     fn write(&self, state: &mut State, plan: Plan, summary: String) -> Result<Step, Error> {
         state.workspace.apply(&plan)?;
         self.publish(state, Ok(()))?;
-        Ok(Step { step: state.history.record(plan, summary.clone()), summary, revision: state.revision })
+        let created = plan.changes().iter().filter(|change| change.before.is_none());
+        let created = created.map(|change| change.path.clone()).collect();
+        Ok(Step { step: state.history.record(plan, summary.clone()), summary, revision: state.revision, created })
     }
 }

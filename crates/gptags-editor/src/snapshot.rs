@@ -38,6 +38,7 @@ pub(crate) fn files(workspace: &Workspace) -> Vec<FileSummary> {
 
 /// The tags, each parent before its children. One array for each property is a third the size of one object for each tag.
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Columns<'a> {
     leaves: Vec<&'a str>,
     /// -1 for a root.
@@ -45,6 +46,7 @@ struct Columns<'a> {
     files: Vec<Vec<usize>>,
     comments: BTreeMap<usize, &'a str>,
     types: BTreeMap<usize, &'static str>,
+    old_names: BTreeMap<usize, &'a [String]>,
 }
 
 impl<'a> Columns<'a> {
@@ -56,6 +58,9 @@ impl<'a> Columns<'a> {
             columns.files.push(tag.facts.listings.iter().map(|listing| listing.file).collect());
             columns.comments.extend(tag.comment().map(|comment| (index, comment)));
             columns.types.extend(tag.value_type().map(|declared| (index, declared.name())));
+            if !tag.facts.old_names.is_empty() {
+                columns.old_names.insert(index, &tag.facts.old_names);
+            }
         }
         columns
     }

@@ -1,11 +1,11 @@
 //! Tells the workspace which files change on disk.
 
 use crate::session::Session;
-use gptags_project::Workspace;
+use gptags_build::find::Found;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -15,11 +15,13 @@ use std::{io, thread};
 const QUIET: Duration = Duration::from_millis(150);
 /// Events that never pause are passed on this long after the first.
 const LONGEST_DELAY: Duration = Duration::from_secs(1);
-/// How often the files are read while the system refuses to watch them.
-const POLL: Duration = Duration::from_secs(2);
+/// Events can be lost without a word: Windows drops them when its buffer overflows, and network drives send none. So after
+/// each pause the watcher is made anew and all files are looked at. A pause is this many times as long as that work.
+const PAUSE_FACTOR: u32 = 100;
+const SHORTEST_PAUSE: Duration = Duration::from_secs(3);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
-/// Linux needs a watch for each folder, so there only the project's own get one, and `target` none. Other systems watch
-/// a whole tree at once.
+/// Linux needs a watch for each folder. Other systems can watch a whole tree at once.
 const EACH_FOLDER: bool = cfg!(target_os = "linux");
 
 #[derive(PartialEq)]
@@ -50,16 +52,19 @@ pub(crate) fn start(session: Arc<Session>) -> io::Result<Watching> {
 fn follow(session: &Session, sender: &Sender<Signal>, signals: &Receiver<Signal>) {
     loop {
         // Watching starts before reading, so that no change is missed. A new watcher follows folders that were replaced.
-        let watched = folders(&session.state().workspace);
-        let watcher = watch(&watched, sender.clone());
-        let mut outcome = session.refresh();
-        if outcome.is_ok() && folders(&session.state().workspace) != watched {
+        let watched = Folders::of(session.state().workspace.found());
+        let start = Instant::now();
+        // Where the system refuses to watch, the look after each pause is all there is.
+        let _watcher = watch(&watched, sender.clone());
+        // The session shows a failure to the pages.
+        let _ = session.refresh();
+        let next_look = Instant::now() + (start.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        if Folders::of(session.state().workspace.found()) != watched {
             let _ = sender.send(Signal::Refresh);
         }
-        loop {
-            let timeout = if watcher.is_ok() && outcome.is_ok() { Duration::MAX } else { POLL };
-            match next_burst(signals, timeout) {
-                Signal::Written(paths) => outcome = session.files_changed(&Vec::from_iter(paths)),
+        while let Some(pause) = next_look.checked_duration_since(Instant::now()) {
+            match next_burst(signals, pause) {
+                Signal::Written(paths) => drop(session.files_changed(&Vec::from_iter(paths))),
                 Signal::Refresh => break,
                 Signal::Stop => return,
             }
@@ -82,21 +87,51 @@ fn next_burst(signals: &Receiver<Signal>, timeout: Duration) -> Signal {
     burst
 }
 
-/// The real paths of the project's folders, and of those that hold a linked file or a marker.
-fn folders(workspace: &Workspace) -> BTreeSet<PathBuf> {
-    let found = workspace.found();
-    let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
-    let holders = found.files.iter().chain(&found.markers).filter_map(|file| Some(real(file).parent()?.to_owned()));
-    found.folders.iter().map(real).chain(holders).collect()
+/// The folders of a project, by their real paths.
+#[derive(PartialEq)]
+struct Folders {
+    root: PathBuf,
+    /// Its own, and those that hold a linked file or a marker.
+    own: BTreeSet<PathBuf>,
+    /// Those in it that are not the game's, such as `target`.
+    skipped: Vec<PathBuf>,
 }
 
-fn watch(folders: &BTreeSet<PathBuf>, sender: Sender<Signal>) -> notify::Result<RecommendedWatcher> {
-    let own = folders.clone();
+impl Folders {
+    fn of(found: &Found) -> Self {
+        let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
+        let holders = found.files.iter().chain(&found.markers).filter_map(|file| Some(real(file).parent()?.to_owned()));
+        Self {
+            root: found.folders.first().map(real).unwrap_or_default(),
+            own: found.folders.iter().map(real).chain(holders).collect(),
+            skipped: found.skipped.iter().map(real).collect(),
+        }
+    }
+
+    /// The watches that cover the project's own folders and no skipped one: a build's events would crowd out the others.
+    fn watches(&self, each_folder: bool) -> Vec<(&Path, RecursiveMode)> {
+        // The root holds `.git`, and is where `target` will appear.
+        let is_mixed =
+            |folder: &Path| folder == self.root || self.skipped.iter().any(|skipped| skipped.starts_with(folder));
+        let is_tree = |folder: &Path| !each_folder && self.own.contains(folder) && !is_mixed(folder);
+        let mode = |folder| if is_tree(folder) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        let uncovered = self.own.iter().filter(|folder| !folder.parent().is_some_and(is_tree));
+        uncovered.map(|folder| (folder.as_path(), mode(folder))).collect()
+    }
+}
+
+fn watch(folders: &Folders, sender: Sender<Signal>) -> notify::Result<RecommendedWatcher> {
+    let own = folders.own.clone();
+    let skipped = folders.skipped.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let is_own = |path: &PathBuf| path.ancestors().take(2).any(|folder| own.contains(folder));
+        // Windows tells of each write inside a folder as a change to that folder.
+        let is_build = |event: &Event| {
+            event.kind == EventKind::Modify(ModifyKind::Any) && event.paths.iter().all(|path| skipped.contains(path))
+        };
         let signal = match event {
             Ok(event) if event.need_rescan() => Signal::Refresh,
-            Ok(event) if event.kind.is_access() || !event.paths.iter().any(is_own) => return,
+            Ok(event) if event.kind.is_access() || is_build(&event) || !event.paths.iter().any(is_own) => return,
             Ok(Event { kind: EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any), paths, .. }) => {
                 Signal::Written(paths.into_iter().collect())
             }
@@ -104,12 +139,8 @@ fn watch(folders: &BTreeSet<PathBuf>, sender: Sender<Signal>) -> notify::Result<
         };
         let _ = sender.send(signal);
     })?;
-    for folder in folders {
-        if EACH_FOLDER {
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
-        } else if !folder.parent().is_some_and(|parent| folders.contains(parent)) {
-            watcher.watch(folder, RecursiveMode::Recursive)?;
-        }
+    for (folder, mode) in folders.watches(EACH_FOLDER) {
+        watcher.watch(folder, mode)?;
     }
     Ok(watcher)
 }
@@ -117,6 +148,39 @@ fn watch(folders: &BTreeSet<PathBuf>, sender: Sender<Signal>) -> notify::Result<
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::fs;
+
+    fn game_with_build_output() -> (tempfile::TempDir, Folders) {
+        let folder = tempfile::tempdir().unwrap();
+        for file in ["assets/maps/a.json", "target/CACHEDIR.TAG", "tools/src/a.rs", "tools/target/CACHEDIR.TAG"] {
+            fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(file), "").unwrap();
+        }
+        let folders = Folders::of(&gptags_build::find::find(folder.path()));
+        (folder, folders)
+    }
+
+    #[test]
+    fn where_whole_trees_are_watched_none_of_them_holds_build_output() {
+        let (_folder, folders) = game_with_build_output();
+        let watches = folders.watches(false).into_iter();
+        let watches =
+            watches.map(|(path, mode)| (path.strip_prefix(&folders.root).unwrap(), mode == RecursiveMode::Recursive));
+        let expected = [("", false), ("assets", true), ("tools", false), ("tools/src", true)];
+        assert_eq!(Vec::from_iter(watches), expected.map(|(path, is_tree)| (Path::new(path), is_tree)));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_build_gives_no_signal_and_a_save_after_it_does() {
+        let (_folder, folders) = game_with_build_output();
+        let (sender, signals) = mpsc::channel();
+        let _watcher = watch(&folders, sender).unwrap();
+        (0..100).for_each(|nth| fs::write(folders.root.join(format!("target/{nth}.o")), "code").unwrap());
+        let saved = folders.root.join("assets/maps/a.json");
+        fs::write(&saved, "[]").unwrap();
+        assert!(signals.recv_timeout(Duration::from_secs(60)).unwrap() == Signal::Written([saved].into()));
+    }
 
     #[test]
     fn a_burst_of_changes_is_one_reload_and_does_not_swallow_the_stop() {

@@ -37,6 +37,7 @@ mod error;
 mod ids;
 mod init;
 mod lint;
+mod new_parent;
 mod plan;
 mod rewrite;
 mod root;

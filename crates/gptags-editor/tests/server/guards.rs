@@ -3,7 +3,7 @@
 use crate::game::{CORE, Game, ITEMS, add};
 use serde_json::json;
 
-const ROUTES: [(&str, &str); 11] = [
+const ROUTES: [(&str, &str); 12] = [
     ("GET", ""),
     ("GET", "main.js"),
     ("GET", "api/project"),
@@ -13,6 +13,7 @@ const ROUTES: [(&str, &str); 11] = [
     ("POST", "api/source-problems"),
     ("POST", "api/check"),
     ("POST", "api/preview"),
+    ("POST", "api/preview-revert"),
     ("POST", "api/apply"),
     ("POST", "api/revert"),
 ];

@@ -99,3 +99,13 @@ fn a_file_saved_on_windows_is_previewed_as_text_and_keeps_its_form() {
     game.apply(&edit, &preview["basis"]).json();
     assert_eq!(fs::read(game.path(ITEMS)).unwrap()[..100], utf16("Item.Blade")[..100]);
 }
+
+#[test]
+fn a_change_that_gives_no_event_is_found_all_the_same() {
+    let game = Game::prepared(|root| fs::hard_link(root.join(ITEMS), root.join("../other-name")).unwrap());
+    // The second change comes after the watcher has started, and no folder that it watches hears of either.
+    for leaf in ["First", "Second"] {
+        game.write("../other-name", &tag_file(&[leaf]));
+        game.until(has(leaf));
+    }
+}
