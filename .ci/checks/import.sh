@@ -83,6 +83,16 @@ game "16 25 0 0" "$real/planetguardian.csv"
 game "662 830 6 0" "$real/simplequest_tags.ini"
 game "662 830 6 26" "$real/simplequest_redirects.ini" "$real/simplequest_tags.ini"
 
+# The same two files as an Unreal project has them. Every name is repaired, and an update then finds nothing new.
+mkdir -p "$work/unreal/Config" "$work/unreal/Plugins/Quest/Config/Tags"
+cp "$real/simplequest_redirects.ini" "$work/unreal/Config/DefaultGameplayTags.ini"
+cp "$real/simplequest_tags.ini" "$work/unreal/Plugins/Quest/Config/Tags"
+gptags import "$work/unreal" --repair --force --out tags/game.gptags 2>"$work/report" || { cat "$work/report"; exit 1; }
+expect "tags after a repair" 668 "$(jq '.tags | length' tags/game.gptags)"
+cp tags/game.gptags "$work/repaired.gptags"
+gptags import "$work/unreal" --update --out tags/game.gptags 2>"$work/report" || { cat "$work/report"; exit 1; }
+cmp tags/game.gptags "$work/repaired.gptags"
+
 if gptags import "$real/simplequest_redirects.ini" --out "$work/none.gptags" 2>"$work/report"; then
     echo "A file without tags was imported." >&2
     exit 1

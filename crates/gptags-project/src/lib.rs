@@ -48,7 +48,7 @@ mod workspace;
 
 pub use change::{Change, Replacement, line_diff};
 pub use compile::compile;
-pub use edit::{NewTag, RemoveOptions, RenameOptions};
+pub use edit::{NewTag, RemoveOptions, RenameOptions, join};
 pub use error::{Error, ErrorKind, has_errors};
 pub use gptags_scan::{Findings, Form, Use};
 pub use ids::Decoder;

@@ -34,6 +34,10 @@ impl Args {
             })?,
             _ => Format::Ini,
         };
+        let format = match self.out.as_os_str() == "-" {
+            true => format,
+            false => format.at(&Context::current_folder()?.join(&self.out)),
+        };
         let workspace = context.open()?;
         let exported = unreal::export(workspace.valid_vocabulary()?, workspace.files(), format, self.plain)
             .map_err(Error::from)?;

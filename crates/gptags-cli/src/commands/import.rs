@@ -1,17 +1,24 @@
 use crate::context::{Context, Failure, Outcome, Writing};
 use crate::report::{self, count};
-use gptags_import::unreal::{self, ImportOptions};
-use std::path::PathBuf;
+use gptags_format::diagnostic::Kind;
+use gptags_format::file::TagFile;
+use gptags_format::name::quoted;
+use gptags_import::unreal::{self, Destination, ImportOptions, Imported};
+use gptags_project::{Error, ErrorKind, Root, Workspace};
+use std::path::{Path, PathBuf};
 
-/// Make a tag file of Unreal's .ini lists and CSV or JSON data tables
+/// Make a tag file of an Unreal project, its .ini lists, data tables and C++, or of a list of names
 #[derive(clap::Args)]
 pub struct Args {
-    /// All of one project's files together, since a redirect may lead into another
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// Folders, files and patterns, all of one project together, since a redirect may lead into another file
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// The .gptags file to write, or - for standard output
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", default_value = "tags/unreal.gptags")]
     out: PathBuf,
+    /// Give legal names to the tags that break the rules, and list them
+    #[arg(long)]
+    repair: bool,
     /// Go on without the names that break the rules
     #[arg(long)]
     skip_invalid: bool,
@@ -21,6 +28,9 @@ pub struct Args {
     /// The encoding of files that are not Unicode, such as windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// Add what is new to the output, and keep all that it has
+    #[arg(long, conflicts_with = "force")]
+    update: bool,
     /// Replace the output if it exists
     #[arg(long)]
     force: bool,
@@ -30,20 +40,94 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
+        let is_printed = self.out.as_os_str() == "-";
+        if self.update && is_printed {
+            return Err(Error::new(ErrorKind::Invalid, "--update needs a file to update", "name it with --out").into());
+        }
+        let old = self.old_file(is_printed)?;
+        let project = project_around(&self.out, context)?;
+        let destination = Destination {
+            others: project.iter().flat_map(|project| other_files(project, &self.out)).collect(),
+            updated: old.as_ref().filter(|_| self.update),
+        };
         let mut options = ImportOptions::default();
-        (options.skip_invalid, options.keep_case, options.encoding) =
-            (self.skip_invalid, self.keep_case, self.encoding);
-        let imported = unreal::import(&self.files, &options).map_err(|problems| {
+        (options.skip_invalid, options.repair) = (self.skip_invalid, self.repair);
+        (options.keep_case, options.encoding) = (self.keep_case, self.encoding.clone());
+        let imported = unreal::import(&self.paths, &destination, &options).map_err(|problems| {
             report::problems(&problems);
             Failure::Reported
         })?;
+        if self.paths.iter().any(|path| !path.is_file() || path.extension().is_some_and(|it| it == "uproject")) {
+            imported.files.iter().for_each(|file| report::status("Read", file));
+        }
         report::problems(&imported.problems);
-        context.deliver(&self.out, imported.bytes, self.force, &self.writing)?;
-        if self.out.as_os_str() != "-" && !gptags_build::find::is_tag_file(&self.out) {
+        report_repairs(&imported);
+        let bytes = match &old {
+            Some(old) if self.update => gptags_project::join(old, &String::from_utf8_lossy(&imported.bytes))?,
+            Some(old) if self.force => {
+                report::problems(&unreal::losses(old, &imported.bytes));
+                imported.bytes.clone()
+            }
+            Some(_) => {
+                let message = format!("{} exists already", self.out.display());
+                let help = "add what is new to it with --update, replace it with --force, or name another file";
+                return Err(Error::new(ErrorKind::Exists, message, help).into());
+            }
+            None => imported.bytes.clone(),
+        };
+        context.deliver(&self.out, bytes, old.is_some(), &self.writing)?;
+        if !is_printed && !gptags_build::find::is_tag_file(&self.out) {
             report::warning("the build reads only files whose names end in .gptags");
         }
-        let (listed, redirects) = (count(imported.listed, "tag"), count(imported.redirects, "redirect"));
-        report::status("Imported", &format!("{listed} ({} with their parents) and {redirects}", imported.tags));
+        report_summary(&imported, destination.updated.is_some());
         Ok(())
     }
+
+    /// The output as it is now. For an update that has none yet, the project's other files still count.
+    fn old_file(&self, is_printed: bool) -> Result<Option<TagFile>, Error> {
+        let path = self.out.display().to_string();
+        if is_printed || !self.out.is_file() {
+            return Ok(self.update.then(|| TagFile::parse(&path, b"{\n  \"registered\": true,\n  \"tags\": []\n}\n")));
+        }
+        let bytes = std::fs::read(&self.out).map_err(|cause| Error::io("read", &path, &cause))?;
+        Ok(Some(TagFile::parse(&path, &bytes)))
+    }
+}
+
+/// The project that the output lands in, if any. For standard output, that is the current one.
+fn project_around(out: &Path, context: &Context) -> Result<Option<Workspace>, Error> {
+    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let folder = Context::current_folder()?.join(out).ancestors().skip(1).find_map(real).unwrap_or_default();
+    let root = context.root.clone().or_else(|| Some(Root::locate(&folder).ok()?.path));
+    let root = root.and_then(|root| real(&root)).filter(|root| folder.starts_with(root) || out.as_os_str() == "-");
+    root.map(|root| Workspace::open(&root)).transpose()
+}
+
+fn other_files<'a>(project: &'a Workspace, out: &Path) -> impl Iterator<Item = &'a TagFile> {
+    let out = dunce::canonicalize(out).ok();
+    project.files().iter().filter(move |file| dunce::canonicalize(project.root().join(file.path())).ok() != out)
+}
+
+/// The table of old and new names.
+fn report_repairs(imported: &Imported) {
+    let width = imported.repairs.keys().map(|old| quoted(old).chars().count()).max().unwrap_or(0);
+    for (old, new) in &imported.repairs {
+        report::status("Repaired", &format!("{:width$} -> `{new}`", quoted(old)));
+    }
+}
+
+fn report_summary(imported: &Imported, is_update: bool) {
+    let [tag, redirect] = if is_update { ["new tag", "new redirect"] } else { ["tag", "redirect"] };
+    let parents = if is_update { String::new() } else { format!(" ({} with their parents)", imported.tags) };
+    let (listed, redirects) = (count(imported.listed, tag), count(imported.redirects, redirect));
+    let of_kind = |kind| imported.problems.iter().filter(|problem| problem.kind == kind).count();
+    let remarks = [
+        (of_kind(Kind::Rejected), "name", "rejected"),
+        (imported.repairs.len(), "name", "repaired"),
+        (imported.respelled, "name", "respelled"),
+        (of_kind(Kind::DroppedRedirect), "redirect", "dropped"),
+    ];
+    let remarks = remarks.into_iter().filter(|(number, ..)| *number > 0);
+    let remarks: String = remarks.map(|(number, noun, verb)| format!("; {} {verb}", count(number, noun))).collect();
+    report::status("Imported", &format!("{listed}{parents} and {redirects}{remarks}"));
 }

@@ -4,6 +4,7 @@ mod check;
 mod edit;
 mod game;
 mod import;
+mod import_project;
 mod output;
 mod rename;
 mod sandbox;

@@ -1,11 +1,21 @@
-//! Unreal's tag lists: `.ini` files, and data tables as CSV or JSON.
+//! Unreal's tag lists: `.ini` files, data tables as CSV or JSON, declarations in C++, and plain lists of names.
 
+mod cpp;
+mod destination;
+mod escapes;
 mod export;
+mod find;
 mod import;
 mod ini;
+mod inputs;
+mod list;
+mod new_file;
 mod redirects;
+mod repair;
+mod spellings;
 mod table;
 
+pub use destination::{Destination, losses};
 pub use export::{Exported, export};
 pub use import::{ImportOptions, Imported, import};
 
@@ -18,8 +28,10 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// `DefaultGameplayTags.ini` and the files in `Config/Tags`.
+    /// An `.ini` file. An export has the section of `DefaultGameplayTags.ini`.
     Ini,
+    /// An `.ini` file under `Config/Tags`, where Unreal reads another section.
+    IniInTagsFolder,
     /// A data table with the row type `GameplayTagTableRow`.
     Csv,
     /// The same table as JSON.
@@ -41,6 +53,14 @@ impl Format {
     pub fn to_write(path: &Path) -> Option<Self> {
         Self::of(path).filter(|_| !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv")))
     }
+
+    /// The form of this format that Unreal reads at an absolute path.
+    pub fn at(self, path: &Path) -> Self {
+        let is_named = |folder: &Path, name| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        let is_tags =
+            |folder: &Path| is_named(folder, "Tags") && folder.parent().is_some_and(|it| is_named(it, "Config"));
+        if self == Self::Ini && path.ancestors().any(is_tags) { Self::IniInTagsFolder } else { self }
+    }
 }
 
 /// Whether a file is one of Unreal's tag lists. Those declare tags and old names, and use none.
@@ -55,11 +75,6 @@ pub fn is_tag_list(path: &Path, text: &str) -> bool {
 /// Whether Unreal takes a name for no tag at all. It writes an empty name as `None`.
 fn is_none(name: &str) -> bool {
     name.eq_ignore_ascii_case("None")
-}
-
-/// The error for an input that has no tags in it.
-fn no_tags(text: &Text, help: &str) -> Diagnostic {
-    Diagnostic::error(Kind::Syntax, "the file has no tags in it").help(help).at(text, 0..0)
 }
 
 /// A place in one of the inputs.
@@ -98,7 +113,13 @@ struct Entries<'a> {
     redirects: Vec<Redirect<'a>>,
     /// A tag and the name of its type, from our own export.
     types: Vec<(String, String, Origin<'a>)>,
+    /// The data tables that settings refer to.
+    assets: Vec<(String, Origin<'a>)>,
     problems: Vec<Diagnostic>,
-    /// How many entries of any kind were met.
-    seen: usize,
+}
+
+impl Entries<'_> {
+    fn counts(&self) -> [usize; 4] {
+        [self.tags.len(), self.redirects.len(), self.assets.len(), self.problems.len()]
+    }
 }

@@ -1,6 +1,6 @@
-//! Reads the rows of a data table that was exported as CSV or JSON.
+//! Reads the rows of a data table that was exported as CSV or JSON, or a JSON list of names.
 
-use super::{Entries, Origin, Redirect, Tag, no_tags};
+use super::{Entries, Origin, Redirect, Tag};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::json::{self, Value};
 use gptags_format::name::quoted;
@@ -20,7 +20,6 @@ pub(super) fn is_formula(cell: &str) -> bool {
 
 impl<'a> Entries<'a> {
     fn row(&mut self, origin: Origin<'a>, name: String, [comment, ty, redirects]: [String; 3]) {
-        self.seen += 1;
         if !ty.trim().is_empty() {
             self.types.push((name.clone(), ty.trim().to_owned(), origin.clone()));
         }
@@ -59,6 +58,14 @@ fn header(text: &Text) -> Option<(usize, u8, csv::StringRecord)> {
     find(&|cell| TAG.contains(&cell)).or_else(|| find(&|cell| TAG.iter().any(|name| is_column(cell, name))))
 }
 
+pub(super) fn has_header(text: &Text) -> bool {
+    header(text).is_some()
+}
+
+pub(super) fn starts_with_header(text: &Text) -> bool {
+    header(text).is_some_and(|(start, ..)| text.as_str()[..start].trim().is_empty())
+}
+
 fn is_column(cell: &str, name: &str) -> bool {
     cell.replace(|character: char| character.is_whitespace() || matches!(character, '_' | '"'), "")
         .eq_ignore_ascii_case(name)
@@ -82,7 +89,7 @@ fn without_padding(text: &str, delimiter: u8) -> (String, Vec<usize>) {
 pub(super) fn read_csv<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result<(), Diagnostic> {
     let Some((start, delimiter, header)) = header(text) else {
         let help = "a table needs a header row with a column named Tag or TagName, between commas, semicolons or tabs";
-        return Err(no_tags(text, help));
+        return Err(Diagnostic::error(Kind::Syntax, "the table has no column of tags").help(help).at(text, 0..0));
     };
     let column = |names: &[&str]| {
         let exact = header.iter().position(|cell| names.contains(&cell));
@@ -135,7 +142,8 @@ pub(super) fn read_csv<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result<
 }
 
 pub(super) fn read_json<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result<(), Diagnostic> {
-    let help = r#"a data table is a list of rows, like [{"Tag": "Effects.Buff", "DevComment": ""}]"#;
+    let help =
+        r#"write a list of names, like ["Effects.Buff"], or of rows, like [{"Tag": "Effects.Buff", "DevComment": ""}]"#;
     let wrong = |value: Value<'_>, what: &str| {
         Diagnostic::error(Kind::Field, format!("{what} is {}", value.kind())).help(help).at(text, value.span())
     };
@@ -144,6 +152,10 @@ pub(super) fn read_json<'a>(text: &'a Text, entries: &mut Entries<'a>) -> Result
     }
     let table = Value::parse(text.as_str()).map_err(|error| json::syntax_error(text, text.as_str(), &error))?;
     for row in table.items().ok_or_else(|| wrong(table, "the file"))? {
+        if let Some(name) = row.as_string() {
+            entries.row(Origin { text, span: row.span() }, name, Default::default());
+            continue;
+        }
         let members = row.members().ok_or_else(|| wrong(row, "this row"))?;
         let member = |name: &str| {
             let named = |same: &dyn Fn(&str) -> bool| {

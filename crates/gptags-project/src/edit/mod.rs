@@ -4,6 +4,7 @@ mod add;
 mod describe;
 mod duplicate;
 mod files;
+mod join;
 mod list;
 mod lock;
 pub(crate) mod open_file;
@@ -13,6 +14,7 @@ mod rename;
 
 pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
+pub use join::join;
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
 
