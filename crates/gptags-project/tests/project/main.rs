@@ -1,7 +1,9 @@
 //! Plans and edits, through the library. The commands' own tests are in `gptags-cli`.
 
 mod changes;
+mod completion;
 mod files;
+mod fixes;
 mod plans;
 mod properties;
 

@@ -113,7 +113,7 @@ proptest! {
         let folder = Folder::new(&[("a.gptags", r#"{"registered": true, "tags": ["Hex.Sleep"]}"#)]);
         for extension in ["rs", "ron", "json", "toml", "lua", "yaml", "csv", "ini", "xml", "md", "own"] {
             folder.write(&format!("a.{extension}"), &pieces.concat());
-            let _ = unreal::import(&[folder.path(&format!("a.{extension}"))], &ImportOptions::default());
+            let _ = unreal::import(&[folder.path(&format!("a.{extension}"))], &Default::default(), &ImportOptions::default());
         }
         let workspace = folder.open();
         workspace.check(&[]);

@@ -1,0 +1,120 @@
+//! The edits that put a problem right.
+
+use crate::validate::Effect;
+use crate::workspace::{SourceText, holds_tags};
+use crate::{Change, Error, NewTag, Plan, RenameOptions, Replacement, Workspace};
+use gptags_format::diagnostic::{Diagnostic, Kind};
+use gptags_format::lock::FILE_NAME as LOCK;
+use gptags_format::{name, rule, suggest};
+use std::ops::Range;
+
+/// One way to put a problem right. [`Workspace::fix`] makes its plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// What it does, for a button or a menu. The fixes of one problem have different titles.
+    pub title: String,
+    action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Action {
+    /// Writes `new` for the name `old`, which stands within a span of a file.
+    Write {
+        path: String,
+        span: Range<usize>,
+        old: String,
+        new: String,
+    },
+    Add(String),
+    Register(String),
+    Merge {
+        old: String,
+        new: String,
+    },
+}
+
+impl Workspace {
+    /// The fixes for a problem of [`check`](Self::check), the most likely first. No file is read.
+    pub fn fixes(&self, problem: &Diagnostic) -> Vec<Fix> {
+        let Some((tag, path)) = problem.tag.as_deref().zip(problem.path()) else { return Vec::new() };
+        let write = |title: String, new: &str| {
+            let (path, old, new) = (path.to_owned(), tag.to_owned(), new.to_owned());
+            Fix { title, action: Action::Write { path, span: problem.span.clone(), old, new } }
+        };
+        let library = if holds_tags(path) { None } else { self.library_at(path, &problem.span) };
+        let vocabulary = library.map_or(self.vocabulary(), |library| &library.vocabulary);
+        // A name that reads as a keyword or a number would change the meaning of a rule.
+        let is_writable = |name: &&str| rule::is_plain_word(name) && self.is_written_at(path, &problem.span, tag);
+        match (problem.kind, self.tags().get(tag)) {
+            (Kind::OldName, _) => {
+                let today = vocabulary.resolve(tag).map(|index| vocabulary.name(index)).filter(|today| *today != tag);
+                Vec::from_iter(today.filter(is_writable).map(|new| write(format!("Write the new name `{new}`"), new)))
+            }
+            (Kind::Case, Some(_)) => self.merges(tag),
+            (Kind::UnknownTag | Kind::Missing | Kind::Comment, Some(found)) if library.is_none() => {
+                let drafts = found.facts.files.iter().map(|&file| self.files()[file].path().to_owned());
+                let register = |path| Fix { title: format!("Register {path}"), action: Action::Register(path) };
+                drafts.filter(|_| !found.facts.registered).map(register).collect()
+            }
+            (Kind::UnknownTag | Kind::Missing | Kind::Comment, _) => {
+                let nearest = suggest::nearest(tag, vocabulary.names()).into_iter().filter(is_writable);
+                let may_add = library.is_none() && self.check_name(tag).is_ok();
+                let add =
+                    may_add.then(|| Fix { title: format!("Create `{tag}`"), action: Action::Add(tag.to_owned()) });
+                nearest.map(|near| write(format!("Use `{near}`"), near)).chain(add).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The plan of a fix.
+    pub fn fix(&self, fix: &Fix) -> Result<Plan, Error> {
+        match &fix.action {
+            Action::Add(tag) => self.add(&[NewTag::new(tag)], None),
+            Action::Register(path) => self.set_registered(path, true),
+            Action::Merge { old, new } => {
+                self.rename(old, new, &RenameOptions { merge: true, ..RenameOptions::default() })
+            }
+            Action::Write { path, span, old, new } => {
+                let changed = || Error::conflict(path, "has changed");
+                let source = match self.bytes(path) {
+                    Some(bytes) => SourceText::decode(path, bytes.to_vec()).ok_or_else(changed)?,
+                    None => self.source_text(path)?,
+                };
+                let at = source.text.as_str().get(span.clone()).and_then(|written| written.find(old));
+                let start = span.start + at.ok_or_else(changed)?;
+                let replacement = Replacement { span: start..start + old.len(), text: new.clone() };
+                let plan = Plan::new(self.root(), vec![Change::replace(source, vec![replacement])], Vec::new());
+                if holds_tags(path) { self.complete(plan, Effect::KeepsTags) } else { Ok(plan) }
+            }
+        }
+    }
+
+    /// Joins a tag and each sibling that differs from it only by case, in either direction.
+    fn merges(&self, tag: &str) -> Vec<Fix> {
+        let tree = self.tags().tree();
+        let siblings = tree.children(name::parent(tag).and_then(|parent| tree.find(parent)));
+        let twins = siblings.map(|index| tree.name(index)).filter(|it| *it != tag && it.eq_ignore_ascii_case(tag));
+        let merge = |(old, new): (&str, &str)| Fix {
+            title: format!("Merge `{old}` into `{new}`"),
+            action: Action::Merge { old: old.to_owned(), new: new.to_owned() },
+        };
+        twins.flat_map(|twin| [(tag, twin), (twin, tag)]).map(merge).collect()
+    }
+
+    /// Whether a problem points at the name itself. One about a redirect, say, may name a tag at the end of its chain.
+    fn is_written_at(&self, path: &str, span: &Range<usize>, tag: &str) -> bool {
+        if !holds_tags(path) {
+            return span.len() == tag.len();
+        }
+        let written = self.file(path).ok().and_then(|file| file.text.as_str().get(span.clone()));
+        path != LOCK && written.is_some_and(|written| written.trim_matches('"') == tag)
+    }
+
+    /// The library whose own macro has the name at this span, if any.
+    fn library_at(&self, path: &str, span: &Range<usize>) -> Option<&gptags_scan::Library> {
+        let library = self.search().library_of(path)?;
+        let mut uses = self.uses().filter(|(other, _)| *other == path);
+        uses.any(|(_, found)| found.span == *span && found.in_library_macro).then_some(library)
+    }
+}
