@@ -1,9 +1,12 @@
 //! Turns a checked vocabulary into the tables that [`gptags_format::tables`] describes.
 
 use crate::perfect_hash::{self, FREE, NEVER_IN_FIRST_SLOT};
-use gptags_format::file::TagFile;
+use gptags_format::file::{Spanned, TagFile};
+use gptags_format::history::Resolver;
+use gptags_format::history::table::OwnedTable;
 use gptags_format::name;
 use gptags_format::notes::Note;
+use gptags_format::redirects::Redirects;
 use gptags_format::tables::{self, NO_PARENT, OrdinalRange, RECORD, SLOT, Source, Tables};
 use gptags_format::vocabulary::Vocabulary;
 use std::ops::Range;
@@ -36,10 +39,20 @@ pub fn tables(vocabulary: &Vocabulary, files: &[TagFile]) -> Tables {
         old_ids: old_ids.leak(),
         members: members.leak(),
         families: families.leak(),
+        history: history(vocabulary).leak(),
         scopes: Vec::from_iter(vocabulary.scopes.iter().map(String::as_str)).join(" ").leak(),
         notes: notes.leak(),
         sources: sources.leak(),
     }
+}
+
+fn history(vocabulary: &Vocabulary) -> OwnedTable {
+    if vocabulary.history.is_empty() {
+        return OwnedTable::default();
+    }
+    let redirects = Redirects::new(vocabulary.redirects.clone());
+    let table = OwnedTable::new(&mut Resolver::new(&vocabulary.history, &redirects), |tag| vocabulary.value_type(tag));
+    table.expect("the merge has counted the old ids")
 }
 
 fn leak(text: &str) -> &'static str {
@@ -99,12 +112,23 @@ fn source(vocabulary: &Vocabulary, file: &TagFile, members: &mut Vec<u8>) -> Sou
     let scopes = file.scopes.iter().map(|scope| leak(&scope.value)).filter(|&scope| scope != name::SOURCE_SCOPE);
     let notes = file.notes().filter(|note| vocabulary.find(note.tag).is_some());
     let notes = notes.map(|note| Note { tag: leak(note.tag), key: note.key.map(leak), text: leak(note.text) });
+    // A name may be written twice in one file. Its longer history is then the one that counts.
+    let mut histories = Vec::from_iter(&file.history);
+    histories.sort_by_key(|(name, list)| (&name.value, std::cmp::Reverse(list.len())));
+    histories.dedup_by_key(|(name, _)| &name.value);
+    let history = histories.into_iter().flat_map(|(name, list)| {
+        list.iter().map(|Spanned { value: entry, .. }| {
+            let became = entry.became.as_ref().map(ToString::to_string).unwrap_or_default();
+            (leak(&name.value), entry.value_type, leak(&became), entry.drops)
+        })
+    });
     Source {
         path: leak(file.path()),
         listed: add_members(vocabulary, file.tags.iter().map(|tag| tag.value.as_str()).collect(), members),
         typed: add_members(vocabulary, file.types.iter().map(|(tag, _)| tag.value.as_str()).collect(), members),
         redirects: redirects.leak(),
         families: Vec::from_iter(families).leak(),
+        history: Vec::from_iter(history).leak(),
         scopes: Vec::from_iter(scopes).leak(),
         notes: Vec::from_iter(notes).leak(),
     }

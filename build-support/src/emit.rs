@@ -3,6 +3,7 @@
 use crate::name_table::{NameTable, Origin};
 use crate::{bake, constants};
 use gptags_format::file::TagFile;
+use gptags_format::history::table::Table;
 use gptags_format::name;
 use gptags_format::tables::{Source, Tables};
 use gptags_format::vocabulary::Vocabulary;
@@ -41,14 +42,17 @@ fn source_notes(tables: &Tables) -> String {
 /// The notes are in files of their own, which the runtime's module `notes` includes only if the game has turned them on.
 fn tables_source(tables: &Tables) -> String {
     let mut sources = String::new();
-    for (nth, Source { path, listed, typed, redirects, families, scopes, .. }) in tables.sources.iter().enumerate() {
+    for (nth, Source { path, listed, typed, redirects, families, history, scopes, .. }) in
+        tables.sources.iter().enumerate()
+    {
         let _ = writeln!(
             sources,
             "        Source {{ path: {path:?}, listed: {listed:?}, typed: {typed:?}, redirects: &{redirects:?}, \
-             families: &{families:?}, scopes: &{scopes:?}, notes: notes::of_source({nth}) }},"
+             families: &{families:?}, history: &{history:?}, scopes: &{scopes:?}, notes: notes::of_source({nth}) }},"
         );
     }
     let Tables { families, scopes, .. } = tables;
+    let history = history_source(tables.history);
     let (multipliers, slots) = (tables.multipliers.len(), tables.slots.len());
     format!(
         r#"static MULTIPLIERS: Aligned<[u8; {multipliers}]> = Aligned(*include_bytes!("multipliers.bin"));
@@ -61,6 +65,7 @@ const TABLES: Tables = Tables {{
     old_ids: include_bytes!("old_ids.bin"),
     members: include_bytes!("members.bin"),
     families: &{families:?},
+    history: {history},
     scopes: {scopes:?},
     notes: notes::ALL,
     sources: &[
@@ -68,6 +73,12 @@ const TABLES: Tables = Tables {{
 }};
 "#
     )
+}
+
+fn history_source(table: Table) -> String {
+    let loaded = table.loaded.iter().map(|row| format!("\n        {row:?},").replace("types: [", "types: &["));
+    let saved_as = table.saved_as.iter().map(|row| format!("\n        {row:?},"));
+    format!("Table {{ loaded: &[{}], saved_as: &[{}] }}", String::from_iter(loaded), String::from_iter(saved_as))
 }
 
 /// The macro that hands the name table to the procedural macros.

@@ -38,7 +38,9 @@ pub enum Kind {
     Comment,
     /// A redirect loops, contradicts another or hides a tag.
     Redirect,
-    /// A type or a redirect needs a tag that nothing declares.
+    /// A history loops, contradicts another or a redirect, or does not say that it drops a value.
+    History,
+    /// A type, a redirect or a history needs a tag that nothing declares.
     Missing,
     /// A shipped tag has vanished or changed its type.
     Lock,

@@ -6,6 +6,7 @@
 pub mod diagnostic;
 pub mod diff;
 pub mod file;
+pub mod history;
 pub mod json;
 pub mod limits;
 pub mod lock;

@@ -8,11 +8,13 @@ pub const SEGMENTS: usize = 64;
 pub const TAGS: usize = 1_000_000;
 /// Old ids that redirects keep.
 pub const OLD_IDS: usize = 1_000_000;
+/// Changes of type that one saved value passes through.
+pub const RETYPES: usize = 255;
 /// Bytes in one input file.
 pub const FILE_BYTES: usize = 64 << 20;
 /// Diagnostics that are reported for the text of one file.
 pub const DIAGNOSTICS: usize = 1000;
-/// Warnings that are reported for the `"scopes"` and `"meta"` of one file, and again for those of all files together.
+/// Warnings that are reported for the `"scopes"`, `"meta"` and `"history"` of one file, and again for those of all files together.
 pub const WARNINGS: usize = 20;
 /// Statements in an action.
 pub const STATEMENTS: usize = 1000;

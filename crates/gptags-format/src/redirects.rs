@@ -127,16 +127,21 @@ impl Redirects {
     }
 
     /// Calls `found` with every old name of a live tag, taking one from `budget` for each.
-    ///
-    /// A name has only one step forward, so the walk back never meets a name twice.
-    pub fn old_names(&self, live: &str, budget: &mut usize, mut found: impl FnMut(&str)) -> Result<(), TooMany> {
+    pub fn old_names(&self, live: &str, budget: &mut usize, found: impl FnMut(&str)) -> Result<(), TooMany> {
         if self.forward.is_empty() || self.covering(live).is_some() {
             return Ok(());
         }
+        self.names_leading_to(live, budget, found)
+    }
+
+    /// As [`Redirects::old_names`], for a name that may be redirected itself.
+    ///
+    /// A name has only one step forward, so the walk back never meets a name twice unless the redirects loop.
+    pub fn names_leading_to(&self, name: &str, budget: &mut usize, mut found: impl FnMut(&str)) -> Result<(), TooMany> {
         // Walking back through `A.B -> A` and `A.C -> A` again and again would give A.B.C, A.C.B, A.B.B.C and so on without
         // end. So a segment that one such step added may not pass through another. `tail` is how many bytes at the end
         // of the name may still pass.
-        let mut work = vec![(live.to_owned(), usize::MAX)];
+        let mut work = vec![(name.to_owned(), usize::MAX)];
         while let Some((new, tail)) = work.pop() {
             for prefix in name::lineage(&new) {
                 let Some(steps) = self.backward.get(prefix) else { continue };

@@ -18,6 +18,7 @@
 //! An id leads to its range through a perfect hash. The id's low bits choose a *multiplier*, and the id times that
 //! multiplier chooses a *slot*. The build picks the multipliers so that no two ids share a slot.
 
+use crate::history;
 use crate::notes::Note;
 use crate::value::{self, ValueType};
 use std::ops::Range;
@@ -114,6 +115,8 @@ pub struct Source {
     pub redirects: &'static [(&'static str, &'static str)],
     /// Its types such as `tag:Classes`, as tag and family.
     pub families: &'static [(&'static str, &'static str)],
+    /// The entries of its histories, in order: name, type, what it became or "", and whether it drops its value.
+    pub history: &'static [(&'static str, Option<ValueType>, &'static str, bool)],
     /// Its scopes.
     pub scopes: &'static [&'static str],
     /// Its comments and metadata, if the game has turned them on.
@@ -137,6 +140,8 @@ pub struct Tables {
     pub members: &'static [u8],
     /// The id of each tag whose type names a family, ascending, and the id of that family.
     pub families: &'static [(u64, u64)],
+    /// The ids that histories affect.
+    pub history: history::table::Table,
     /// The declared scopes, sorted, with a space between.
     pub scopes: &'static str,
     /// Each [note's id](crate::notes::id), ascending, and its text. It is empty unless the game has turned notes on.

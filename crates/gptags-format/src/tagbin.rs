@@ -2,6 +2,7 @@
 //! The manual's architecture page has the layout.
 
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::history::{Earlier, Meaning};
 use crate::name;
 use crate::redirects::{DeadEnd, KnownEnds, Redirects};
 use crate::vocabulary::{Link, Vocabulary};
@@ -15,6 +16,8 @@ const TRAILER_MAGIC: &[u8; 4] = b"GPTG";
 const VERSION: u32 = 1;
 /// The newest version of the trailer. A file gets the lowest version that can hold it, so that older games can read it.
 const TRAILER_VERSION: u32 = 2;
+/// In place of a type's code, for an entry of history that names no type.
+const SAME_TYPE: u8 = 255;
 
 /// An error at a byte offset.
 fn error_at(offset: usize, kind: Kind, message: impl fmt::Display) -> Diagnostic {
@@ -53,9 +56,9 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
         out.extend(descendants.iter().flat_map(|descendant| descendant.id.to_le_bytes()));
         check_size(&out)?;
     }
-    let needs_version_2 =
-        !(vocabulary.families.is_empty() && vocabulary.scopes.is_empty() && vocabulary.meta.is_empty());
-    let version: u32 = if needs_version_2 { 2 } else { 1 };
+    let Vocabulary { families, scopes, meta, history, .. } = vocabulary;
+    let fits_version_1 = families.is_empty() && scopes.is_empty() && meta.is_empty() && history.is_empty();
+    let version: u32 = if fits_version_1 { 1 } else { 2 };
     out.extend([*TRAILER_MAGIC, version.to_le_bytes()].concat());
     (0..vocabulary.tags.len()).for_each(|index| text(&mut out, vocabulary.name(index)));
     count(&mut out, vocabulary.types.len());
@@ -83,6 +86,12 @@ pub fn write(vocabulary: &Vocabulary) -> Result<Vec<u8>, Diagnostic> {
                 long_text(&mut out, key);
                 long_text(&mut out, value);
             }
+        }
+        count(&mut out, vocabulary.earlier_meanings().count());
+        for (meaning, entry) in vocabulary.earlier_meanings() {
+            text(&mut out, &meaning.name);
+            out.extend([entry.value_type.map_or(SAME_TYPE, |ty| ty as u8), entry.drops.into()]);
+            text(&mut out, &entry.became.as_ref().map(Meaning::to_string).unwrap_or_default());
         }
     }
     out.extend(xxh3_64(&out).to_le_bytes());
@@ -221,7 +230,7 @@ fn trailer(input: &mut Input<'_>, links: &mut [Link], parents: &[Option<usize>])
     if input.at < input.bytes.len() { damage(input.at, "there are bytes after the trailer") } else { Ok(rest) }
 }
 
-/// Reads what version 2 of the trailer adds: families, scopes and metadata.
+/// Reads what version 2 of the trailer adds: families, scopes, metadata and histories.
 fn version_2(input: &mut Input<'_>, vocabulary: &mut Vocabulary) -> Result<(), Diagnostic> {
     for _ in 0..input.count::<8>(6, "families")? {
         let (at, tag, family) = (input.at, input.name()?, input.name()?);
@@ -244,6 +253,17 @@ fn version_2(input: &mut Input<'_>, vocabulary: &mut Vocabulary) -> Result<(), D
         if vocabulary.meta.entry(tag.to_owned()).or_default().insert(key.to_owned(), value.to_owned()).is_some() {
             return damage(at, format_args!("`{tag}` has the metadata {} twice", name::quoted(key)));
         }
+    }
+    for _ in 0..input.count::<8>(7, "entries of history")? {
+        let (at, name, [code, drops], became) = (input.at, input.name()?, input.array("a history")?, input.text()?);
+        let entry = Earlier { value_type: value::from_code(code), became: Meaning::parse(became), drops: drops == 1 };
+        let is_read_whole = (entry.value_type.is_some() || code == SAME_TYPE && drops == 0 && !became.is_empty())
+            && (entry.became.is_some() || became.is_empty())
+            && drops <= 1;
+        if !is_read_whole {
+            return damage(at, format_args!("an entry in the history of `{name}` is malformed"));
+        }
+        vocabulary.history.entry(name.to_owned()).or_default().push(entry);
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! differ only in how they name a declaration's origin, and in how they look a tag up.
 
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::history::{self, Earlier, Histories, Meaning, Resolver};
 use crate::limits;
 use crate::name::quoted;
 use crate::redirects::{DeadEnd, KnownEnds, Redirects};
@@ -11,12 +12,12 @@ use crate::value::{FAMILY_PREFIX, ValueType};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-/// One entry of `"types"` or `"redirects"`.
+/// One entry of `"types"`, `"redirects"` or `"history"`.
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration<'a, T, O> {
     /// The tag that has a type, or the old name of a redirect.
     pub name: &'a str,
-    /// The type, the family that a type names, or the new name.
+    /// The type, the family that a type names, the new name, or the earlier meanings.
     pub value: T,
     /// Where it is declared: a place in a file, or the name of a source.
     pub origin: O,
@@ -142,6 +143,80 @@ pub fn check_redirect(
             Diagnostic::error(Kind::Missing, message).help(tags.advice(&end)).about(&end)
         }
     })
+}
+
+/// The histories of all declarations together. One may be the start of another, as in an old mod; the longer counts.
+pub fn join_histories<'a, O: Copy + Display>(
+    all: impl IntoIterator<Item = Declaration<'a, &'a [Earlier], O>>,
+    mut report: impl FnMut(O, Diagnostic),
+) -> Histories {
+    let mut longest = BTreeMap::new();
+    for next in all {
+        let kept = longest.entry(next.name).or_insert(next);
+        if next.value.starts_with(kept.value) {
+            *kept = next;
+        } else if !kept.value.starts_with(next.value) {
+            let message = format!("`{}` has two histories: in {} and in {}", next.name, next.origin, kept.origin);
+            let error = Diagnostic::error(Kind::History, message).help("keep the one that has shipped");
+            report(next.origin, error.about(next.name));
+        }
+    }
+    longest.into_iter().map(|(name, declared)| (name.to_owned(), declared.value.to_vec())).collect()
+}
+
+/// Checks that an entry of a history leads to a tag, and says so if it must drop its value. `type_of` gives the type
+/// that a tag has today, if that is known.
+pub fn check_earlier(
+    meaning: &Meaning,
+    entry: &Earlier,
+    resolver: &mut Resolver<'_>,
+    tags: &impl Tags,
+    type_of: impl Fn(&str) -> Option<ValueType>,
+) -> Result<(), Diagnostic> {
+    let name = &meaning.name;
+    let error = |kind, what: &str| Diagnostic::error(kind, format!("the history of `{name}` {what}")).about(name);
+    let mut load = |meaning| resolver.load(meaning, |tag| type_of(tag).unwrap_or_default());
+    let outcome = load(meaning).map_err(|dead_end| match dead_end {
+        history::DeadEnd::Loop => error(Kind::History, "leads into a loop").help(
+            "a plain name in \"became\" or in a redirect is that name's oldest meaning, so write the later one, as in `Name#1`",
+        ),
+        history::DeadEnd::At(end) => {
+            let what = format!("leads nowhere: `{}` has not had the meaning `{end}`", end.name);
+            error(Kind::Missing, &what).help("correct the number, or restore that name's history")
+        }
+        history::DeadEnd::TooLong => {
+            let what = format!("passes the limit of {} changes of type, or of old ids", limits::RETYPES);
+            error(Kind::Limit, &what).help("remove the oldest")
+        }
+    })?;
+    if !tags.has(&outcome.tag) {
+        let what = format!("leads nowhere: `{}` is not a tag", outcome.tag);
+        return Err(error(Kind::Missing, &what).help(tags.advice(&outcome.tag)).about(&outcome.tag));
+    }
+    let successor = entry.became.clone().unwrap_or_else(|| Meaning::new(name, meaning.number + 1));
+    let next = load(&successor).ok().filter(|next| next.types.len() > 1 || type_of(&next.tag).is_some());
+    match (entry.value_type, next.map(|next| next.types[0])) {
+        (Some(from), Some(to)) if !entry.drops && !history::converts(from, to) => {
+            let what = format!("changes its type from {from} to {to}, in which its saved values mean nothing");
+            Err(error(Kind::History, &what).help("add \"drop\": true to this entry to drop them"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Checks that a name which has a redirect of its own did not, by the last entry of its history, become another tag.
+pub fn check_last_entry(name: &str, resolver: &Resolver<'_>, redirects: &Redirects) -> Result<(), Diagnostic> {
+    match redirects.as_map().get(name) {
+        Some(target) if resolver.agrees_with_redirect(name) == Some(false) => {
+            let message = format!("the history of `{name}` contradicts its redirect to `{target}`");
+            let help = format!(
+                "remove the one that is wrong; if the name was used again and then renamed, add {} after this entry",
+                Earlier::became(Meaning::new(target, 0))
+            );
+            Err(Diagnostic::error(Kind::History, message).help(help).about(name))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The error for a redirect that never ends.

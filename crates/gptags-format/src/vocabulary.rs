@@ -1,7 +1,9 @@
 //! A checked set of tags as a tree, with all that is declared about them.
 
+use crate::history::{Earlier, Histories, Meaning, Outcome, Resolver};
 use crate::name;
 use crate::notes::{self, Note};
+use crate::redirects::Redirects;
 use crate::value::ValueType;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -40,6 +42,8 @@ pub struct Vocabulary {
     pub types: BTreeMap<String, ValueType>,
     /// Old name to new name, each step as written.
     pub redirects: BTreeMap<String, String>,
+    /// The earlier meanings of names. Such a name may be redirected by now, or belong to another part.
+    pub history: Histories,
     /// The family of each tag whose type is such as `tag:Classes`, by the name that the redirects lead it to.
     pub families: BTreeMap<String, String>,
     /// The declared scopes. [`name::SOURCE_SCOPE`] needs no declaration, and is never among them.
@@ -56,7 +60,7 @@ pub struct Vocabulary {
 impl PartialEq for Vocabulary {
     fn eq(&self, other: &Self) -> bool {
         (&self.tags, &self.types, &self.redirects) == (&other.tags, &other.types, &other.redirects)
-            && (&self.families, &self.scopes) == (&other.families, &other.scopes)
+            && (&self.families, &self.scopes, &self.history) == (&other.families, &other.scopes, &other.history)
     }
 }
 
@@ -169,6 +173,40 @@ impl Vocabulary {
         self.types.get(name).copied().unwrap_or_default()
     }
 
+    /// Each entry of each history, with the meaning that it is about.
+    pub fn earlier_meanings(&self) -> impl Iterator<Item = (Meaning, &Earlier)> {
+        let entries = self.history.iter().flat_map(|(name, list)| list.iter().enumerate().map(move |it| (name, it)));
+        entries.map(|(name, (number, entry))| (Meaning::new(name, number), entry))
+    }
+
+    /// The meaning that a tag has today, which is how it is saved.
+    pub fn current(&self, name: &str) -> Meaning {
+        Meaning::new(name, self.history.get(name).map_or(0, Vec::len))
+    }
+
+    /// What a saved meaning loads as, if it leads to a tag. For many meanings, [`Vocabulary::load_all`] is quicker.
+    pub fn load(&self, meaning: &Meaning) -> Option<Outcome> {
+        self.load_all([meaning.clone()]).pop().flatten()
+    }
+
+    /// What each of some saved meanings loads as, if it leads to a tag.
+    pub fn load_all(&self, meanings: impl IntoIterator<Item = Meaning>) -> Vec<Option<Outcome>> {
+        let redirects = Redirects::new(self.redirects.clone());
+        let (mut resolver, names) = (Resolver::new(&self.history, &redirects), BTreeSet::from_iter(self.names()));
+        let outcomes = meanings.into_iter().map(|meaning| resolver.load(&meaning, |tag| self.value_type(tag)).ok());
+        outcomes.map(|outcome| outcome.filter(|outcome| names.contains(&*outcome.tag))).collect()
+    }
+
+    /// Every meaning that history affects and that leads to a tag, with what it loads as.
+    pub fn saved_meanings(&self) -> Vec<(Meaning, Outcome)> {
+        let redirects = Redirects::new(self.redirects.clone());
+        // A vocabulary with too many is refused as it is merged.
+        let mut all = Resolver::new(&self.history, &redirects).all(|tag| self.value_type(tag)).unwrap_or_default();
+        let names = BTreeSet::from_iter(self.names());
+        all.retain(|(_, outcome)| names.contains(&*outcome.tag));
+        all
+    }
+
     /// Its comments and metadata.
     pub fn notes(&self) -> impl Iterator<Item = Note<'_>> {
         notes::list(&self.comments, &self.meta)
@@ -196,7 +234,8 @@ impl Vocabulary {
     }
 
     /// XXH3 of sorted lists of little-endian `u64` pairs, each after its length: tag and parent (or 0), tag and type code
-    /// for all but `u64`, old name and new name, tag and family, scope and 0. Names are present only through their ids.
+    /// for all but `u64`, old name and new name, tag and family, scope and 0, earlier meaning and the hash of its entry.
+    /// Names are present only through their ids.
     ///
     /// Empty lists at the end are left out, down to the first three. So a new list changes no earlier fingerprint.
     pub fn fingerprint(&self) -> u64 {
@@ -209,6 +248,7 @@ impl Vocabulary {
             self.redirects.iter().map(id_pair).collect(),
             self.families.iter().map(id_pair).collect(),
             self.scopes.iter().map(|scope| (name::id(scope), 0)).collect(),
+            self.earlier_meanings().map(|(meaning, entry)| (meaning.id(), name::id(&entry.to_string()))).collect(),
         ];
         while lists.len() > 3 && lists.last().is_some_and(Vec::is_empty) {
             lists.pop();

@@ -1,8 +1,12 @@
 //! The game's tables, and the one registry on top of them.
 
 use gptags_core::registry::{Lookup, Registry};
-#[allow(unused_imports, reason = "a game without tag files has no sources")]
-use gptags_format::tables::{Source, Tables};
+#[allow(unused_imports, reason = "the generated tables name only what the game has")]
+use gptags_format::{
+    history::table::{Loaded, SavedAs, Table},
+    tables::{Source, Tables},
+    value::ValueType::*,
+};
 
 /// Keeps each slot within one cache line.
 #[repr(C, align(64))]

@@ -17,7 +17,8 @@ impl Reader<'_> {
     pub(super) fn lenient_field(&mut self, field: &str, value: Value<'_>) {
         match field {
             "scopes" => self.scopes(value),
-            _ => self.meta(value),
+            "meta" => self.meta(value),
+            _ => self.history(value),
         }
     }
 
@@ -31,14 +32,18 @@ impl Reader<'_> {
     }
 
     fn ignore(&mut self, value: Value<'_>, why: Diagnostic) {
+        let message = format!("{}, so it is ignored", why.message);
+        self.warn(value, Diagnostic { severity: Severity::Warning, message, ..why });
+    }
+
+    pub(super) fn warn(&mut self, value: Value<'_>, warning: Diagnostic) {
         if self.warnings.len() < limits::WARNINGS {
-            let message = format!("{}, so it is ignored", why.message);
-            self.warnings.push(Diagnostic { severity: Severity::Warning, message, ..why }.at(self.text, value.span()));
+            self.warnings.push(warning.at(self.text, value.span()));
         }
     }
 
     /// Passes on what was `read` from a value, and warns if that is nothing.
-    fn expect<T>(&mut self, value: Value<'_>, read: Option<T>, expected: &str, example: &str) -> Option<T> {
+    pub(super) fn expect<T>(&mut self, value: Value<'_>, read: Option<T>, expected: &str, example: &str) -> Option<T> {
         if read.is_none() {
             let warning = Diagnostic::warning(Kind::Field, format!("this is not {expected}"));
             self.ignore(value, warning.help(format!("write it like {example}, or give the field another name")));

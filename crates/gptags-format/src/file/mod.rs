@@ -1,8 +1,10 @@
 //! One `.gptags` file, read on its own.
 
+mod history;
 mod lenient;
 
 use crate::diagnostic::{self, Diagnostic, Kind, Place};
+use crate::history::Earlier;
 use crate::json::{self, Value};
 use crate::name::{self, quoted};
 use crate::notes::Note;
@@ -12,7 +14,7 @@ use crate::value::{self, ValueType};
 use std::ops::Range;
 
 /// The fields that gptags reads. Any other is allowed, and tools keep it.
-pub const FIELDS: [&str; 7] = ["registered", "tags", "comments", "types", "redirects", "scopes", "meta"];
+pub const FIELDS: [&str; 8] = ["registered", "tags", "comments", "types", "redirects", "scopes", "meta", "history"];
 /// The fields of the first release, in which a mistake is an error.
 const STRICT_FIELDS: &[&str] = FIELDS.split_at(5).0;
 /// The later fields, in which a mistake is a warning. See [`lenient`].
@@ -49,6 +51,8 @@ pub struct TagFile {
     pub scopes: Vec<Spanned>,
     /// Tag, key and value.
     pub meta: Vec<(Spanned, Spanned, Spanned)>,
+    /// Names and their earlier meanings, oldest first. No list is empty.
+    pub history: Vec<(Spanned, Vec<Spanned<Earlier>>)>,
     /// What is wrong with it that shows without looking at other files, in reading order.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -1,5 +1,7 @@
 //! Joins tag files into one checked vocabulary, and points each broken rule at its place in a file.
 
+mod history;
+
 use crate::diagnostic::{self, Diagnostic, Kind, Severity};
 use crate::file::{Spanned, TagFile};
 use crate::lock::Lock;
@@ -43,7 +45,9 @@ fn merge<'a>(files: impl IntoIterator<Item = &'a TagFile>, is_whole: bool) -> (V
     let mut merger = Merger { files, knows_every_tag, vocabulary: Vocabulary::default(), diagnostics };
     if merger.add_tags() {
         merger.add_types();
+        merger.add_histories();
         let redirects = merger.add_redirects();
+        merger.check_histories(&redirects);
         merger.add_families(&redirects);
         merger.add_scopes();
         merger.add_notes(&redirects);
@@ -217,6 +221,7 @@ impl<'a> Merger<'a> {
         if origins.is_empty() || !self.add_old_names(&redirects, origin_of) {
             return redirects;
         }
+        self.lead_old_names_through_history(&redirects);
         let mut known_ends = KnownEnds::new();
         for (old, &origin) in &origins {
             if let Err(error) = validity::check_redirect(old, &redirects, &mut known_ends, self) {
