@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct SubscriptionId(u64);
 
 impl SubscriptionId {
-    pub(crate) fn next() -> Self {
+    /// One that no other subscription has, for a type of your own that has subscribers.
+    pub fn unique() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }

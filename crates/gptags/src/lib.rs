@@ -67,7 +67,7 @@ pub use gptags_format::rule::{Arithmetic, Comparison, Logic};
 pub use gptags_format::value::ValueType;
 pub use key::{Key, TagValue};
 pub use rules::{ActionPlan, Operand, ParseScopeError, Refusal, Scope, Scopes, TagAction, TagCondition, TagFormula};
-pub use rules::{TagOperation, TagQuery, evaluate_conditions};
+pub use rules::{TagOperation, TagQuery, TagUse, evaluate_conditions};
 pub use tag::Tag;
 pub use tag_enum::NoVariantError;
 pub use vocabulary::Vocabulary;

@@ -55,7 +55,7 @@ impl Subscribers {
         callback: Callback,
     ) -> SubscriptionId {
         let present = matches!(interest, Interest::Presence(family) if family::contains_now(registry, store, family));
-        let id = SubscriptionId::next();
+        let id = SubscriptionId::unique();
         self.all.push(Subscriber { id, interest, present, callback });
         id
     }

@@ -324,7 +324,7 @@ impl Registry {
 
     /// Calls `listener` after each change, on the thread that made it.
     pub fn subscribe(&self, listener: Listener) -> SubscriptionId {
-        let id = SubscriptionId::next();
+        let id = SubscriptionId::unique();
         lock(&self.listeners).push((id, listener));
         id
     }

@@ -8,6 +8,7 @@ mod operation;
 mod plan;
 mod query;
 mod scope;
+mod uses;
 
 pub use action::TagAction;
 pub use condition::{TagCondition, evaluate_conditions};
@@ -17,6 +18,7 @@ pub use operation::TagOperation;
 pub use plan::{ActionPlan, Refusal};
 pub use query::TagQuery;
 pub use scope::{ParseScopeError, Scope, Scopes};
+pub use uses::TagUse;
 
 use gptags_core::rule::Scoped;
 use gptags_core::store::Store;
@@ -38,6 +40,12 @@ macro_rules! rule_as_text {
             #[inline]
             pub fn scoped_tags(&self) -> impl Iterator<Item = ($crate::Scope, $crate::Tag)> {
                 self.rule.references().map(|tag| ($crate::Scope(tag.scope), $crate::Tag(tag.id)))
+            }
+
+            /// What it reads and changes, from left to right. A tag that stands only as a value is not among them.
+            #[inline]
+            pub fn uses(&self) -> impl Iterator<Item = $crate::TagUse> + Clone {
+                $crate::rules::uses::uses(&self.rule)
             }
 
             /// Replaces old ids with the tags that redirects lead to, as loading does.
