@@ -1,41 +1,36 @@
-//! A fighter is a name and a collection of tags.
+//! A fighter is a name, some base tags, and the effects on them.
 
-use gptags::{TagAction, TagCollection, action, query, tag};
+use gptags::{TagCollection, query, tag};
+use gptags_effects::EffectSet;
 use serde::{Deserialize, Serialize};
-
-/// Each stack of any debuff costs a point of health, also those of a mod that this code has never heard of.
-const SUFFER: TagAction = action!("Stat.Health -= sum(Effects.Debuff); Effects.Debuff.Poison -= 1");
 
 #[derive(Serialize, Deserialize, PartialEq)]
 pub struct Fighter {
+    /// The source of the effects that this fighter causes.
+    pub id: u64,
     pub name: String,
-    #[serde(with = "gptags::by_name")]
-    pub tags: TagCollection,
+    pub effects: EffectSet,
 }
 
 impl Fighter {
-    pub fn new(name: &str, tags: TagCollection) -> Self {
-        Self { name: name.to_owned(), tags }
+    pub fn new(id: u64, name: &str, base: TagCollection) -> Self {
+        Self { id, name: name.to_owned(), effects: EffectSet::new(base) }
     }
 
     /// Subscriptions are not saved, so a loaded fighter needs this again.
     pub fn narrate(&mut self) {
         let name = self.name.clone();
-        self.tags.subscribe_all(move |change| println!("      {name}: {change}"));
+        self.effects.subscribe_effects(move |event| println!("    {name}: {event}"));
         let name = self.name.clone();
-        self.tags.subscribe_presence(tag!("Effects.Debuff"), move |afflicted| {
+        self.effects.subscribe_all(move |change| println!("      {name}: {change}"));
+        // This also hears of a mod's debuffs, which this code has never heard of.
+        let name = self.name.clone();
+        self.effects.subscribe_presence(tag!("Effects.Debuff"), move |afflicted| {
             println!("      {name} {}", if afflicted { "now has a debuff" } else { "is free of debuffs" });
         });
     }
 
     pub fn is_standing(&self) -> bool {
-        query!("Stat.Health > 0").matches(&self.tags)
-    }
-
-    pub fn suffer(&mut self) {
-        if self.tags.contains(tag!("Effects.Debuff")) {
-            println!("  {} suffers {:?}", self.name, self.tags.matching(tag!("Effects.Debuff")));
-            SUFFER.apply(&mut self.tags).expect("it has no requirement");
-        }
+        query!("Stat.Health > 0").matches(self.effects.tags())
     }
 }

@@ -1,0 +1,47 @@
+//! What applying an effect again does.
+
+/// What applying an effect again does. By default each application counts by itself, with its own time.
+///
+/// A *stack* is the applications of effects that have the same tag. Each keeps its own id and source.
+///
+/// ```
+/// let three_from_each_caster = gptags_effects::Stacking::up_to(3).per_source().refresh();
+/// assert_eq!(three_from_each_caster.limit, 3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "serde", serde(expecting = "a stacking, with any of `limit`, `per_source` and `refresh`"))]
+#[non_exhaustive]
+pub struct Stacking {
+    /// The most applications in a stack. One more is refused, unless it refreshes. The default is `u32::MAX`.
+    pub limit: u32,
+    /// Whether each source has a stack of its own.
+    pub per_source: bool,
+    /// Whether applying it starts the time of the whole stack again. Periods keep their rhythm.
+    pub refresh: bool,
+}
+
+impl Default for Stacking {
+    fn default() -> Self {
+        Self::up_to(u32::MAX)
+    }
+}
+
+impl Stacking {
+    /// At most this many applications, from all sources together, each with its own time.
+    pub const fn up_to(limit: u32) -> Self {
+        Self { limit, per_source: false, refresh: false }
+    }
+
+    /// Gives each source a stack of its own.
+    #[must_use]
+    pub const fn per_source(self) -> Self {
+        Self { per_source: true, ..self }
+    }
+
+    /// Makes each application start the time of the whole stack again.
+    #[must_use]
+    pub const fn refresh(self) -> Self {
+        Self { refresh: true, ..self }
+    }
+}

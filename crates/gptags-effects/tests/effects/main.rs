@@ -1,0 +1,9 @@
+//! The crate as a game uses it.
+
+mod bad_input;
+mod lifetime;
+mod model;
+mod properties;
+mod saves;
+mod support;
+mod values;
