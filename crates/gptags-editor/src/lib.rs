@@ -13,9 +13,8 @@ mod refusal;
 mod routes;
 mod session;
 mod snapshot;
-mod watch;
 
-use gptags_project::Error;
+use gptags_project::{Error, watch};
 use guard::Guard;
 use session::Session;
 use std::io;

@@ -5,6 +5,7 @@ use crate::history::History;
 use crate::refusal::Refusal;
 use crate::snapshot::{self, FileSummary};
 use gptags_format::lock;
+use gptags_project::watch::{Folders, Follower};
 use gptags_project::{Error, ErrorKind, Plan, Version, Workspace};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -94,13 +95,6 @@ impl Session {
         self.publish(&mut state, outcome).map(|()| state)
     }
 
-    /// Takes in the files that the watcher saw change.
-    pub fn files_changed(&self, paths: &[PathBuf]) -> Result<(), Error> {
-        let mut state = self.lock();
-        let outcome = state.workspace.files_changed(paths);
-        self.publish(&mut state, outcome)
-    }
-
     /// Tells the pages if an update of the workspace, which had this outcome, gave them something new to show.
     fn publish(&self, state: &mut State, outcome: Result<(), Error>) -> Result<(), Error> {
         state.error = outcome.as_ref().err().map(|error| error.message.clone());
@@ -140,5 +134,22 @@ impl Session {
         let created = plan.changes().iter().filter(|change| change.before.is_none());
         let created = created.map(|change| change.path.clone()).collect();
         Ok(Step { step: state.history.record(plan, summary.clone()), summary, revision: state.revision, created })
+    }
+}
+
+/// A failure is part of the state, which the pages show.
+impl Follower for Session {
+    fn folders(&self) -> Folders {
+        Folders::of(self.state().workspace.found())
+    }
+
+    fn refresh(&self) {
+        drop(self.refreshed());
+    }
+
+    fn files_changed(&self, paths: &[PathBuf]) {
+        let mut state = self.lock();
+        let outcome = state.workspace.files_changed(paths);
+        drop(self.publish(&mut state, outcome));
     }
 }

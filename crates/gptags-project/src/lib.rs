@@ -46,6 +46,7 @@ mod root;
 mod tags;
 mod usages;
 mod validate;
+pub mod watch;
 mod workspace;
 
 pub use change::{Change, Replacement, line_diff};

@@ -1,6 +1,5 @@
-//! Tells the workspace which files change on disk.
+//! Tells the owner of a [`Workspace`](crate::Workspace) which files change on disk.
 
-use crate::session::Session;
 use gptags_build::find::Found;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -33,8 +32,19 @@ enum Signal {
     Stop,
 }
 
+/// The owner of a workspace. It is called on the watcher's thread, and reports its own failures.
+pub trait Follower: Send + Sync + 'static {
+    /// The project's folders, as the workspace last found them.
+    fn folders(&self) -> Folders;
+    /// Anything may have changed. This is also called every few seconds, in case an event was lost.
+    fn refresh(&self);
+    /// These files have new contents.
+    fn files_changed(&self, paths: &[PathBuf]);
+}
+
 /// The watching ends when this is dropped.
-pub(crate) struct Watching(Sender<Signal>);
+#[derive(Debug)]
+pub struct Watching(Sender<Signal>);
 
 impl Drop for Watching {
     fn drop(&mut self) {
@@ -42,29 +52,29 @@ impl Drop for Watching {
     }
 }
 
-pub(crate) fn start(session: Arc<Session>) -> io::Result<Watching> {
+/// Starts a thread that watches.
+pub fn start(follower: Arc<impl Follower>) -> io::Result<Watching> {
     let (sender, signals) = mpsc::channel();
     let watching = Watching(sender.clone());
-    thread::Builder::new().name("watcher".to_owned()).spawn(move || follow(&session, &sender, &signals))?;
+    thread::Builder::new().name("watcher".to_owned()).spawn(move || follow(&*follower, &sender, &signals))?;
     Ok(watching)
 }
 
-fn follow(session: &Session, sender: &Sender<Signal>, signals: &Receiver<Signal>) {
+fn follow(follower: &impl Follower, sender: &Sender<Signal>, signals: &Receiver<Signal>) {
     loop {
         // Watching starts before reading, so that no change is missed. A new watcher follows folders that were replaced.
-        let watched = Folders::of(session.state().workspace.found());
+        let watched = follower.folders();
         let start = Instant::now();
         // Where the system refuses to watch, the look after each pause is all there is.
         let _watcher = watch(&watched, sender.clone());
-        // The session shows a failure to the pages.
-        let _ = session.refresh();
+        follower.refresh();
         let next_look = Instant::now() + (start.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        if Folders::of(session.state().workspace.found()) != watched {
+        if follower.folders() != watched {
             let _ = sender.send(Signal::Refresh);
         }
         while let Some(pause) = next_look.checked_duration_since(Instant::now()) {
             match next_burst(signals, pause) {
-                Signal::Written(paths) => drop(session.files_changed(&Vec::from_iter(paths))),
+                Signal::Written(paths) => follower.files_changed(&Vec::from_iter(paths)),
                 Signal::Refresh => break,
                 Signal::Stop => return,
             }
@@ -88,8 +98,8 @@ fn next_burst(signals: &Receiver<Signal>, timeout: Duration) -> Signal {
 }
 
 /// The folders of a project, by their real paths.
-#[derive(PartialEq)]
-struct Folders {
+#[derive(Debug, PartialEq)]
+pub struct Folders {
     root: PathBuf,
     /// Its own, and those that hold a linked file or a marker.
     own: BTreeSet<PathBuf>,
@@ -98,7 +108,8 @@ struct Folders {
 }
 
 impl Folders {
-    fn of(found: &Found) -> Self {
+    /// Those that [`Workspace::found`](crate::Workspace::found) gives.
+    pub fn of(found: &Found) -> Self {
         let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
         let holders = found.files.iter().chain(&found.markers).filter_map(|file| Some(real(file).parent()?.to_owned()));
         Self {
@@ -124,7 +135,11 @@ fn watch(folders: &Folders, sender: Sender<Signal>) -> notify::Result<Recommende
     let own = folders.own.clone();
     let skipped = folders.skipped.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let is_own = |path: &PathBuf| path.ancestors().take(2).any(|folder| own.contains(folder));
+        // An edit's journal and temporary files come and go at once.
+        let is_temporary =
+            |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".gptags-"));
+        let is_own =
+            |path: &PathBuf| !is_temporary(path) && path.ancestors().take(2).any(|folder| own.contains(folder));
         // Windows tells of each write inside a folder as a change to that folder.
         let is_build = |event: &Event| {
             event.kind == EventKind::Modify(ModifyKind::Any) && event.paths.iter().all(|path| skipped.contains(path))
