@@ -1,7 +1,7 @@
 //! What every command is given: the project, the output, and the way to carry out a plan.
 
 use crate::report;
-use gptags_project::{Error, ErrorKind, Plan, Root, Workspace};
+use gptags_project::{Error, ErrorKind, Plan, Root, Workspace, WriteLock};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -59,11 +59,13 @@ pub struct Context {
     /// The value of `--root`.
     pub root: Option<PathBuf>,
     pub out: BufWriter<Output>,
+    /// Held from before an edit reads the project until the command ends.
+    lock: Option<WriteLock>,
 }
 
 impl Context {
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, out: BufWriter::with_capacity(1 << 16, Output::default()) }
+        Self { root, out: BufWriter::with_capacity(1 << 16, Output::default()), lock: None }
     }
 
     pub fn current_folder() -> Result<PathBuf, Error> {
@@ -81,11 +83,33 @@ impl Context {
     pub fn root(&self) -> Result<PathBuf, Error> {
         let (root, warning) = self.locate()?;
         warning.iter().for_each(|warning| report::warning(warning));
+        report::problems(&WriteLock::recover(&root)?);
         Ok(root)
     }
 
     pub fn open(&self) -> Result<Workspace, Error> {
         Workspace::open(&self.root()?)
+    }
+
+    /// Opens the project once no other program is writing it, and keeps the others waiting.
+    pub fn open_to_edit(&mut self, writing: &Writing) -> Result<Workspace, Error> {
+        let (root, warning) = self.locate()?;
+        warning.iter().for_each(|warning| report::warning(warning));
+        self.lock(&root, writing)?;
+        Workspace::open(&root)
+    }
+
+    /// Takes the lock of the project at `root`, unless nothing will be written.
+    pub fn lock(&mut self, root: &Path, writing: &Writing) -> Result<(), Error> {
+        if writing.dry_run || !root.is_dir() {
+            report::problems(&WriteLock::recover(root)?);
+        } else {
+            let lock =
+                WriteLock::acquire_or_say(root, || report::status("Waiting", "for another edit of the project"))?;
+            report::problems(lock.recovered());
+            self.lock = Some(lock);
+        }
+        Ok(())
     }
 
     /// Sends on what was printed, before something goes to standard error.
@@ -97,6 +121,10 @@ impl Context {
     pub fn deliver(&mut self, path: &Path, bytes: Vec<u8>, overwrite: bool, writing: &Writing) -> Outcome {
         if path.as_os_str() == "-" {
             return Ok(self.out.write_all(&bytes)?);
+        }
+        // A tag file may be written where there is no project.
+        if let Some((root, _)) = gptags_build::find::is_tag_file(path).then(|| self.locate().ok()).flatten() {
+            self.lock(&root, writing)?;
         }
         self.carry_out(&Plan::write(path, bytes, overwrite, self.root.as_deref())?, writing)
     }

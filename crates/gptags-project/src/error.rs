@@ -19,6 +19,8 @@ pub enum ErrorKind {
     OldName,
     /// The tag is in the lock. For a removal, [`RemoveOptions::force`](crate::RemoveOptions::force) goes ahead.
     Shipped,
+    /// A tag would move to a file that gives it another comment. A [`CommentChoice`](crate::CommentChoice) goes ahead.
+    CommentsDiffer,
     /// A file that is needed has an error.
     Broken,
     /// The build would find a new error afterwards.

@@ -23,7 +23,8 @@
 //! ```
 //!
 //! Files are named by their path from the root, with `/` between the parts. An edit is refused if it would have to
-//! change a file that has an error, or if the build would find an error afterwards that it does not find now.
+//! change a file that has an error, or if the build would find an error afterwards that it does not find now. What it
+//! breaks in source and data files, the plan [says](Plan::breaks).
 //!
 //! This is an inner crate. Its API may change in any release.
 
@@ -49,10 +50,11 @@ mod validate;
 pub mod watch;
 mod workspace;
 
+pub use apply::WriteLock;
 pub use change::{Change, Replacement, line_diff};
 pub use compile::compile;
 pub use complete::{Completion, CompletionKind, Completions};
-pub use edit::{NewTag, RemoveOptions, RenameOptions, join};
+pub use edit::{CommentChoice, NewTag, RemoveOptions, RenameOptions, join, plain_path};
 pub use error::{Error, ErrorKind, has_errors};
 pub use fixes::Fix;
 pub use gptags_scan::{Findings, Form, Use};

@@ -17,12 +17,14 @@ pub struct Plan {
     pub(crate) notes: Vec<Diagnostic>,
     /// The build's errors before this plan. An undo may bring them back.
     pub(crate) errors_before: Vec<Diagnostic>,
+    /// Where the journal goes, for a file that belongs to no project. Otherwise it is in the root.
+    pub(crate) journal_folder: Option<PathBuf>,
 }
 
 impl Plan {
     pub(crate) fn new(root: &Path, mut changes: Vec<Change>, notes: Vec<Diagnostic>) -> Self {
         changes.retain(|change| change.before != change.after);
-        Self { root: root.to_owned(), changes, notes, errors_before: Vec::new() }
+        Self { root: root.to_owned(), changes, notes, errors_before: Vec::new(), journal_folder: None }
     }
 
     /// Writes one file that the user named, wherever that is. Unless `overwrite` is set, it must not exist yet.
@@ -50,6 +52,7 @@ impl Plan {
         let name = find::relative(&root, &real);
         let mut plan = Self::new(&root, vec![Change::new(&name, before, Some(bytes))], Vec::new());
         if project_root.is_none() || !(is_tag_file || name == LOCK) {
+            plan.journal_folder = Some(folder.to_owned());
             return Ok(plan);
         }
         if !is_skipped(&root, &name) {
@@ -74,6 +77,12 @@ impl Plan {
     /// files as they are before the change.
     pub fn notes(&self) -> &[Diagnostic] {
         &self.notes
+    }
+
+    /// The [`notes`](Self::notes) on what works now and will not afterwards, in source and data files. A tool should show
+    /// these before it applies the plan.
+    pub fn breaks(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.notes.iter().filter(|note| note.kind == Kind::StillUsed)
     }
 
     /// A unified diff of all files.

@@ -4,6 +4,7 @@ use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
 use gptags_format::lock::Lock;
 use gptags_format::merge;
+use gptags_format::notes::Notes;
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_scan::rust::resolve::Constants;
@@ -64,8 +65,22 @@ impl<'a> Tag<'a> {
 
     /// Its type, if one is declared. A draft's counts only for a tag that only drafts have.
     pub fn value_type(self) -> Option<ValueType> {
-        let vocabulary = if self.facts.registered { &self.tags.built } else { self.tags.tree() };
-        vocabulary.types.get(self.name).copied()
+        self.vocabulary().types.get(self.name).copied()
+    }
+
+    /// The family that its type names, as in `tag:Classes`.
+    pub fn family(self) -> Option<&'a str> {
+        self.vocabulary().families.get(self.name).map(String::as_str)
+    }
+
+    /// Its metadata, as keys and values in the order of the keys.
+    pub fn meta(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.vocabulary().meta.get(self.name).into_iter().flatten().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// What the registered files say of a registered tag, and the drafts of any other.
+    fn vocabulary(self) -> &'a Vocabulary {
+        if self.facts.registered { &self.tags.built } else { self.tags.tree() }
     }
 
     /// Whether no file lists it, so that it exists only as a parent.
@@ -88,7 +103,7 @@ pub struct Tags {
     pub(crate) errors: Vec<Diagnostic>,
     /// What the build warns of.
     pub(crate) warnings: Vec<Diagnostic>,
-    /// The tags of all files, with the drafts' comments and types. `None` where that is the same as `built`.
+    /// The tags of all files, with the drafts' comments, types and metadata. `None` where that is the same as `built`.
     with_drafts: Option<Vocabulary>,
     facts: Vec<Facts>,
     pub(crate) constants: Constants,
@@ -98,8 +113,9 @@ pub struct Tags {
 }
 
 impl Tags {
-    pub(crate) fn new(files: &[TagFile], lock: Option<&Lock>) -> Self {
-        let (built, diagnostics) = merge::project(files, lock);
+    pub(crate) fn new<'a>(files: impl IntoIterator<Item = &'a TagFile>, lock: Option<&Lock>) -> Self {
+        let files = &Vec::from_iter(files);
+        let (built, diagnostics) = merge::project(files.iter().copied(), lock);
         let (errors, warnings) = diagnostics.into_iter().partition(Diagnostic::is_error);
         let differs = built.tags.is_empty() || files.iter().any(|file| !file.registered);
         let mut tags =
@@ -173,13 +189,12 @@ impl Tags {
     }
 }
 
-fn with_drafts(files: &[TagFile]) -> Vocabulary {
+fn with_drafts(files: &[&TagFile]) -> Vocabulary {
     let names = files.iter().flat_map(|file| &file.tags).map(|tag| tag.value.as_str());
-    let mut tree = Vocabulary::from_names(names.collect(), usize::MAX).unwrap_or_default();
-    for draft in files.iter().filter(|file| !file.registered) {
-        let comments = draft.comments.iter().filter(|(_, comment)| !comment.value.trim().is_empty());
-        tree.comments.extend(comments.map(|(tag, comment)| (tag.value.clone(), comment.value.clone())));
-        tree.types.extend(draft.types.iter().map(|(tag, ty)| (tag.value.clone(), ty.value)));
-    }
-    tree
+    let tree = Vocabulary::from_names(names.collect(), usize::MAX).unwrap_or_default();
+    let drafts = || files.iter().filter(|file| !file.registered);
+    let Notes { comments, meta } = drafts().flat_map(|draft| draft.notes()).collect();
+    let types = drafts().flat_map(|draft| &draft.types).map(|(tag, ty)| (tag.value.clone(), ty.value));
+    let families = drafts().flat_map(|draft| &draft.families).map(|(tag, it)| (tag.value.clone(), it.value.clone()));
+    Vocabulary { comments, meta, types: types.collect(), families: families.collect(), ..tree }
 }

@@ -30,7 +30,7 @@ pub fn value_type() -> impl TypedValueParser<Value = ValueType> {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let workspace = context.open()?;
+        let workspace = context.open_to_edit(&self.writing)?;
         let file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
         let mut tags: Vec<NewTag> = self.tags.into_iter().map(NewTag::new).collect();
         for tag in &mut tags {

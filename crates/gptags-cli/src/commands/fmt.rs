@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let workspace = context.open()?;
+        let workspace = if self.check { context.open()? } else { context.open_to_edit(&self.writing)? };
         let paths = self.files.iter().map(|file| path_in(&workspace, file)).collect::<Result<Vec<_>, _>>()?;
         let plan = workspace.format(&paths)?;
         if self.check {

@@ -13,7 +13,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let plan = context.open()?.update_lock()?;
+        let workspace = if self.check { context.open()? } else { context.open_to_edit(&self.writing)? };
+        let plan = workspace.update_lock()?;
         if !self.check {
             return context.carry_out(&plan, &self.writing);
         }

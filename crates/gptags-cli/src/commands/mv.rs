@@ -26,7 +26,7 @@ impl Args {
         let mut options = RenameOptions::default();
         options.merge = self.merge;
         options.redirect = (self.redirect || self.no_redirect).then_some(self.redirect);
-        let plan = context.open()?.rename(&self.old, &self.new, &options)?;
+        let plan = context.open_to_edit(&self.writing)?.rename(&self.old, &self.new, &options)?;
         context.carry_out(&plan, &self.writing)
     }
 }

@@ -23,7 +23,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let workspace = context.open()?;
+        let workspace = context.open_to_edit(&self.writing)?;
         let mut options = RemoveOptions::default();
         options.file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
         (options.keep_children, options.force) = (self.keep_children, self.force);

@@ -1,8 +1,9 @@
 //! Adds tags.
 
-use super::Edit;
+use super::describe::Description;
 use super::list::Entry;
-use super::open_file::TAGS;
+use super::open_file::{COMMENTS, TAGS, TYPES};
+use super::{Edit, plain_path};
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -23,6 +24,8 @@ pub struct NewTag {
     pub comment: Option<String>,
     /// Its type.
     pub value_type: Option<ValueType>,
+    /// The family that its value must be in. With one, its type is `tag`.
+    pub family: Option<String>,
 }
 
 impl NewTag {
@@ -38,6 +41,9 @@ impl Workspace {
     /// A tag that is listed already (in `file`, if one is named) only gets the comment and type given.
     pub fn add(&self, tags: &[NewTag], file: Option<&str>) -> Result<Plan, Error> {
         let mut edit = Edit::new(self);
+        let file = file.map(plain_path);
+        let file = file.as_deref();
+        let (mut comments, mut types) = (BTreeMap::new(), BTreeMap::new());
         let mut additions = BTreeMap::<&str, BTreeSet<&str>>::new();
         for tag in tags {
             self.check_name(&tag.name)?;
@@ -57,16 +63,25 @@ impl Workspace {
                 edit.file_or_new(path)?;
                 additions.entry(path).or_default().insert(&tag.name);
                 edit.notes.extend(self.case_clash(&tag.name));
+                edit.notes.extend(self.hidden_duplicate(&tag.name));
             }
             if let Some(comment) = &tag.comment {
-                edit.set_comment(&tag.name, comment, path)?;
+                comments.insert(tag.name.as_str(), Description::comment(comment, path));
             }
-            if let Some(ty) = tag.value_type {
-                edit.set_type(&tag.name, Some(ty), path)?;
+            if let Some(ty) = tag.family.as_ref().map(|_| ValueType::Tag).or(tag.value_type) {
+                let family = tag.family.as_deref().or_else(|| self.tags().get(&tag.name)?.family());
+                types.insert(tag.name.as_str(), Description::value_type(Some(ty), family, path));
             }
         }
         for (path, names) in additions {
             edit.file(path)?.edit(TAGS, |tags| tags.insert(names.into_iter().map(Entry::item)));
+        }
+        edit.describe(COMMENTS, &comments)?;
+        edit.describe(TYPES, &types)?;
+        // A draft's tag, or its parent, may just have joined the build.
+        let mut known = tags.iter().flat_map(|tag| name::lineage(&tag.name)).filter_map(|name| self.tags().get(name));
+        if known.any(|tag| !tag.facts.registered) {
+            edit.carry_facts(file)?;
         }
         edit.finish(Effect::KeepsTags)
     }
@@ -109,6 +124,16 @@ impl Workspace {
                 Err(Error::new(ErrorKind::Invalid, message, "name the file"))
             }
         }
+    }
+
+    /// A warning if a file that cannot be read, as during a merge conflict, seems to list a new name.
+    pub fn hidden_duplicate(&self, name: &str) -> Option<Diagnostic> {
+        let quoted = format!("\"{name}\"");
+        let mut unread = self.broken_files_naming(name).filter(|file| !file.tags.iter().any(|tag| tag.value == name));
+        let (file, start) = unread.find_map(|file| Some((file, file.text.as_str().find(&quoted)?)))?;
+        let message = format!("{} has an error, and seems to list `{name}` already", file.path());
+        let warning = Diagnostic::warning(Kind::Duplicate, message).help("repair that file, then keep one listing");
+        Some(warning.at(&file.text, start..start + quoted.len()).about(name))
     }
 
     /// A warning if a new name, or one of its parents, differs only by case from a tag.

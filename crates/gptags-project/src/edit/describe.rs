@@ -1,54 +1,154 @@
-//! Sets a tag's comment and type.
+//! Sets what the files say about tags: comments, types and metadata. Also the scopes.
 
 use super::Edit;
-use super::open_file::{COMMENTS, TYPES};
+use super::facts::{facts, scopes_home};
+use super::list::{Entry, List};
+use super::open_file::{COMMENTS, META, SCOPES, TYPES};
 use crate::validate::Effect;
-use crate::{Error, Plan, Workspace};
+use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::file::TagFile;
-use gptags_format::value::ValueType;
+use gptags_format::name;
+use gptags_format::value::{FAMILY_PREFIX, ValueType};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A tag's new comment or type.
+pub(super) struct Description<'a> {
+    /// `None` removes it.
+    pub text: Option<String>,
+    /// The file that declares it, unless a registered one does already.
+    pub home: &'a str,
+}
+
+impl<'a> Description<'a> {
+    pub fn comment(comment: &str, home: &'a str) -> Self {
+        Self { text: (!comment.trim().is_empty()).then(|| comment.to_owned()), home }
+    }
+
+    /// A family counts only for the type `tag`.
+    pub fn value_type(value_type: Option<ValueType>, family: Option<&str>, home: &'a str) -> Self {
+        let text = value_type.map(|ty| match family {
+            Some(family) if ty == ValueType::Tag => [FAMILY_PREFIX, family].concat(),
+            _ => ty.to_string(),
+        });
+        Self { text, home }
+    }
+}
 
 impl Workspace {
     /// Gives a tag one comment in place of all that it has. A blank one removes them.
     pub fn set_comment(&self, tag: &str, comment: &str) -> Result<Plan, Error> {
-        self.tag(tag)?;
         let mut edit = Edit::new(self);
-        edit.set_comment(tag, comment, self.home_file(tag).map_or("", TagFile::path))?;
+        edit.describe(COMMENTS, &[(tag, Description::comment(comment, self.home_of(tag)?))].into())?;
         edit.finish(Effect::KeepsTags)
     }
 
     /// Declares a tag's type, or with `None` removes the declaration. A shipped tag's type cannot change.
     pub fn set_type(&self, tag: &str, value_type: Option<ValueType>) -> Result<Plan, Error> {
-        self.tag(tag)?;
+        self.set_types(&[tag], value_type)
+    }
+
+    /// As [`set_type`](Self::set_type), for several tags. One that stays a `tag` keeps its family.
+    pub fn set_types(&self, tags: &[&str], value_type: Option<ValueType>) -> Result<Plan, Error> {
+        let mut types = BTreeMap::new();
+        for &tag in tags {
+            types.insert(tag, Description::value_type(value_type, self.tag(tag)?.family(), self.home_of(tag)?));
+        }
         let mut edit = Edit::new(self);
-        edit.set_type(tag, value_type, self.home_file(tag).map_or("", TagFile::path))?;
+        edit.describe(TYPES, &types)?;
         edit.finish(Effect::KeepsTags)
+    }
+
+    /// Gives a tag the type `tag:Family`, or without a family the type `tag`.
+    pub fn set_family(&self, tag: &str, family: Option<&str>) -> Result<Plan, Error> {
+        family.map(|family| self.tag(family)).transpose()?;
+        let mut edit = Edit::new(self);
+        edit.describe(
+            TYPES,
+            &[(tag, Description::value_type(Some(ValueType::Tag), family, self.home_of(tag)?))].into(),
+        )?;
+        edit.finish(Effect::KeepsTags)
+    }
+
+    /// Sets one key of a tag's metadata, or with `None` removes it.
+    pub fn set_meta(&self, tag: &str, key: &str, value: Option<&str>) -> Result<Plan, Error> {
+        let home = self.home_of(tag)?;
+        if key.trim().is_empty() && value.is_some() {
+            return Err(Error::new(ErrorKind::Invalid, "metadata needs a key", "name one, such as `icon`"));
+        }
+        let has_key = |file: &&TagFile| file.meta.iter().any(|(it, own, _)| it.value == tag && own.value == key);
+        let holders: Vec<&TagFile> = self.files().iter().filter(has_key).collect();
+        let home = (value.is_some() && !holders.iter().any(|file| file.registered)).then_some(home);
+        let mut edit = Edit::new(self);
+        for path in holders.iter().map(|file| file.path()).chain(home) {
+            if !edit.file(path)?.edit(META, |list| set_member(list, tag, key, value)) {
+                let message = format!("in {path}, the \"meta\" of `{tag}` is not an object, and would be lost");
+                return Err(Error::new(ErrorKind::Broken, message, "repair it first"));
+            }
+        }
+        edit.finish(Effect::KeepsTags)
+    }
+
+    /// Makes these the scopes that the registered files declare.
+    pub fn set_scopes(&self, scopes: &[&str]) -> Result<Plan, Error> {
+        scopes.iter().try_for_each(|scope| name::check_scope(scope))?;
+        let is_dropped = |scope: &str| !scopes.contains(&scope);
+        let mut edit = Edit::new(self);
+        for file in self.files().iter().filter(|file| file.registered) {
+            if file.scopes.iter().any(|scope| is_dropped(&scope.value)) {
+                edit.file(file.path())?
+                    .edit(SCOPES, |list| list.take(|it| name::check_scope(it).is_ok() && is_dropped(it)));
+            }
+        }
+        let is_new = |scope: &&str| *scope != name::SOURCE_SCOPE && !self.vocabulary().scopes.contains(*scope);
+        let new: BTreeSet<&str> = scopes.iter().copied().filter(is_new).collect();
+        if !new.is_empty() {
+            let home = scopes_home(self.files().iter()).map_or_else(|| self.default_file("scopes"), Ok)?;
+            edit.file_or_new(home)?.edit(SCOPES, |list| list.insert(new.into_iter().map(Entry::item)));
+        }
+        edit.finish(Effect::KeepsTags)
+    }
+
+    /// The [`home_file`](Self::home_file) of a tag that must exist.
+    pub(super) fn home_of(&self, tag: &str) -> Result<&str, Error> {
+        self.tag(tag)?;
+        Ok(self.home_file(tag).map_or("", TagFile::path))
     }
 }
 
+/// Sets a member of the object that `list` has for a tag. Returns false if it has something else for that tag.
+fn set_member(list: &mut List, tag: &str, key: &str, value: Option<&str>) -> bool {
+    list.merge([Entry::raw(tag, "{}".to_owned())], |_, _| {});
+    for entry in list.entries.iter_mut().filter(|entry| entry.key == tag) {
+        if !entry.value.starts_with('{') {
+            return false;
+        }
+        entry.edit_object(|members| members.set(key, value));
+    }
+    list.entries.retain(|entry| !entry.value.is_empty());
+    true
+}
+
 impl Edit<'_> {
-    pub(super) fn set_comment(&mut self, tag: &str, comment: &str, home: &str) -> Result<(), Error> {
-        let holds = |file: &TagFile| file.comments.iter().any(|(key, _)| key.value == tag);
-        self.describe(COMMENTS, tag, Some(comment).filter(|comment| !comment.trim().is_empty()), home, holds)
-    }
-
-    pub(super) fn set_type(&mut self, tag: &str, ty: Option<ValueType>, home: &str) -> Result<(), Error> {
-        let holds = |file: &TagFile| file.types.iter().any(|(key, _)| key.value == tag);
-        self.describe(TYPES, tag, ty.map(ValueType::name), home, holds)
-    }
-
-    /// Changes a value wherever it is declared, and declares it in `home` if the build would not see it otherwise.
-    fn describe(
+    /// Changes comments or types wherever they are declared, and declares those that the build would not see otherwise.
+    pub(super) fn describe(
         &mut self,
-        field: &str,
-        tag: &str,
-        value: Option<&str>,
-        home: &str,
-        holds: impl Fn(&TagFile) -> bool,
+        field: &'static str,
+        tags: &BTreeMap<&str, Description<'_>>,
     ) -> Result<(), Error> {
-        let holders: Vec<&TagFile> = self.workspace.files().iter().filter(|file| holds(file)).collect();
-        let home = (value.is_some() && !holders.iter().any(|file| file.registered)).then_some(home);
-        for path in holders.iter().map(|file| file.path()).chain(home) {
-            self.file(path)?.edit(field, |list| list.set(tag, value));
+        let mut texts = BTreeMap::<&str, BTreeMap<&str, Option<&str>>>::new();
+        let mut built = BTreeSet::new();
+        for file in self.workspace.files() {
+            for fact in facts(file).filter(|fact| fact.field == field) {
+                let Some(new) = tags.get(fact.key) else { continue };
+                texts.entry(file.path()).or_default().insert(fact.key, new.text.as_deref());
+                built.extend(file.registered.then_some(fact.key));
+            }
+        }
+        for (tag, new) in tags.iter().filter(|(tag, new)| new.text.is_some() && !built.contains(*tag)) {
+            texts.entry(new.home).or_default().insert(tag, new.text.as_deref());
+        }
+        for (path, texts) in texts {
+            self.file(path)?.edit(field, |list| list.set_all(&texts));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use gptags_format::json::Value;
 use gptags_format::name;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 const BREAKS: [char; 2] = ['\r', '\n'];
 
@@ -43,9 +44,18 @@ impl Entry {
         serde_json::from_str(&self.value).unwrap_or_default()
     }
 
-    /// The same entry without its spacing, for another place.
+    /// The same entry without its spacing, for another place. A value of several lines is put on one.
     pub fn plain(self) -> Self {
-        Self::raw(&self.key, self.value)
+        let lines = self.value.split(BREAKS).map(|line| line.trim_matches([' ', '\t'])).filter(|line| !line.is_empty());
+        Self::raw(&self.key, Vec::from_iter(lines).join(" "))
+    }
+
+    /// Changes a value that is an object, or becomes one. With its last member the value is emptied.
+    pub fn edit_object(&mut self, change: impl FnOnce(&mut List)) {
+        let written = List::parse(&self.value).filter(|_| self.value.starts_with('{'));
+        let mut members = written.unwrap_or_else(|| List::new(true, " ", " "));
+        change(&mut members);
+        self.value = if members.entries.is_empty() { String::new() } else { members.render() };
     }
 }
 
@@ -144,7 +154,7 @@ impl List {
             self.entries.extend(entries);
             return self.entries.sort_by(|a, b| a.key.cmp(&b.key));
         }
-        let mut last_in_family = std::collections::HashMap::new();
+        let mut last_in_family = HashMap::new();
         for (index, entry) in self.entries.iter().enumerate() {
             last_in_family.extend(name::lineage(&entry.key).map(|family| (family, index)));
         }
@@ -155,15 +165,36 @@ impl List {
         self.entries.extend(all.into_iter().map(|(_, entry)| entry));
     }
 
+    /// Adds entries whose keys may be there already. Then `join` is given the entry that stays and the one that goes.
+    pub fn merge(&mut self, entries: impl IntoIterator<Item = Entry>, join: impl Fn(&mut Entry, &Entry)) {
+        let places: HashMap<String, usize> =
+            self.entries.iter().enumerate().map(|(index, entry)| (entry.key.clone(), index)).collect();
+        let mut added = BTreeMap::<String, Entry>::new();
+        for entry in entries {
+            match places.get(&entry.key).map(|&index| &mut self.entries[index]).or(added.get_mut(&entry.key)) {
+                Some(stays) => join(stays, &entry),
+                None => drop(added.insert(entry.key.clone(), entry)),
+            }
+        }
+        self.insert(added.into_values());
+    }
+
     /// Gives a key one value, or with `None` removes it.
     pub fn set(&mut self, key: &str, text: Option<&str>) {
-        let mut seen = text.is_none();
-        self.entries.retain(|entry| entry.key != key || !std::mem::replace(&mut seen, true));
-        match (self.get_mut(key), text) {
-            (Some(entry), Some(text)) if entry.text() != text => entry.value = json(text),
-            (None, Some(text)) => self.insert([Entry::member(key, text)]),
-            _ => {}
-        }
+        self.set_all(&[(key, text)].into());
+    }
+
+    /// As [`set`](Self::set), for each of some keys.
+    pub fn set_all(&mut self, texts: &BTreeMap<&str, Option<&str>>) {
+        let mut seen = HashSet::new();
+        self.entries
+            .retain(|entry| texts.get_key_value(&*entry.key).is_none_or(|(key, it)| it.is_some() && seen.insert(*key)));
+        let members = texts.iter().filter_map(|(key, text)| Some(Entry::member(key, (*text)?)));
+        self.merge(members, |stays, new| {
+            if stays.text() != new.text() || !stays.value.starts_with('"') {
+                stays.value.clone_from(&new.value);
+            }
+        });
     }
 
     /// Removes and returns the entries whose key is wanted.
@@ -191,7 +222,7 @@ impl List {
         let sorted = self.is_sorted();
         let staying =
             |(_, entry): &(usize, &Entry)| name::is_within(&entry.key, new) && !name::is_within(&entry.key, old);
-        let taken: std::collections::HashMap<String, usize> =
+        let taken: HashMap<String, usize> =
             self.entries.iter().enumerate().filter(staying).map(|(index, entry)| (entry.key.clone(), index)).collect();
         for index in 0..self.entries.len() {
             let Some(renamed) = name::renamed(&self.entries[index].key, old, new) else { continue };

@@ -1,20 +1,27 @@
 //! Edits. Each is a method of [`Workspace`] that fills in an [`Edit`], which then becomes a [`Plan`].
 
 mod add;
+mod copy;
 mod describe;
 mod duplicate;
+pub(crate) mod facts;
 mod files;
 mod join;
-mod list;
+pub(crate) mod list;
 mod lock;
+mod moves;
+mod new_path;
 pub(crate) mod open_file;
 mod redirects;
 mod remove;
+mod remove_redirect;
 mod rename;
 
 pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
 pub use join::join;
+pub use moves::CommentChoice;
+pub use new_path::plain_path;
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
 
@@ -24,22 +31,25 @@ use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::FILE_NAME as LOCK;
 use gptags_format::name;
+use gptags_format::text::Text;
 use list::Entry;
 use open_file::{OpenFile, TAGS};
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, btree_map};
+use std::path::Path;
 
 /// The changes of one edit, while they are gathered.
 struct Edit<'a> {
     workspace: &'a Workspace,
-    /// `None` deletes the file.
-    files: BTreeMap<String, Option<OpenFile>>,
+    files: BTreeMap<String, OpenFile>,
+    deleted: BTreeSet<String>,
     lock: Option<Vec<u8>>,
     notes: Vec<Diagnostic>,
 }
 
 impl<'a> Edit<'a> {
     fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, files: BTreeMap::new(), lock: None, notes: Vec::new() }
+        Self { workspace, files: BTreeMap::new(), deleted: BTreeSet::new(), lock: None, notes: Vec::new() }
     }
 
     /// A file to change; refused if it has an error.
@@ -47,10 +57,9 @@ impl<'a> Edit<'a> {
         if let Ok(file) = self.workspace.file(path) {
             self.workspace.check_valid(file)?;
         }
-        let slot = self.files.entry(path.to_owned()).or_default();
-        match slot {
-            Some(file) => Ok(file),
-            None => Ok(slot.insert(OpenFile::open(&self.workspace.file(path)?.text))),
+        match self.files.entry(path.to_owned()) {
+            btree_map::Entry::Occupied(open) => Ok(open.into_mut()),
+            btree_map::Entry::Vacant(slot) => Ok(slot.insert(OpenFile::open(&self.workspace.file(path)?.text))),
         }
     }
 
@@ -58,9 +67,27 @@ impl<'a> Edit<'a> {
     fn file_or_new(&mut self, path: &str) -> Result<&mut OpenFile, Error> {
         if !self.files.contains_key(path) && self.workspace.file(path).is_err() {
             self.workspace.check_new_path(path)?;
-            self.files.insert(path.to_owned(), Some(OpenFile::new(true)));
+            self.files.insert(path.to_owned(), OpenFile::new(true));
         }
         self.file(path)
+    }
+
+    fn is_deleted(&self, path: &str) -> bool {
+        self.deleted.contains(path)
+    }
+
+    /// All tag files, with the changes so far.
+    fn files_now(&self) -> Vec<Cow<'a, TagFile>> {
+        let kept = self.workspace.files().iter().filter(|file| !self.files.contains_key(file.path()));
+        let changed = self.files.iter().map(|(path, file)| TagFile::from_text(Text::new(path, file.text())));
+        let mut files: Vec<_> = kept.map(Cow::Borrowed).chain(changed.map(Cow::Owned)).collect();
+        files.retain(|file| !self.is_deleted(file.path()));
+        files.sort_by(|a, b| Path::new(a.path()).cmp(Path::new(b.path())));
+        files
+    }
+
+    fn remark(&mut self, message: String) {
+        self.notes.push(Diagnostic::note(Kind::SideEffect, message));
     }
 
     fn note(&mut self, tag: &str, message: String, help: &str) {
@@ -77,7 +104,15 @@ impl<'a> Edit<'a> {
     /// Turns the gathered changes into a checked plan.
     fn finish(self, effect: Effect<'_>) -> Result<Plan, Error> {
         let workspace = self.workspace;
-        let tag_files = self.files.into_iter().map(|(path, file)| (path, file.map(|file| file.bytes())));
+        if let Some((path, field)) = self.files.iter().find_map(|(path, file)| Some((path, file.overwritten_field()?)))
+        {
+            let message = format!("{path} uses the field \"{field}\" for something of its own, which would be lost");
+            return Err(Error::new(ErrorKind::Broken, message, "give that field another name"));
+        }
+        let tag_files = self.files.into_iter().map(|(path, file)| {
+            let bytes = (!self.deleted.contains(&path)).then(|| file.bytes());
+            (path, bytes)
+        });
         let changes = (tag_files.chain(self.lock.map(|bytes| (LOCK.to_owned(), Some(bytes)))))
             .map(|(path, after)| Change::new(&path, workspace.bytes(&path).map(<[u8]>::to_vec), after));
         workspace.complete(Plan::new(workspace.root(), changes.collect(), self.notes), effect)
@@ -94,16 +129,18 @@ impl Workspace {
         Err(Error::new(ErrorKind::Broken, message, "repair it first").with(file.diagnostics.clone()))
     }
 
-    /// The files that name any tag of a family. For a broken file, its text is searched.
+    /// The files that name any tag of a family, or may.
     fn files_naming(&self, family: &str) -> impl Iterator<Item = &TagFile> {
-        let forms = [format!("\"{family}\""), format!("\"{family}.")];
         self.files().iter().filter(move |file| {
-            let keys = file.tags.iter().chain(file.comments.iter().map(|(tag, _)| tag));
-            let keys =
-                keys.chain(file.types.iter().map(|(tag, _)| tag)).chain(file.redirects.iter().map(|(_, new)| new));
-            keys.into_iter().any(|tag| name::is_within(&tag.value, family))
-                || (has_errors(&file.diagnostics) && forms.iter().any(|form| file.text.as_str().contains(form)))
+            let listed = file.tags.iter().chain(file.families.iter().map(|(_, family)| family));
+            let mut names = listed.map(|tag| tag.value.as_str()).chain(facts::facts(file).map(|fact| fact.tag));
+            names.any(|tag| name::is_within(tag, family)) || is_broken_and_names(file, family)
         })
+    }
+
+    /// The files with an error whose text names any tag of a family.
+    fn broken_files_naming(&self, family: &str) -> impl Iterator<Item = &TagFile> {
+        self.files().iter().filter(move |file| is_broken_and_names(file, family))
     }
 
     /// The file for a tag's comment, type or redirect. It prefers a registered file to a draft, then a valid one to a
@@ -118,10 +155,13 @@ impl Workspace {
     fn reason_to_keep(&self, tag: &str) -> Option<&'static str> {
         let found = self.tags().get(tag)?;
         let comments = self.files().iter().flat_map(|file| &file.comments);
+        let mut families = self.files().iter().flat_map(|file| &file.families);
         let reasons = [
             (found.facts.shipped, "it has shipped"),
             (comments.into_iter().any(|(key, _)| key.value == tag), "it has a comment"),
             (found.value_type().is_some(), "it has a type"),
+            (found.meta().next().is_some(), "it has metadata"),
+            (families.any(|(_, family)| family.value == tag), "a type names it"),
             (self.is_used(found), "source or data uses it"),
             (
                 self.vocabulary().redirects.keys().any(|old| found.facts.old_names.contains(old)),
@@ -145,4 +185,9 @@ impl Workspace {
         Error::new(ErrorKind::OldName, message, "choose another name, or delete the redirect if no save needs it")
             .with(places)
     }
+}
+
+fn is_broken_and_names(file: &TagFile, family: &str) -> bool {
+    has_errors(&file.diagnostics)
+        && ['"', '.'].iter().any(|end| file.text.as_str().contains(&format!("\"{family}{end}")))
 }

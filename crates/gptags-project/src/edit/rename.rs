@@ -1,13 +1,16 @@
 //! Renames a tag and all under it.
 
 use super::Edit;
+use super::facts::{DESCRIPTIONS, facts, join};
 use super::list::{Entry, json};
-use super::open_file::{COMMENTS, REDIRECTS, TAGS, TYPES};
+use super::open_file::{REDIRECTS, TAGS, TYPES};
 use super::redirects::{self, OldName};
 use crate::validate::Effect;
-use crate::{Error, ErrorKind, Plan, Workspace, has_errors};
+use crate::{Error, ErrorKind, Plan, Tag, Workspace, has_errors};
+use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::name;
+use gptags_format::value::FAMILY_PREFIX;
 use gptags_format::vocabulary::Vocabulary;
 
 /// How to rename a tag.
@@ -22,7 +25,7 @@ pub struct RenameOptions {
 }
 
 impl Workspace {
-    /// Renames a tag and all under it in every tag file, with comments and types, and writes the redirect. Source and
+    /// Renames a tag and all under it in every tag file, with their facts, and writes the redirect. Source and
     /// data files are rewritten; the plan's notes list what was left in them.
     pub fn rename(&self, old: &str, new: &str, options: &RenameOptions) -> Result<Plan, Error> {
         self.check_rename(old, new, options)?;
@@ -42,12 +45,7 @@ impl Workspace {
         let registered: Vec<&TagFile> = self.files().iter().filter(|file| file.registered).collect();
         edit.write_redirects(self.vocabulary(), &registered, old, new, old_name)?;
         for draft in self.files_naming(old).filter(|file| !file.registered) {
-            edit.file(draft.path())?.edit(REDIRECTS, |list| {
-                for entry in &mut list.entries {
-                    name::renamed(&entry.text(), old, new).into_iter().for_each(|target| entry.value = json(&target));
-                }
-                list.entries.retain(|entry| entry.key != entry.text());
-            });
+            edit.retarget_redirects(draft.path(), |target| name::renamed(target, old, new))?;
         }
         // A library's file is compiled without the others, so it needs its own redirects and parents.
         let mut kept = Vec::new();
@@ -63,7 +61,29 @@ impl Workspace {
         edit.notes.extend(
             self.case_clash(new).filter(|other| !other.tag.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case(old))),
         );
+        edit.notes.extend(self.tags().family(old).flat_map(|member| self.overruled_meta(member, old, new)));
+        // A draft's tag may have joined the build, or a parent have left it.
+        if self.files().iter().any(|file| !file.registered) {
+            edit.carry_facts(None)?;
+        }
         edit.finish(Effect::Renames(old, new))
+    }
+
+    /// A warning for each key of a merged tag's metadata to which the other tag gives another value.
+    fn overruled_meta(&self, tag: Tag<'_>, old: &str, new: &str) -> Vec<Diagnostic> {
+        let Some(other) = name::renamed(tag.name, old, new).and_then(|name| self.tags().get(&name)) else {
+            return Vec::new();
+        };
+        let clashes = tag.meta().filter_map(|(key, ours)| {
+            let (_, theirs) = other.meta().find(|&(other, theirs)| other == key && theirs != ours)?;
+            let [key, ours, theirs] = [key, ours, theirs].map(name::quoted);
+            let message = format!("the metadata {key} is {ours} for `{}` but {theirs} for `{}`", tag.name, other.name);
+            Some(
+                Diagnostic::warning(Kind::SideEffect, message)
+                    .help("only one can stay; check that it is the right one"),
+            )
+        });
+        clashes.map(|warning| warning.about(other.name)).collect()
     }
 
     fn check_rename(&self, old: &str, new: &str, options: &RenameOptions) -> Result<(), Error> {
@@ -118,10 +138,11 @@ impl Workspace {
     }
 }
 
-/// Whether a file has a listing, a comment or a type in a family.
+/// Whether a file names a tag of a family anywhere but in its redirects.
 fn holds(file: &TagFile, family: &str) -> bool {
-    let keys = file.comments.iter().map(|(tag, _)| tag).chain(file.types.iter().map(|(tag, _)| tag));
-    keys.chain(&file.tags).any(|tag| name::is_within(&tag.value, family))
+    let listed = file.tags.iter().chain(file.families.iter().map(|(_, family)| family)).map(|tag| tag.value.as_str());
+    let described = facts(file).filter(|fact| fact.field != REDIRECTS).map(|fact| fact.key);
+    listed.chain(described).any(|tag| name::is_within(tag, family))
 }
 
 impl Edit<'_> {
@@ -148,15 +169,45 @@ impl Edit<'_> {
     }
 
     fn rename_keys(&mut self, file: &TagFile, old: &str, new: &str) -> Result<(), Error> {
-        let file = self.file(file.path())?;
-        file.edit(TAGS, |list| list.rename(old, new, |_, _| {}));
-        file.edit(TYPES, |list| list.rename(old, new, |_, _| {}));
-        let join = |stays: &mut Entry, goes: &Entry| {
-            if !stays.text().contains(&goes.text()) {
-                stays.value = json([stays.text(), goes.text()].join("\n").trim());
+        let tags = self.workspace.tags();
+        let open = self.file(file.path())?;
+        open.edit(TAGS, |list| list.rename(old, new, |_, _| {}));
+        for field in DESCRIPTIONS {
+            open.edit(field, |list| {
+                list.rename(old, new, |stays, goes| join(field, stays, goes, tags.get(&stays.key)))
+            });
+        }
+        self.retarget_families(file.path(), |family| name::renamed(family, old, new))
+    }
+
+    /// Gives each type such as `tag:Classes` the family that `new_name` returns, if any.
+    pub(super) fn retarget_families(
+        &mut self,
+        path: &str,
+        new_name: impl Fn(&str) -> Option<String>,
+    ) -> Result<(), Error> {
+        self.file(path)?.edit(TYPES, |list| {
+            for entry in &mut list.entries {
+                if let Some(family) = entry.text().strip_prefix(FAMILY_PREFIX).and_then(&new_name) {
+                    entry.value = json(&[FAMILY_PREFIX, &family].concat());
+                }
             }
-        };
-        file.edit(COMMENTS, |list| list.rename(old, new, join));
+        });
+        Ok(())
+    }
+
+    /// Gives each redirect the target that `new_name` returns, if any. One that then leads to itself goes.
+    pub(super) fn retarget_redirects(
+        &mut self,
+        path: &str,
+        new_name: impl Fn(&str) -> Option<String>,
+    ) -> Result<(), Error> {
+        self.file(path)?.edit(REDIRECTS, |list| {
+            for entry in &mut list.entries {
+                new_name(&entry.text()).into_iter().for_each(|target| entry.value = json(&target));
+            }
+            list.entries.retain(|entry| entry.key != entry.text());
+        });
         Ok(())
     }
 
