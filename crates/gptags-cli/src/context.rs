@@ -73,7 +73,15 @@ impl Context {
     }
 
     /// The folder of `--root`, or the one that the build uses; and a warning if the build will not find it.
+    ///
+    /// An edit that was interrupted there is dealt with first.
     pub fn locate(&self) -> Result<(PathBuf, Option<String>), Error> {
+        let (root, warning) = self.find_root()?;
+        report::problems(&WriteLock::recover(&root)?);
+        Ok((root, warning))
+    }
+
+    fn find_root(&self) -> Result<(PathBuf, Option<String>), Error> {
         match &self.root {
             Some(root) => Ok((root.clone(), None)),
             None => Root::locate(&Self::current_folder()?).map(|root| (root.path, root.warning)),
@@ -83,7 +91,6 @@ impl Context {
     pub fn root(&self) -> Result<PathBuf, Error> {
         let (root, warning) = self.locate()?;
         warning.iter().for_each(|warning| report::warning(warning));
-        report::problems(&WriteLock::recover(&root)?);
         Ok(root)
     }
 
@@ -93,14 +100,14 @@ impl Context {
 
     /// Opens the project once no other program is writing it, and keeps the others waiting.
     pub fn open_to_edit(&mut self, writing: &Writing) -> Result<Workspace, Error> {
-        let (root, warning) = self.locate()?;
+        let (root, warning) = self.find_root()?;
         warning.iter().for_each(|warning| report::warning(warning));
         self.lock(&root, writing)?;
         Workspace::open(&root)
     }
 
     /// Takes the lock of the project at `root`, unless nothing will be written.
-    pub fn lock(&mut self, root: &Path, writing: &Writing) -> Result<(), Error> {
+    fn lock(&mut self, root: &Path, writing: &Writing) -> Result<(), Error> {
         if writing.dry_run || !root.is_dir() {
             report::problems(&WriteLock::recover(root)?);
         } else {
@@ -123,7 +130,7 @@ impl Context {
             return Ok(self.out.write_all(&bytes)?);
         }
         // A tag file may be written where there is no project.
-        if let Some((root, _)) = gptags_build::find::is_tag_file(path).then(|| self.locate().ok()).flatten() {
+        if let Some((root, _)) = gptags_build::find::is_tag_file(path).then(|| self.find_root().ok()).flatten() {
             self.lock(&root, writing)?;
         }
         self.carry_out(&Plan::write(path, bytes, overwrite, self.root.as_deref())?, writing)

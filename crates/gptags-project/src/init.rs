@@ -2,14 +2,17 @@
 
 use crate::edit::FIRST_FILE;
 use crate::edit::open_file::{OpenFile, newline};
-use crate::{Change, Error, ErrorKind, Plan, Workspace, cargo_config, root};
+use crate::{Change, Error, ErrorKind, Plan, Workspace, cargo_config, git, root};
 use gptags_build::find;
 use gptags_build::root::{SETTING, VARIABLE};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use std::path::Path;
 use toml_edit::DocumentMut;
 
-/// Names the root in `.cargo/config.toml` and creates a first tag file, each unless it is there. With `exactly` the root
+/// Names the root in `.cargo/config.toml` and creates a first tag file, each unless it is there. In a git repository
+/// it also names the merge driver in `.gitattributes`; see [`set_up_merge_driver`](crate::set_up_merge_driver).
+///
+/// With `exactly` the root
 /// is `folder`; otherwise it is the one that cargo's configuration names, or else the workspace around `folder`.
 pub fn init(folder: &Path, exactly: bool) -> Result<Plan, Error> {
     let game = if exactly { Workspace::open(folder)?.root().to_owned() } else { root::cargo_workspace(folder)?.0 };
@@ -44,6 +47,7 @@ pub fn init(folder: &Path, exactly: bool) -> Result<Plan, Error> {
         };
         changes.push(Change::new(&path, before.map(String::into_bytes), Some(after.into_bytes())));
     }
+    changes.extend(git::attributes(workspace.root())?);
     let packages = workspace.packages();
     let depends =
         packages.iter().flat_map(|package| package.dependencies.values()).any(|name| name.starts_with("gptags"));

@@ -13,6 +13,7 @@ mod import;
 mod init;
 mod list;
 mod lock;
+mod merge_driver;
 mod mv;
 mod rm;
 mod tree;
@@ -42,6 +43,7 @@ pub enum Command {
     Id(id::Args),
     Decode(decode::Args),
     Fmt(fmt::Args),
+    MergeDriver(merge_driver::Args),
     Completions(completions::Args),
 }
 
@@ -65,6 +67,7 @@ impl Command {
             Self::Id(args) => args.run(context),
             Self::Decode(args) => args.run(context),
             Self::Fmt(args) => args.run(context),
+            Self::MergeDriver(args) => args.run(context),
             Self::Completions(args) => args.run(context),
         }
     }

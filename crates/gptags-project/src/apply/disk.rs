@@ -29,7 +29,7 @@ pub(super) fn shared_id(path: &Path) -> Option<FileId> {
 }
 
 /// A file's contents, or `None` if there is no such file.
-pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some),

@@ -4,6 +4,7 @@ mod disk;
 mod journal;
 mod write_lock;
 
+pub(crate) use disk::read;
 pub use write_lock::WriteLock;
 
 use crate::workspace::holds_tags;

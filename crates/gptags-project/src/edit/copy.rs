@@ -42,7 +42,7 @@ impl Workspace {
         }
         let mut edit = Edit::new(self);
         for ((path, field), entries) in entries {
-            edit.file(path)?.edit(field, |list| list.merge(entries, |stays, new| stays.value.clone_from(&new.value)));
+            edit.file(path)?.edit(field, |list| list.replace(entries));
         }
         edit.notes.extend(self.case_clash(to).into_iter().chain(self.hidden_duplicate(to)));
         edit.carry_facts(None)?;

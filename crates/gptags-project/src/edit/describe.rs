@@ -116,7 +116,7 @@ impl Workspace {
 }
 
 /// Sets a member of the object that `list` has for a tag. Returns false if it has something else for that tag.
-fn set_member(list: &mut List, tag: &str, key: &str, value: Option<&str>) -> bool {
+pub(crate) fn set_member(list: &mut List, tag: &str, key: &str, value: Option<&str>) -> bool {
     list.merge([Entry::raw(tag, "{}".to_owned())], |_, _| {});
     for entry in list.entries.iter_mut().filter(|entry| entry.key == tag) {
         if !entry.value.starts_with('{') {

@@ -10,6 +10,7 @@ use crate::{Error, Tag, Tags, has_errors};
 use gptags_format::file::TagFile;
 use gptags_format::redirects::Redirects;
 use gptags_format::value::FAMILY_PREFIX;
+use gptags_format::{merge, name};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,13 +40,22 @@ pub(super) fn covers(comment: &str, other: &str) -> bool {
     other.lines().all(|line| line.trim().is_empty() || comment.lines().any(|own| own == line))
 }
 
+/// One comment that has every line of two.
+pub(crate) fn join_comments(first: &str, second: &str) -> String {
+    match (covers(first, second), covers(second, first)) {
+        (true, _) => first.to_owned(),
+        (false, true) => second.to_owned(),
+        (false, false) => [first, second].join("\n"),
+    }
+}
+
 /// Makes one entry of two with the same key. Where they disagree, metadata that `tag` shows now stays, and anything else
 /// gives way to the entry that `comes`.
 pub(crate) fn join(field: &str, stays: &mut Entry, comes: &Entry, tag: Option<Tag<'_>>) {
     let (ours, theirs) = (stays.text(), comes.text());
     match field {
         COMMENTS if covers(&ours, &theirs) => {}
-        COMMENTS if !covers(&theirs, &ours) => stays.value = json(&[ours, theirs].join("\n")),
+        COMMENTS => stays.value = json(&join_comments(&ours, &theirs)),
         TYPES if theirs == "tag" && ours.starts_with(FAMILY_PREFIX) => {}
         META => stays.edit_object(|members| {
             let mut added = Vec::new();
@@ -118,6 +128,7 @@ impl Edit<'_> {
                 }
             }
         }
+        let moves_redirects = fates.keys().any(|(_, field)| *field == REDIRECTS);
         let mut arrivals = BTreeMap::<(&str, &'static str), Vec<Entry>>::new();
         for ((path, field), fates) in fates {
             for entry in self.take_facts(path, field, &fates)? {
@@ -134,7 +145,28 @@ impl Edit<'_> {
             let join = |stays: &mut Entry, comes: &Entry| join(field, stays, comes, workspace.tags().get(&comes.key));
             self.file(path)?.edit(field, |list| list.merge(entries, join));
         }
+        if moves_redirects {
+            self.keep_old_names(&now)?;
+        }
         self.carry_scopes(&now)
+    }
+
+    /// Redirects each old name straight to its tag, if it led there through a family that has now left the build.
+    fn keep_old_names(&mut self, now: &Listed<'_>) -> Result<(), Error> {
+        let before = self.workspace.vocabulary();
+        let (after, _) = merge::project(self.files_now().iter().map(|file| &**file), None);
+        let olds = before.old_names.iter().map(|old| (old.name.as_str(), before.name(old.target)));
+        let lost = olds.filter(|(old, tag)| after.resolve(old).is_none() && after.find(tag).is_some());
+        let mut added = BTreeMap::<&str, &str>::new();
+        for (old, tag) in BTreeMap::from_iter(lost) {
+            let by_parent = name::lineage(old).find_map(|parent| name::renamed(old, parent, added.get(parent)?));
+            let home = now.tags.get(tag).and_then(|tag| now.home(tag));
+            if let Some(home) = home.filter(|_| by_parent.as_deref() != Some(tag)) {
+                added.insert(old, tag);
+                self.file(home)?.edit(REDIRECTS, |list| list.set(old, Some(tag)));
+            }
+        }
+        Ok(())
     }
 
     /// What becomes of a fact in `file` about the tag `name`. `None` if it stays as it is.
@@ -156,7 +188,7 @@ impl Edit<'_> {
         let Some(after) = after else { return Ok(Some(Fate::Drop)) };
 
         let was_registered = workspace.file(path).map_or(file.registered, |file| file.registered);
-        let counted = was_registered == before.facts.registered;
+        let counted = was_registered == before.facts.registered || self.joined.contains(name);
         // A draft's comment is shown for a registered tag that has no other.
         let was_shown = counted || (field == COMMENTS && !workspace.vocabulary().comments.contains_key(name));
         let had_tag = before.facts.files.iter().any(|&index| workspace.files()[index].path() == path);

@@ -179,6 +179,19 @@ impl List {
         self.insert(added.into_values());
     }
 
+    /// Adds entries, each in place of all that have its key.
+    pub fn replace(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        let entries = Vec::from_iter(entries);
+        let (keys, mut seen) = (HashSet::<&str>::from_iter(entries.iter().map(|entry| &*entry.key)), HashSet::new());
+        self.entries.retain(|entry| keys.get(&*entry.key).is_none_or(|key| seen.insert(*key)));
+        self.merge(entries, |stays, new| {
+            // The same text may be written with other escapes, which then stay.
+            if !new.value.starts_with('"') || stays.text() != new.text() || stays.text().is_empty() {
+                stays.value.clone_from(&new.value);
+            }
+        });
+    }
+
     /// Gives a key one value, or with `None` removes it.
     pub fn set(&mut self, key: &str, text: Option<&str>) {
         self.set_all(&[(key, text)].into());
@@ -186,15 +199,8 @@ impl List {
 
     /// As [`set`](Self::set), for each of some keys.
     pub fn set_all(&mut self, texts: &BTreeMap<&str, Option<&str>>) {
-        let mut seen = HashSet::new();
-        self.entries
-            .retain(|entry| texts.get_key_value(&*entry.key).is_none_or(|(key, it)| it.is_some() && seen.insert(*key)));
-        let members = texts.iter().filter_map(|(key, text)| Some(Entry::member(key, (*text)?)));
-        self.merge(members, |stays, new| {
-            if stays.text() != new.text() || !stays.value.starts_with('"') {
-                stays.value.clone_from(&new.value);
-            }
-        });
+        self.entries.retain(|entry| texts.get(&*entry.key) != Some(&None));
+        self.replace(texts.iter().filter_map(|(key, text)| Some(Entry::member(key, (*text)?))));
     }
 
     /// Removes and returns the entries whose key is wanted.

@@ -9,7 +9,7 @@ use gptags_format::lock::{self, Lock};
 use std::collections::{BTreeMap, HashSet};
 
 /// Each line with its ending, and the tag on it.
-fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
+pub(crate) fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
     let text = lock.text.as_str();
     let mut entries = lock.entries.iter().map(|(tag, _)| tag).peekable();
     let lines = text.split_inclusive('\n').flat_map(|line| {
@@ -24,6 +24,26 @@ fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
         let end = lock.text.span_of(line).end;
         (line, std::iter::from_fn(|| entries.next_if(|tag| tag.span.start < end)).last().map(|tag| tag.value.as_str()))
     })
+}
+
+/// The text of a lock with some lines added, replaced or, for `None`, removed. A line's key is its tag, or the line itself
+/// if it is a comment. A new line goes before the first tag that sorts after it.
+pub(crate) fn with_lines(lock: &Lock, changes: &BTreeMap<&str, Option<&str>>) -> String {
+    let ending = newline(lock.text.as_str());
+    let present: HashSet<&str> = lines(lock).map(|(line, tag)| tag.unwrap_or(line.trim())).collect();
+    let added = changes.iter().filter(|(key, _)| !present.contains(*key));
+    let mut added = added.filter_map(|(key, line)| Some((*key, (*line)?))).peekable();
+    let mut out = String::new();
+    for (line, tag) in lines(lock) {
+        while let Some((_, early)) = added.next_if(|(key, _)| tag.is_some_and(|tag| *key < tag)) {
+            out.extend([early, ending]);
+        }
+        if let Some(line) = changes.get(tag.unwrap_or(line.trim())).copied().unwrap_or(Some(line)) {
+            out.extend([line, if line.ends_with(['\r', '\n']) { "" } else { ending }]);
+        }
+    }
+    out.extend(added.flat_map(|(_, line)| [line, ending]));
+    out
 }
 
 impl Workspace {
@@ -41,17 +61,9 @@ impl Workspace {
             None => Some(rendered.into_bytes()),
             Some(_) if new.is_empty() => None,
             Some(lock) => {
-                let ending = newline(lock.text.as_str());
-                let mut added = new.keys().zip(rendered.lines().filter(|line| !line.starts_with('#'))).peekable();
-                let mut out = String::new();
-                for (line, tag) in lines(lock) {
-                    while let Some((_, early)) = added.next_if(|(name, _)| tag.is_some_and(|tag| name.as_str() < tag)) {
-                        out.extend([early, ending]);
-                    }
-                    out.extend([line, if line.ends_with(['\r', '\n']) { "" } else { ending }]);
-                }
-                out.extend(added.flat_map(|(_, line)| [line, ending]));
-                Some(lock.text.encoding().encode(&out))
+                let added = new.keys().zip(rendered.lines().filter(|line| !line.starts_with('#')));
+                let added = added.map(|(tag, line)| (tag.as_str(), Some(line))).collect();
+                Some(lock.text.encoding().encode(&with_lines(lock, &added)))
             }
         };
         edit.finish(Effect::KeepsTags)

@@ -2,13 +2,13 @@
 
 mod add;
 mod copy;
-mod describe;
+pub(crate) mod describe;
 mod duplicate;
 pub(crate) mod facts;
 mod files;
 mod join;
 pub(crate) mod list;
-mod lock;
+pub(crate) mod lock;
 mod moves;
 mod new_path;
 pub(crate) mod open_file;
@@ -43,13 +43,22 @@ struct Edit<'a> {
     workspace: &'a Workspace,
     files: BTreeMap<String, OpenFile>,
     deleted: BTreeSet<String>,
+    /// The registered tags that a draft's tag is merged into, whose facts in drafts therefore count.
+    joined: BTreeSet<String>,
     lock: Option<Vec<u8>>,
     notes: Vec<Diagnostic>,
 }
 
 impl<'a> Edit<'a> {
     fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, files: BTreeMap::new(), deleted: BTreeSet::new(), lock: None, notes: Vec::new() }
+        Self {
+            workspace,
+            files: BTreeMap::new(),
+            deleted: BTreeSet::new(),
+            joined: BTreeSet::new(),
+            lock: None,
+            notes: Vec::new(),
+        }
     }
 
     /// A file to change; refused if it has an error.

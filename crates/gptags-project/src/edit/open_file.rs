@@ -136,6 +136,16 @@ impl OpenFile {
         set_field(&mut self.fields, field, value);
     }
 
+    /// Removes a field that is not being [edited](Self::edit).
+    pub fn remove(&mut self, field: &str) {
+        self.fields.take(|key| key == field);
+    }
+
+    /// The fields, without the changes of [`edit`](Self::edit).
+    pub fn fields(&self) -> &[Entry] {
+        &self.fields.entries
+    }
+
     /// Gives the file its canonical form. Unknown fields keep their text, and those before all known ones stay there.
     pub fn format(&mut self) {
         let rank = |entry: &Entry| FIELDS.iter().position(|known| *known == entry.key);

@@ -64,6 +64,8 @@ impl Workspace {
         edit.notes.extend(self.tags().family(old).flat_map(|member| self.overruled_meta(member, old, new)));
         // A draft's tag may have joined the build, or a parent have left it.
         if self.files().iter().any(|file| !file.registered) {
+            let drafted = self.tags().family(old).filter(|member| !member.facts.registered);
+            edit.joined.extend(drafted.filter_map(|member| name::renamed(member.name, old, new)));
             edit.carry_facts(None)?;
         }
         edit.finish(Effect::Renames(old, new))

@@ -43,7 +43,9 @@ fn a_listing_moves_with_its_comment_and_type() {
     assert_eq!(folder.json("new/c.gptags"), json!({"registered": true, "tags": ["Own"], "comments": {"Own": "Mine."}}));
     folder.open().move_file("a.gptags", "new/a.gptags").unwrap().apply().unwrap();
     assert_eq!(folder.open().vocabulary().fingerprint(), fingerprint);
-    assert_eq!(folder.open().move_listing("Hex", None, "draft.gptags").unwrap_err().kind, ErrorKind::WouldBreak);
+    folder.open().move_listing("Hex", None, "draft.gptags").unwrap().apply().unwrap();
+    assert_eq!(folder.json("draft.gptags")["redirects"], json!({"Spell": "Hex"}));
+    assert_eq!(folder.json("draft.gptags")["types"], json!({"Hex.Mute": "bool", "Hex.Sleep": "f32"}));
 }
 
 #[test]

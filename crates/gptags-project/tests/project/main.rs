@@ -4,10 +4,13 @@ mod changes;
 mod completion;
 mod files;
 mod fixes;
+mod facts;
+mod merging;
+mod model;
 mod plans;
 mod properties;
 
-use gptags_project::Workspace;
+use gptags_project::{Error, Plan, Workspace};
 use std::fs;
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -37,6 +40,20 @@ impl Folder {
 
     fn json(&self, path: &str) -> serde_json::Value {
         serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// Makes an edit that must be accepted.
+    #[track_caller]
+    fn edit(&self, edit: impl FnOnce(&Workspace) -> Result<Plan, Error>) {
+        drop(self.applied(edit));
+    }
+
+    /// As [`edit`](Self::edit), and returns the plan.
+    #[track_caller]
+    fn applied(&self, edit: impl FnOnce(&Workspace) -> Result<Plan, Error>) -> Plan {
+        let plan = edit(&self.open()).unwrap();
+        plan.apply().unwrap();
+        plan
     }
 
     fn open(&self) -> Workspace {

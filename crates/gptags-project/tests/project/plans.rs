@@ -39,9 +39,11 @@ fn a_new_file_must_be_where_the_build_looks() {
     for path in [
         "",
         "../b.gptags",
-        "./b.gptags",
-        "x/./b.gptags",
-        "x//b.gptags",
+        "A.gptags",
+        "OFF/b.gptags",
+        "a:b?.gptags",
+        "x /b.gptags",
+        "aux.gptags",
         &absolute,
         ".b.gptags",
         "off/b.gptags",
@@ -51,6 +53,9 @@ fn a_new_file_must_be_where_the_build_looks() {
         "b.json",
     ] {
         assert!(folder.open().create_file(path, true).is_err(), "{path}");
+    }
+    for path in ["./x/b.gptags", "x/./b.gptags", "x//b.gptags"] {
+        assert_eq!(folder.open().create_file(path, true).unwrap().changes()[0].path, "x/b.gptags");
     }
 }
 
@@ -69,6 +74,9 @@ fn links_are_followed_only_inside_the_root() {
     assert_eq!(workspace.add(&[NewTag::new("Far.Off")], None).unwrap().apply().unwrap_err().kind, ErrorKind::Outside);
     assert_eq!(workspace.create_file("linked/c.gptags", true).unwrap_err().kind, ErrorKind::Outside);
     assert!(workspace.create_file("dangling/c.gptags", true).is_err());
+
+    assert_eq!(workspace.move_file("a.gptags", "c.gptags").unwrap_err().message, "a.gptags is a link");
+    assert_eq!(workspace.delete_file("a.gptags", false).unwrap_err().message, "a.gptags is a link");
 
     let plan = workspace.rename("Hex", "Charm", &RenameOptions::default()).unwrap();
     assert_eq!(plan.notes().iter().map(|note| note.kind).collect::<Vec<_>>(), [Kind::NotRewritten]);

@@ -1,0 +1,70 @@
+//! All that the tools ask of git.
+
+use crate::edit::open_file::newline;
+use crate::{Change, Error, ErrorKind, apply};
+use gptags_format::lock::FILE_NAME as LOCK;
+use std::path::Path;
+use std::process::{Command, Output};
+
+const ATTRIBUTES: &str = ".gitattributes";
+const DRIVER_KEY: &str = "merge.gptags.driver";
+const DRIVER: &str = "cargo-gptags merge-driver %O %A %B %P";
+
+fn output(command: &mut Command) -> Result<Output, Error> {
+    command.output().map_err(|cause| Error::io("run", "git", &cause))
+}
+
+/// Runs git in a folder, and returns what it prints.
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Error> {
+    let output = output(Command::new("git").args(arguments).current_dir(folder))?;
+    if output.status.success() { Ok(output.stdout) } else { Err(failure(arguments[0], &output)) }
+}
+
+fn failure(command: &str, output: &Output) -> Error {
+    let why = String::from_utf8_lossy(&output.stderr);
+    Error::new(ErrorKind::Io, format!("git {command} failed: {}", why.trim()), "")
+}
+
+fn is_repository(folder: &Path) -> bool {
+    git(folder, &["rev-parse", "--is-inside-work-tree"]).is_ok_and(|answer| answer.starts_with(b"true"))
+}
+
+/// In a git repository, the change to `.gitattributes` that gives tag files and the lock to the merge driver. A pattern
+/// that has a merge attribute already keeps it.
+pub(crate) fn attributes(root: &Path) -> Result<Option<Change>, Error> {
+    if !is_repository(root) {
+        return Ok(None);
+    }
+    let before = apply::read(&root.join(ATTRIBUTES)).map_err(|cause| Error::io("read", ATTRIBUTES, &cause))?;
+    let mut after = before.clone().unwrap_or_default();
+    let text = String::from_utf8_lossy(&after).into_owned();
+    let is_set = |pattern: &&str| {
+        text.lines().any(|line| line.split_whitespace().next() == Some(pattern) && line.contains("merge"))
+    };
+    for pattern in ["*.gptags", LOCK].into_iter().filter(|pattern| !is_set(pattern)) {
+        let gap = if after.is_empty() || after.ends_with(b"\n") { "" } else { newline(&text) };
+        after.extend(format!("{gap}{pattern} merge=gptags{}", newline(&text)).bytes());
+    }
+    Ok(Some(Change::new(ATTRIBUTES, before, Some(after))))
+}
+
+/// Tells the git repository around `root` how to run the merge driver. Returns whether that was needed, which it is not
+/// outside a repository or if a driver is set. With `dry_run` nothing is written.
+pub fn set_up_merge_driver(root: &Path, dry_run: bool) -> Result<bool, Error> {
+    let is_needed = is_repository(root) && git(root, &["config", "--get", DRIVER_KEY]).is_err();
+    if is_needed && !dry_run {
+        git(root, &["config", "--local", DRIVER_KEY, DRIVER])?;
+    }
+    Ok(is_needed)
+}
+
+/// Merges three files line by line into `ours`, as git does without a driver. Returns whether there was no conflict.
+pub fn merge_lines(base: &Path, ours: &Path, theirs: &Path) -> Result<bool, Error> {
+    let arguments = ["merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--"];
+    let output = output(Command::new("git").args(arguments).args([ours, base, theirs]))?;
+    // The status is the number of conflicts.
+    match output.status.code() {
+        Some(conflicts @ 0..=127) => Ok(conflicts == 0),
+        _ => Err(failure(arguments[0], &output)),
+    }
+}
