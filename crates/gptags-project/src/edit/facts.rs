@@ -1,20 +1,21 @@
-//! A tag's facts travel with it: its comment, type and metadata, and the redirects that lead to it.
+//! A tag's facts travel with it: its comment, type, metadata and history, and the redirects that lead to it.
 //!
 //! An edit moves or removes only listings, and then calls [`Edit::carry_facts`]. A fact *counts* if its file is registered
 //! just when its tag is: the build reads only registered files, and there a fact about a draft's tag is an error.
 
 use super::Edit;
 use super::list::{Entry, List, json};
-use super::open_file::{COMMENTS, META, REDIRECTS, SCOPES, TYPES};
+use super::open_file::{COMMENTS, HISTORY, META, REDIRECTS, SCOPES, TYPES};
 use crate::{Error, Tag, Tags, has_errors};
 use gptags_format::file::TagFile;
+use gptags_format::history::{Earlier, Meaning};
 use gptags_format::redirects::Redirects;
 use gptags_format::value::FAMILY_PREFIX;
 use gptags_format::{merge, name};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The fields whose keys are tags.
+/// The fields whose keys are renamed with their tags. A history stays under its old name, as a redirect does.
 pub(crate) const DESCRIPTIONS: [&str; 3] = [COMMENTS, TYPES, META];
 
 /// One entry of a file that says something about a tag.
@@ -31,8 +32,14 @@ pub(super) fn facts(file: &TagFile) -> impl Iterator<Item = Fact<'_>> {
     let types = file.types.iter().map(|(tag, _)| (TYPES, tag, tag));
     let meta = file.meta.iter().map(|(tag, ..)| (META, tag, tag));
     let redirects = file.redirects.iter().map(|(old, new)| (REDIRECTS, old, new));
-    let all = comments.chain(types).chain(meta).chain(redirects);
+    let histories = file.history.iter().map(|(name, _)| (HISTORY, name, name));
+    let all = comments.chain(types).chain(meta).chain(redirects).chain(histories);
     all.map(|(field, key, tag)| Fact { field, key: &key.value, tag: &tag.value })
+}
+
+/// A name's entry in the field `history`.
+pub(super) fn history_entry(name: &str, entries: &[Earlier]) -> Entry {
+    Entry::raw(name, format!("[{}]", Vec::from_iter(entries.iter().map(Earlier::to_string)).join(", ")))
 }
 
 /// Whether a comment has every line of another.
@@ -57,6 +64,7 @@ pub(crate) fn join(field: &str, stays: &mut Entry, comes: &Entry, tag: Option<Ta
         COMMENTS if covers(&ours, &theirs) => {}
         COMMENTS => stays.value = json(&join_comments(&ours, &theirs)),
         TYPES if theirs == "tag" && ours.starts_with(FAMILY_PREFIX) => {}
+        HISTORY if count_items(&stays.value) >= count_items(&comes.value) => {}
         META => stays.edit_object(|members| {
             let mut added = Vec::new();
             comes.clone().edit_object(|theirs| added = theirs.take(|_| true));
@@ -68,6 +76,10 @@ pub(crate) fn join(field: &str, stays: &mut Entry, comes: &Entry, tag: Option<Ta
         }),
         _ => stays.value.clone_from(&comes.value),
     }
+}
+
+fn count_items(list: &str) -> usize {
+    List::parse(list).map_or(0, |list| list.entries.len())
 }
 
 /// What becomes of a fact.
@@ -123,7 +135,14 @@ impl Edit<'_> {
         let mut fates = BTreeMap::<(&str, &'static str), BTreeMap<&str, Fate<'_>>>::new();
         for &file in &sources {
             for fact in facts(file) {
-                if let Some(fate) = self.fate(file, fact.field, &meaning(fact.tag), &now)? {
+                let mut tag = meaning(fact.tag);
+                if fact.field == HISTORY && workspace.tags().get(&tag).or(now.tags.get(&tag)).is_none() {
+                    // The name itself is out of use, so its history belongs to the tag that it became.
+                    let entries = file.history.iter().filter(|(name, _)| name.value == fact.key).flat_map(|it| &it.1);
+                    let last = entries.filter_map(|entry| entry.value.became.as_ref()).next_back();
+                    tag = last.map_or(tag, |successor| meaning(&successor.name));
+                }
+                if let Some(fate) = self.fate(file, fact.field, &tag, &now)? {
                     fates.entry((file.path(), fact.field)).or_default().insert(fact.key, fate);
                 }
             }
@@ -141,6 +160,9 @@ impl Edit<'_> {
                 }
             }
         }
+        for (home, entry) in self.histories_that_stay(&now, meaning) {
+            arrivals.entry((home, HISTORY)).or_default().push(entry);
+        }
         for ((path, field), entries) in arrivals {
             let join = |stays: &mut Entry, comes: &Entry| join(field, stays, comes, workspace.tags().get(&comes.key));
             self.file(path)?.edit(field, |list| list.merge(entries, join));
@@ -149,6 +171,20 @@ impl Edit<'_> {
             self.keep_old_names(&now)?;
         }
         self.carry_scopes(&now)
+    }
+
+    /// A tag that leaves the build may have had meanings that became other tags. So much of its history stays, each with
+    /// the file that it goes to.
+    fn histories_that_stay<'n>(&self, now: &'n Listed<'_>, meaning: impl Fn(&str) -> String) -> Vec<(&'n str, Entry)> {
+        let built = self.workspace.vocabulary();
+        let staying = |name: &str| now.tags.get(&meaning(name)).filter(|tag| tag.facts.registered);
+        let kept = built.history.iter().filter(|(name, _)| staying(name).is_none()).filter_map(|(name, entries)| {
+            let outcomes = built.load_all((0..entries.len()).map(|number| Meaning::new(name, number)));
+            let mut tags = outcomes.iter().map(|outcome| staying(&outcome.as_ref()?.tag)).enumerate().rev();
+            let (last, tag) = tags.find_map(|(number, tag)| Some((number, tag?)))?;
+            Some((now.home(tag)?, history_entry(name, &entries[..=last])))
+        });
+        kept.collect()
     }
 
     /// Redirects each old name straight to its tag, if it led there through a family that has now left the build.

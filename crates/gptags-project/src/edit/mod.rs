@@ -113,11 +113,7 @@ impl<'a> Edit<'a> {
     /// Turns the gathered changes into a checked plan.
     fn finish(self, effect: Effect<'_>) -> Result<Plan, Error> {
         let workspace = self.workspace;
-        if let Some((path, field)) = self.files.iter().find_map(|(path, file)| Some((path, file.overwritten_field()?)))
-        {
-            let message = format!("{path} uses the field \"{field}\" for something of its own, which would be lost");
-            return Err(Error::new(ErrorKind::Broken, message, "give that field another name"));
-        }
+        self.files.iter().try_for_each(|(path, file)| file.check_own_fields(path))?;
         let tag_files = self.files.into_iter().map(|(path, file)| {
             let bytes = (!self.deleted.contains(&path)).then(|| file.bytes());
             (path, bytes)

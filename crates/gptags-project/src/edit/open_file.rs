@@ -1,6 +1,7 @@
 //! One `.gptags` file, open for changes that leave the rest of it alone.
 
 use super::list::{Entry, List};
+use crate::{Error, ErrorKind};
 use gptags_format::file::FIELDS;
 use gptags_format::json::Value;
 use gptags_format::text::{Encoding, Text};
@@ -12,6 +13,7 @@ pub(crate) const TYPES: &str = "types";
 pub(crate) const REDIRECTS: &str = "redirects";
 pub(crate) const SCOPES: &str = "scopes";
 pub(crate) const META: &str = "meta";
+pub(crate) const HISTORY: &str = "history";
 
 const INDENT: &str = "  ";
 
@@ -44,6 +46,7 @@ fn bracket(field: &str) -> char {
 pub(crate) fn has_usual_shape(field: &Entry) -> bool {
     let first = match field.key.as_str() {
         META => '{',
+        HISTORY => '[',
         _ => '"',
     };
     let value = Value::parse(&field.value).ok().filter(|_| field.value.starts_with(bracket(&field.key)));
@@ -88,11 +91,13 @@ impl OpenFile {
         [self.head.as_str(), &fields.render(), &self.foot].concat()
     }
 
-    /// A field that was given entries, although the file uses its name for something of its own.
-    pub fn overwritten_field(&self) -> Option<&str> {
+    /// Refuses if a field was given entries although the file at `path` uses its name for something of its own.
+    pub fn check_own_fields(&self, path: &str) -> Result<(), Error> {
         let is_filled = |field: &str| self.opened.get(field).is_some_and(|(list, _)| !list.entries.is_empty());
-        let mut fields = self.fields.entries.iter();
-        fields.find(|it| is_filled(&it.key) && !it.value.starts_with(bracket(&it.key))).map(|it| it.key.as_str())
+        let is_overwritten = |field: &&Entry| is_filled(&field.key) && !field.value.starts_with(bracket(&field.key));
+        let Some(field) = self.fields.entries.iter().find(is_overwritten) else { return Ok(()) };
+        let message = format!("{path} uses the field \"{}\" for something of its own, which would be lost", field.key);
+        Err(Error::new(ErrorKind::Broken, message, "give that field another name"))
     }
 
     fn empty(&self, field: &str) -> List {

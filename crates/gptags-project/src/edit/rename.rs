@@ -140,10 +140,10 @@ impl Workspace {
     }
 }
 
-/// Whether a file names a tag of a family anywhere but in its redirects.
+/// Whether a file names a tag of a family anywhere but in its redirects and histories.
 fn holds(file: &TagFile, family: &str) -> bool {
     let listed = file.tags.iter().chain(file.families.iter().map(|(_, family)| family)).map(|tag| tag.value.as_str());
-    let described = facts(file).filter(|fact| fact.field != REDIRECTS).map(|fact| fact.key);
+    let described = facts(file).filter(|fact| DESCRIPTIONS.contains(&fact.field)).map(|fact| fact.key);
     listed.chain(described).any(|tag| name::is_within(tag, family))
 }
 

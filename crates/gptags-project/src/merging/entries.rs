@@ -3,14 +3,14 @@
 use crate::edit::describe::set_member;
 use crate::edit::facts::join_comments;
 use crate::edit::list::{Entry, List, json};
-use crate::edit::open_file::{COMMENTS, META, OpenFile, REDIRECTS, SCOPES, TAGS, TYPES};
+use crate::edit::open_file::{COMMENTS, HISTORY, META, OpenFile, REDIRECTS, SCOPES, TAGS, TYPES};
 use gptags_format::limits;
 use gptags_format::value::FAMILY_PREFIX;
 use gptags_format::vocabulary::Vocabulary;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The fields that are merged entry by entry. Any other is merged as a whole.
-pub(super) const LISTS: [&str; 6] = [TAGS, COMMENTS, TYPES, REDIRECTS, SCOPES, META];
+pub(super) const LISTS: [&str; 7] = [TAGS, COMMENTS, TYPES, REDIRECTS, SCOPES, META, HISTORY];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
@@ -37,8 +37,12 @@ impl Key {
 pub(super) struct Json(pub String);
 
 impl Json {
-    pub fn value(&self) -> Option<serde_json::Value> {
+    fn value(&self) -> Option<serde_json::Value> {
         serde_json::from_str(&self.0).ok()
+    }
+
+    pub fn items(&self) -> Vec<serde_json::Value> {
+        serde_json::from_str(&self.0).unwrap_or_default()
     }
 
     pub fn text(&self) -> String {

@@ -5,9 +5,10 @@ use super::renames::Renames;
 use super::{Base, Outcome, conflict, three_way};
 use crate::edit::facts::join_comments;
 use crate::edit::list::json;
-use crate::edit::open_file::{COMMENTS, OpenFile, REDIRECTS, TAGS, TYPES, has_usual_shape};
+use crate::edit::open_file::{COMMENTS, HISTORY, OpenFile, REDIRECTS, TAGS, TYPES, has_usual_shape};
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
+use gptags_format::history::Meaning;
 use gptags_format::name;
 use gptags_format::redirects::Redirects;
 use gptags_format::text::Text;
@@ -52,6 +53,20 @@ fn errors(text: Text) -> Vec<Diagnostic> {
     let (_, mut found) = gptags_format::merge::part([&TagFile { registered: true, ..TagFile::from_text(text) }]);
     found.retain(Diagnostic::is_error);
     found
+}
+
+/// The tags that an entry needs, perhaps by old names.
+fn needed_tags(key: &Key, value: &Json) -> Vec<String> {
+    match key {
+        Key::Entry(TAGS, _) => Vec::new(),
+        Key::Entry(HISTORY, name) => {
+            let successor = |entry: &serde_json::Value| Some(Meaning::parse(entry["became"].as_str()?)?.name);
+            let entries = value.items();
+            let goes_on = entries.last().is_some_and(|last| successor(last).is_none());
+            entries.iter().filter_map(successor).chain(goes_on.then(|| name.clone())).collect()
+        }
+        _ => key.name().map(str::to_owned).into_iter().chain(family(key, value)).collect(),
+    }
 }
 
 struct Merger {
@@ -109,6 +124,13 @@ impl Merger {
             (Key::Entry(COMMENTS, _), ours, theirs) if joins_comments => {
                 Some(Some(Json(json(&join_comments(&ours.text(), &theirs.text())))))
             }
+            // A history only grows, so one that goes on from the other has both sides' changes.
+            (Key::Entry(HISTORY, _), ours, theirs) => {
+                let (first, second) = (ours.items(), theirs.items());
+                let longer =
+                    if first.starts_with(&second) { Some(ours) } else { second.starts_with(&first).then_some(theirs) };
+                longer.map(|longer| Some(longer.clone()))
+            }
             _ => None,
         });
         if let Some(value) = merged {
@@ -139,8 +161,7 @@ impl Merger {
         merged.0.extend(self.decided_for(&self.ours).0);
         let (tree, redirects) = (merged.tree(), Redirects::new(merged.redirects()));
         for (key, value) in &merged.0 {
-            let own = key.name().filter(|_| !matches!(key, Key::Entry(TAGS, _))).map(str::to_owned);
-            for name in own.into_iter().chain(family(key, value)) {
+            for name in needed_tags(key, value) {
                 let Some(tag) = redirects.follow(&name).filter(|tag| tree.find(tag).is_none()) else { continue };
                 let has = trees.each_ref().map(|tree| tree.contains(&tag));
                 // A side that says this without having the tag has it in another file.

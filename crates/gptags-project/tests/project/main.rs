@@ -2,9 +2,9 @@
 
 mod changes;
 mod completion;
+mod facts;
 mod files;
 mod fixes;
-mod facts;
 mod merging;
 mod model;
 mod plans;
