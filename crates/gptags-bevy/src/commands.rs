@@ -1,8 +1,8 @@
 //! Changing an entity's tags by command.
 
-use crate::{Tags, TagsMut, sync};
+use crate::{Tags, TagsMut, actions, sync};
 use bevy_ecs::prelude::*;
-use gptags::{Arithmetic, Key, Operand, Tag, TagCollection, TagOperation, TagValue};
+use gptags::{Arithmetic, Key, Operand, Scope, Tag, TagAction, TagCollection, TagOperation, TagValue};
 
 mod sealed {
     pub trait Sealed {}
@@ -49,12 +49,26 @@ pub trait TagCommands: sealed::Sealed {
             operation.apply(tags);
         })
     }
+
+    /// Applies an action to this entity and to those of its scopes: to all of them or, if it is refused, to none.
+    ///
+    /// Its requirements are tested when the command is applied. Observers hear of the changes once all are made, and
+    /// then of the outcome, as a [`TagActionDone`](crate::TagActionDone). A scope whose entity has been despawned counts
+    /// as not supplied.
+    fn apply_tag_action(&mut self, action: TagAction, scopes: impl IntoIterator<Item = (Scope, Entity)>) -> &mut Self;
 }
 
 impl TagCommands for EntityCommands<'_> {
     fn edit_tags(&mut self, change: impl FnOnce(&mut TagCollection) + Send + 'static) -> &mut Self {
         self.queue_silenced(|mut entity: EntityWorldMut| {
             entity.edit_tags(change);
+        })
+    }
+
+    fn apply_tag_action(&mut self, action: TagAction, scopes: impl IntoIterator<Item = (Scope, Entity)>) -> &mut Self {
+        let scopes = Vec::from_iter(scopes);
+        self.queue_silenced(|mut entity: EntityWorldMut| {
+            entity.apply_tag_action(action, scopes);
         })
     }
 }
@@ -75,6 +89,14 @@ impl TagCommands for EntityWorldMut<'_> {
             if !tags.is_empty() {
                 self.insert(Tags(tags));
             }
+        }
+        self
+    }
+
+    fn apply_tag_action(&mut self, action: TagAction, scopes: impl IntoIterator<Item = (Scope, Entity)>) -> &mut Self {
+        if !self.is_despawned() {
+            let entity = self.id();
+            self.world_scope(|world| actions::apply(world, entity, action, Vec::from_iter(scopes)));
         }
         self
     }

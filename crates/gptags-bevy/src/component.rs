@@ -3,7 +3,7 @@
 use crate::sync;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
-use gptags::{Arithmetic, Key, Operand, Tag, TagCollection, TagOperation, TagValue};
+use gptags::{Arithmetic, Key, Operand, Refusal, Tag, TagAction, TagCollection, TagOperation, TagValue};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::Deref;
 
@@ -150,6 +150,11 @@ pub trait TagsMut: sealed::Sealed {
         let mut applied = false;
         self.edit_one(operation.tag, |tags| applied = operation.apply(tags));
         applied
+    }
+
+    /// See [`TagAction::apply`]. For an action with scopes, use [`TagCommands`](crate::TagCommands).
+    fn apply_action(&mut self, action: &TagAction) -> Result<(), Refusal> {
+        self.edit(|tags| action.apply(tags))
     }
 
     /// See [`TagCollection::remove_matching`].

@@ -1,6 +1,6 @@
 //! What observers hear, and the queue that keeps it in order.
 
-use crate::reflect;
+use crate::{TagActionDone, reflect};
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use gptags::{Key, Tag, TagValue};
@@ -59,11 +59,11 @@ pub struct FamilyLost {
     pub family: Tag,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum News {
     Changed(TagChanged),
     Lost(FamilyLost),
     Gained(FamilyGained),
+    Action(Box<TagActionDone>),
 }
 
 /// Events that wait their turn.
@@ -86,8 +86,20 @@ pub(crate) fn deliver(world: &mut World) {
             News::Changed(event) => trigger(world, event),
             News::Lost(event) => trigger(world, event),
             News::Gained(event) => trigger(world, event),
+            News::Action(event) => trigger(world, *event),
         }
     }
+}
+
+/// Holds all events back while `change` runs, and then triggers them and the one that it returns.
+pub(crate) fn tell_afterwards(world: &mut World, change: impl FnOnce(&mut World) -> News) {
+    let busy = world.get_resource::<Outbox>().map(|outbox| outbox.busy.clone());
+    let last = change(world);
+    drop(busy);
+    if let Some(mut outbox) = world.get_resource_mut::<Outbox>() {
+        outbox.news.push_back(last);
+    }
+    deliver(world);
 }
 
 fn trigger<'a>(world: &mut World, event: impl EntityEvent<Trigger<'a>: Default>) {

@@ -17,7 +17,7 @@
 //! | read an entity's tags | [`Tags`] |
 //! | change them | [`TagsMut`] in a query, or [`TagCommands`] |
 //! | find entities | [`TagIndex`], and run conditions such as [`any_with_tag`] |
-//! | hear of changes | [`TagChanged`], [`FamilyGained`], [`FamilyLost`] |
+//! | hear of changes | [`TagChanged`], [`FamilyGained`], [`FamilyLost`], [`TagActionDone`] |
 //! | know when those catch up | [`sync_tags`] |
 //! | put tags in scenes and tools | [`reflect`] |
 //!
@@ -27,6 +27,7 @@
 //! - `functions` (default): the API in Bevy's function registry.
 //! - `replicon`: `TagReplicationPlugin`, which replicates [`Tags`] with bevy_replicon.
 
+mod actions;
 #[cfg(feature = "assets")]
 mod assets;
 mod commands;
@@ -40,6 +41,7 @@ pub mod reflect;
 mod replicon;
 mod sync;
 
+pub use actions::TagActionDone;
 #[cfg(feature = "assets")]
 pub use assets::{TagAssets, TagAssetsPlugin, VocabularyAsset};
 pub use commands::TagCommands;
@@ -54,14 +56,15 @@ pub use sync::sync_tags;
 
 /// All that a game's systems need, with the most used types and the macros of gptags.
 pub mod prelude {
-    pub use crate::{FamilyGained, FamilyLost, TagChanged, TagCommands, TagIndex, Tags, TagsMut};
+    pub use crate::{FamilyGained, FamilyLost, TagActionDone, TagChanged, TagCommands, TagIndex, Tags, TagsMut};
     #[cfg(feature = "assets")]
     pub use crate::{TagAssets, TagAssetsPlugin, VocabularyAsset};
     #[cfg(feature = "replicon")]
     pub use crate::{TagOwner, TagReplicationPlugin, TagTableRefused};
     pub use crate::{TagSystems, TagsPlugin, sync_tags};
     pub use crate::{any_matching, any_matching_among, any_with_exact_tag, any_with_tag};
-    pub use gptags::{Arithmetic, Tag, TagCollection, TagOperation, TagQuery, key, query, tag};
+    pub use gptags::{Arithmetic, Scopes, Tag, TagAction, TagCollection, TagFormula, TagOperation, TagQuery};
+    pub use gptags::{action, collection, formula, key, query, scope, tag};
 }
 
 #[cfg(all(doctest, feature = "assets", feature = "functions"))]

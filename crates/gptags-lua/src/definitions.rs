@@ -2,7 +2,7 @@
 
 use crate::binding::{Class, Function};
 use crate::param::Word;
-use crate::{collection, condition, integer, module, operation, query, registry, tag, value};
+use crate::{action, collection, condition, formula, integer, module, operation, query, registry, tag, value};
 use gptags::{Arithmetic, Comparison, Logic, ValueType};
 use std::fmt::{self, Write};
 
@@ -18,23 +18,28 @@ pub fn definitions() -> String {
     Definitions { tags: named.collect() }.to_string()
 }
 
-const OBJECTS: [&Class; 7] = [
+const OBJECTS: &[&Class] = &[
     &tag::CLASS,
     &collection::CLASS,
     &collection::SUBSCRIPTION,
     &condition::CLASS,
     &query::CLASS,
+    &formula::CLASS,
+    &action::CLASS,
     &operation::CLASS,
     &integer::CLASS,
 ];
 
-const ALIASES: [(&str, &str); 7] = [
+const ALIASES: &[(&str, &str)] = &[
     ("TagLike", "gptags.Tag|gptags.TagName"),
     ("Value", "number|boolean|gptags.Integer|gptags.TagLike|nil"),
     ("Operand", "gptags.Value|gptags.ValueOf"),
     ("CollectionLike", "gptags.Collection|gptags.TagLike[]|table<gptags.TagLike|integer, gptags.Value>"),
     ("ConditionLike", "gptags.Condition|gptags.ConditionFields"),
     ("QueryLike", "gptags.Query|string|gptags.ConditionLike[]"),
+    ("FormulaLike", "gptags.Formula|string|number"),
+    ("ActionLike", "gptags.Action|string|string[]"),
+    ("Scopes", "table<string, gptags.Collection>"),
     ("OperationLike", "gptags.Operation|string|gptags.OperationFields"),
 ];
 
@@ -42,7 +47,7 @@ const RECORDS: [(&str, &[(&str, &str)]); 4] = [
     ("ConditionFields", condition::FIELDS),
     ("OperationFields", operation::FIELDS),
     ("ValueOf", value::VALUE_OF_FIELDS),
-    ("Change", &[("tag", "gptags.Tag"), ("old", "any"), ("new", "any")]),
+    ("Change", &[("tag", "gptags.Tag"), ("old", "any"), ("new", "any"), ("scope", "string?")]),
 ];
 
 /// The tags' names by what `get` gives for them: the alias, that LuaLS type, and the declared types.

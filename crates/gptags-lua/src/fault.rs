@@ -57,7 +57,7 @@ macro_rules! mistakes {
     )*};
 }
 
-mistakes!(String, &str, gptags::ParseTagError, gptags::QueryError, gptags::RegistryError);
+mistakes!(String, &str, gptags::ParseScopeError, gptags::ParseTagError, gptags::QueryError, gptags::RegistryError);
 
 fn script_line(lua: &Lua) -> Option<String> {
     let line_of = |frame: &mlua::debug::Debug| {

@@ -17,20 +17,23 @@
 //! - [`install`] and [`Module`] give scripts the `gptags` table.
 //! - [`lend`] and [`lend_mut`] let a script use one of the host's collections during a call.
 //! - [`LuaCollection`] lives in Lua, and so do its scripts' subscriptions.
-//! - [`LuaTag`], [`LuaQuery`], [`LuaCondition`] and [`LuaOperation`] are for the arguments and results of the host's
-//!   own functions.
+//! - [`LuaTag`], [`LuaQuery`], [`LuaFormula`], [`LuaAction`], [`LuaCondition`] and [`LuaOperation`] are for the
+//!   arguments and results of the host's own functions.
 //! - [`definitions`] describes the scripts' side, and the game's tag names, to the Lua language server.
 //!
 //! # Features
 //!
 //! `lua54` and `vendored`, which are the defaults, `luajit` and `send` only turn on mlua's features of those names.
-//! A game that chooses mlua's features itself, as for Luau, turns the defaults off.
+//! A game that chooses mlua's features itself, as for Luau, turns the defaults off. `meta` gives tags the methods
+//! `meta` and `comment`.
 
+mod action;
 mod binding;
 mod collection;
 mod condition;
 mod definitions;
 mod fault;
+mod formula;
 mod integer;
 mod interned;
 mod module;
@@ -38,12 +41,15 @@ mod operation;
 mod param;
 mod query;
 mod registry;
+mod scopes;
 mod tag;
 mod value;
 
+pub use action::LuaAction;
 pub use collection::{LuaCollection, lend, lend_mut};
 pub use condition::LuaCondition;
 pub use definitions::definitions;
+pub use formula::LuaFormula;
 pub use mlua;
 pub use module::{Module, install};
 pub use operation::LuaOperation;

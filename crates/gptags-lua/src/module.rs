@@ -5,9 +5,9 @@ use crate::collection::Contents;
 use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
 use crate::param::Param;
-use crate::{LuaCollection, LuaCondition, LuaOperation, LuaQuery, LuaTag, registry};
+use crate::{LuaAction, LuaCollection, LuaCondition, LuaFormula, LuaOperation, LuaQuery, LuaTag, registry};
 use gptags::messages::quoted;
-use gptags::{Tag, TagCondition, TagOperation, TagQuery, evaluate_conditions};
+use gptags::{Tag, TagAction, TagCondition, TagFormula, TagOperation, TagQuery, evaluate_conditions};
 use mlua::{Lua, MetaMethod, Table, Value};
 
 /// Gives scripts the global `gptags`, which `require("gptags")` finds too (on Luau, `require("@gptags")`). They
@@ -109,6 +109,10 @@ pub(crate) static CLASS: Class = Class {
         }
         /// Parses a query once, for use many times.
         fn query(source: TagQuery) -> "gptags.Query" { LuaQuery(source) }
+        /// Parses a formula once, for use many times.
+        fn formula(source: TagFormula) -> "gptags.Formula" { LuaFormula(source) }
+        /// Parses an action once, for use many times.
+        fn action(source: TagAction) -> "gptags.Action" { LuaAction(source) }
         /// Parses an operation once, for use many times.
         fn operation(source: TagOperation) -> "gptags.Operation" { LuaOperation(source) }
     }],

@@ -5,7 +5,7 @@ use crate::binding::{Class, functions};
 use crate::fault::{Fault, Outcome};
 use crate::param::{Fields, Param, userdata};
 use crate::value;
-use gptags::{Arithmetic, Tag, TagOperation};
+use gptags::{Arithmetic, Scope, Tag, TagOperation};
 use mlua::{FromLua, Lua, Table, UserData, UserDataRegistry, Value};
 
 /// A [`TagOperation`] as an argument or a result of a Lua function. From Lua it also takes text or a table of fields.
@@ -37,10 +37,10 @@ impl Param for TagOperation {
 
     fn read(lua: &Lua, value: Value) -> Outcome<Self> {
         match value {
-            Value::String(text) => {
-                let operation = text.to_string_lossy().parse()?;
-                value::check_parsed(&operation).map(|()| operation)
-            }
+            Value::String(text) => match text.to_string_lossy().parse::<Self>()? {
+                operation if operation.scope == Scope::OWN => Ok(operation),
+                _ => Err("an operation changes only its own collection; for a scope, use gptags.action".into()),
+            },
             Value::Table(table) => from_fields(lua, &table),
             other => {
                 let wanted = "an operation, its text or a table of its fields";

@@ -4,6 +4,7 @@ use crate::LuaCollection;
 use crate::binding::{Class, functions};
 use crate::fault::{Fault, Outcome};
 use crate::param::{Param, list, userdata};
+use crate::scopes::Others;
 use crate::tag::tag_list;
 use gptags::{TagCondition, TagQuery};
 use mlua::{FromLua, Lua, Table, UserData, UserDataRegistry, Value};
@@ -66,13 +67,13 @@ pub(crate) static CLASS: Class = Class {
     name: "gptags.Query",
     doc: "A yes-or-no question about a collection.",
     groups: &[functions! { lua;
-        /// The answer for one collection.
-        fn matches(this: TagQuery, collection: LuaCollection) -> "boolean" {
-            collection.look(|tags| this.matches(tags))?
+        /// The answer for a collection and its scopes.
+        fn matches(this: TagQuery, collection: LuaCollection, scopes: Others) -> "boolean" {
+            scopes.look(&collection, |scopes| this.matches_in(scopes))?
         }
         /// Which parts pass and which fail, and what the values are.
-        fn explain(this: TagQuery, collection: LuaCollection) -> "string" {
-            collection.look(|tags| this.explain(tags).to_string())?
+        fn explain(this: TagQuery, collection: LuaCollection, scopes: Others) -> "string" {
+            scopes.look(&collection, |scopes| this.explain_in(scopes).to_string())?
         }
         /// The collections of a list that match, in their order.
         fn filter(this: TagQuery, collections: Collections) -> "gptags.Collection[]" {

@@ -88,6 +88,8 @@ const QUESTIONS: &[Function] = functions! { lua;
     fn roots() -> "gptags.Tag[]" { tag_list(lua, registry::roots())? }
     /// The names of the sources, sorted.
     fn sources() -> "string[]" { lua.create_sequence_from(registry::sources())? }
+    /// The scopes that a rule may name, sorted.
+    fn scopes() -> "string[]" { lua.create_sequence_from(registry::scopes())? }
     /// A number that grows with each change.
     fn generation() -> "integer" { registry::generation() }
     /// A hash of the tags, their types and the redirects, in decimal digits.

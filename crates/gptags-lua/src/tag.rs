@@ -1,6 +1,6 @@
 //! A tag in Lua.
 
-use crate::binding::{Class, functions};
+use crate::binding::{Class, Function, functions};
 use crate::fault::{Fault, Outcome, describe};
 use crate::integer::Large;
 use crate::interned::intern;
@@ -87,36 +87,52 @@ fn rank(tag: Tag) -> Result<&'static str, Tag> {
 pub(crate) static CLASS: Class = Class {
     name: "gptags.Tag",
     doc: "A tag. Each has one value in Lua, so tags work with `==` and as table keys. They sort by name.",
-    groups: &[functions! { lua;
-        /// The whole name. A tag that is not registered has none.
-        fn name(this: Tag) -> "string?" { this.name() }
-        /// The last segment of the name.
-        fn leaf_name(this: Tag) -> "string?" { this.leaf_name() }
-        /// The 64-bit id, in decimal digits.
-        fn id(this: Tag) -> "string" { this.id().to_string() }
-        /// Whether the registry has it now.
-        fn is_registered(this: Tag) -> "boolean" { this.is_registered() }
-        /// The declared type of its value.
-        fn value_type(this: Tag) -> "gptags.ValueType" { this.value_type().name() }
-        /// The tag one level up.
-        fn parent(this: Tag) -> "gptags.Tag?" { this.parent().map(LuaTag) }
-        /// The parent, then its parent, and so on.
-        fn ancestors(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.ancestors())? }
-        /// The tags one level down, by name.
-        fn children(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.children())? }
-        /// The tags below it at every depth, by name.
-        fn descendants(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.descendants())? }
-        /// Whether it is `family` or a descendant of it.
-        fn matches(this: Tag, family: Tag) -> "boolean" { this.matches(family) }
-        /// Whether it is below `ancestor`, at any depth.
-        fn is_descendant_of(this: Tag, ancestor: Tag) -> "boolean" { this.is_descendant_of(ancestor) }
-        /// Whether `descendant` is below it, at any depth.
-        fn is_ancestor_of(this: Tag, descendant: Tag) -> "boolean" { this.is_ancestor_of(descendant) }
-        /// The tag that it has been renamed to, or else itself.
-        fn follow_redirects(this: Tag) -> "gptags.Tag" { LuaTag(this.follow_redirects()) }
-        fn __tostring(this: Tag) { this.to_string() }
-        fn __concat(left: Text, right: Text) { left.join(right) }
-        fn __lt(left: Tag, right: Tag) { rank(left) < rank(right) }
-        fn __le(left: Tag, right: Tag) { rank(left) <= rank(right) }
-    }],
+    groups: &[
+        functions! { lua;
+            /// The whole name. A tag that is not registered has none.
+            fn name(this: Tag) -> "string?" { this.name() }
+            /// The last segment of the name.
+            fn leaf_name(this: Tag) -> "string?" { this.leaf_name() }
+            /// The 64-bit id, in decimal digits.
+            fn id(this: Tag) -> "string" { this.id().to_string() }
+            /// Whether the registry has it now.
+            fn is_registered(this: Tag) -> "boolean" { this.is_registered() }
+            /// The declared type of its value.
+            fn value_type(this: Tag) -> "gptags.ValueType" { this.value_type().name() }
+            /// The family that its value must be in: `Classes`, if its type is `tag:Classes`.
+            fn value_family(this: Tag) -> "gptags.Tag?" { this.value_family().map(LuaTag) }
+            /// The tag one level up.
+            fn parent(this: Tag) -> "gptags.Tag?" { this.parent().map(LuaTag) }
+            /// The parent, then its parent, and so on.
+            fn ancestors(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.ancestors())? }
+            /// The tags one level down, by name.
+            fn children(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.children())? }
+            /// The tags below it at every depth, by name.
+            fn descendants(this: Tag) -> "gptags.Tag[]" { tag_list(lua, this.descendants())? }
+            /// Whether it is `family` or a descendant of it.
+            fn matches(this: Tag, family: Tag) -> "boolean" { this.matches(family) }
+            /// Whether it is below `ancestor`, at any depth.
+            fn is_descendant_of(this: Tag, ancestor: Tag) -> "boolean" { this.is_descendant_of(ancestor) }
+            /// Whether `descendant` is below it, at any depth.
+            fn is_ancestor_of(this: Tag, descendant: Tag) -> "boolean" { this.is_ancestor_of(descendant) }
+            /// The tag that it has been renamed to, or else itself.
+            fn follow_redirects(this: Tag) -> "gptags.Tag" { LuaTag(this.follow_redirects()) }
+            fn __tostring(this: Tag) { this.to_string() }
+            fn __concat(left: Text, right: Text) { left.join(right) }
+            fn __lt(left: Tag, right: Tag) { rank(left) < rank(right) }
+            fn __le(left: Tag, right: Tag) { rank(left) <= rank(right) }
+        },
+        NOTES,
+    ],
 };
+
+#[cfg(feature = "meta")]
+const NOTES: &[Function] = functions! { lua;
+    /// The value that a tag file's "meta" gives it for a key.
+    fn meta(this: Tag, key: String) -> "string?" { this.meta(&key) }
+    /// Its comment.
+    fn comment(this: Tag) -> "string?" { this.comment() }
+};
+
+#[cfg(not(feature = "meta"))]
+const NOTES: &[Function] = &[];

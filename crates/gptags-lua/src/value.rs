@@ -4,7 +4,7 @@ use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
 use crate::param::{Fields, Param};
 use crate::tag::LuaTag;
-use gptags::{Arithmetic, Comparison, Operand, Tag, TagOperation, TagValue, ValueType};
+use gptags::{Arithmetic, Comparison, Operand, Tag, TagValue, ValueType};
 use mlua::{IntoLua, Lua, Value};
 
 pub(crate) const VALUE_OF_FIELDS: &[(&str, &str)] = &[("value_of", <Tag as Param>::TYPE)];
@@ -61,7 +61,7 @@ impl From<Arithmetic> for Purpose {
 
 /// A value for `tag` to hold.
 pub(crate) fn stored(lua: &Lua, tag: Tag, value: Value) -> Outcome<Operand> {
-    about(tag, constant(lua, tag.value_type(), Purpose::Store, value))
+    about(tag, constant(lua, tag.value_type(), Purpose::Store, value).and_then(|value| in_family(tag, value)))
 }
 
 /// The operand of some arithmetic on `tag`.
@@ -69,19 +69,20 @@ pub(crate) fn operand(lua: &Lua, tag: Tag, arithmetic: Arithmetic, value: Value)
     if tag.value_type() == ValueType::Tag && arithmetic != Arithmetic::Set {
         return about(tag, Err("it has no arithmetic; use Set".into()));
     }
-    about(tag, constant_or_value_of(lua, tag.value_type(), arithmetic.into(), value))
+    about(
+        tag,
+        constant_or_value_of(lua, tag.value_type(), arithmetic.into(), value).and_then(|value| in_family(tag, value)),
+    )
 }
 
-/// Holds the number in an operation's text to the same range as an [`operand`]. The parser has checked the rest.
-pub(crate) fn check_parsed(operation: &TagOperation) -> Outcome<()> {
-    let number = match operation.value {
-        Operand::Unsigned(whole) => Number::Whole(whole.into()),
-        Operand::Signed(whole) => Number::Whole(whole.into()),
-        Operand::Decimal(whole) if whole.fract() == 0.0 && whole.abs() < 1e30 => Number::Whole(whole as i128),
-        Operand::Decimal(decimal) => Number::Decimal(decimal),
-        _ => return Ok(()),
-    };
-    about(operation.tag, fitting(operation.tag.value_type(), operation.arithmetic.into(), number)).map(drop)
+/// Refuses a value outside the family that a tag's type names. One that is not registered may be an absent mod's.
+fn in_family(tag: Tag, operand: Operand) -> Outcome<Operand> {
+    match (operand, tag.value_family()) {
+        (Operand::Tag(value), Some(family)) if value.is_registered() && !value.matches(family) => {
+            Err(format!("it holds only `{family}` and the tags under that, and `{value}` is not one of them").into())
+        }
+        _ => Ok(operand),
+    }
 }
 
 /// What the value of `tag` is compared with.

@@ -74,6 +74,8 @@ macro_rules! wrapped {
 wrapped! {
     Tag => Tag,
     TagQuery => TagQuery,
+    gptags::TagFormula => TagFormula,
+    gptags::TagAction => TagAction,
     TagCondition => TagCondition,
     TagOperation => TagOperation,
     Vec<TagCondition> => TagConditionList,

@@ -6,7 +6,7 @@ use bevy_app::App;
 use bevy_ecs::reflect::AppFunctionRegistry;
 use bevy_reflect::func::{DynamicFunction, Return, SignatureInfo};
 use gptags::{Arithmetic, Comparison, Logic, Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery};
-use gptags::{evaluate_conditions, registry};
+use gptags::{TagAction, TagFormula, evaluate_conditions, registry};
 use serde::Deserialize;
 use serde::de::value::{self, StrDeserializer};
 use std::fmt::Display;
@@ -150,6 +150,18 @@ fn all() -> Vec<DynamicFunction<'static>> {
             to_string(query: TagQuery) -> String = query.to_string();
             matches(query: TagQuery, tags: Read) -> bool = query.matches(tags);
             explain(query: TagQuery, tags: Read) -> String = query.explain(tags).to_string();
+        }
+        TagFormula {
+            parse(text: &str) -> Result<TagFormula, String> = told(text.parse());
+            to_string(formula: TagFormula) -> String = formula.to_string();
+            eval(formula: TagFormula, tags: Read) -> f64 = formula.eval(tags);
+            explain(formula: TagFormula, tags: Read) -> String = formula.explain(tags).to_string();
+        }
+        TagAction {
+            parse(text: &str) -> Result<TagAction, String> = told(text.parse());
+            to_string(action: TagAction) -> String = action.to_string();
+            apply(action: TagAction, tags: Write) -> Result<(), String> = told(action.apply(tags));
+            explain(action: TagAction, tags: Read) -> String = action.explain(tags).to_string();
         }
         registry {
             validate(name: &str) -> Result<(), String> = told(registry::validate(name));

@@ -24,8 +24,8 @@
 //!
 //! | Wrapper | Reflects as |
 //! |---|---|
-//! | `Tag`, `TagCollection`, `TagQuery`, `Operand`, `Comparison` | an opaque value |
-//! | `TagList`, `TagConditionList`, `TagOperationList`, each for a `Vec` | an opaque value |
+//! | `Tag`, `TagCollection`, `TagQuery`, `TagFormula`, `TagAction`, `Scope`, `Operand`, `Comparison` | an opaque value |
+//! | `TagList`, `TagConditionList`, `TagOperationList`, each for a `Vec`; `OptionalTagFormula` | an opaque value |
 //! | `TagCondition`, `TagOperation` | a struct |
 //! | `Logic`, `Arithmetic` | an enum |
 //!
@@ -67,6 +67,10 @@ opaque! {
     Comparison(gptags::Comparison),
     TagCollection(gptags::TagCollection),
     TagQuery(gptags::TagQuery),
+    TagFormula(gptags::TagFormula),
+    TagAction(gptags::TagAction),
+    Scope(gptags::Scope),
+    OptionalTagFormula(Option<gptags::TagFormula>),
     TagList(Vec<gptags::Tag>),
     TagConditionList(Vec<gptags::TagCondition>),
     TagOperationList(Vec<gptags::TagOperation>),
@@ -103,6 +107,10 @@ pub struct TagOperation {
     pub conditions: Vec<gptags::TagCondition>,
     #[reflect(remote = TagQuery)]
     pub guard: gptags::TagQuery,
+    #[reflect(remote = Scope)]
+    pub scope: gptags::Scope,
+    #[reflect(remote = OptionalTagFormula)]
+    pub formula: Option<gptags::TagFormula>,
 }
 
 /// Reflects [`gptags::Logic`].
@@ -153,7 +161,8 @@ macro_rules! saved_by_name {
 }
 
 saved_by_name! {
-    Tag, TagCollection, TagQuery, TagCondition, TagOperation, Operand, TagList, TagConditionList, TagOperationList
+    Tag, TagCollection, TagQuery, TagCondition, TagOperation, Operand, TagList, TagConditionList, TagOperationList,
+    TagFormula, TagAction, Scope, OptionalTagFormula
 }
 
 impl Serialize for Comparison {

@@ -1,5 +1,6 @@
 //! The crate as a game uses it.
 
+mod actions;
 mod assets;
 mod changes;
 mod events;

@@ -9,6 +9,7 @@ mod questions;
 pub(crate) use callbacks::SUBSCRIPTION;
 pub(crate) use contents::Contents;
 pub use loan::{lend, lend_mut};
+pub(crate) use questions::change_table;
 
 use crate::binding::Class;
 use crate::fault::{Fault, Outcome};
@@ -133,6 +134,22 @@ impl LuaCollection {
         let result = self.object_mut(|object| object.place.edit(f))??;
         callbacks::run(lua, self)?;
         Ok(result)
+    }
+
+    /// Changes all of several collections or, if one cannot be changed, none. Callbacks run once all are changed.
+    pub(crate) fn edit_together<K>(
+        lua: &Lua,
+        collections: &[(K, Self)],
+        f: impl Fn(&K, &mut TagCollection),
+    ) -> Outcome<()> {
+        for (_, collection) in collections {
+            collection.object_mut(|object| object.place.edit(|_| ()))??;
+        }
+        for (key, collection) in collections {
+            collection.object_mut(|object| object.place.edit(|tags| f(key, tags)))??;
+        }
+        let outcomes = Vec::from_iter(collections.iter().map(|(_, collection)| callbacks::run(lua, collection)));
+        outcomes.into_iter().collect()
     }
 }
 

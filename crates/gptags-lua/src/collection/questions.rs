@@ -5,9 +5,10 @@ use super::{LuaCollection, Place};
 use crate::binding::{Function, functions};
 use crate::fault::Outcome;
 use crate::integer::Number;
+use crate::scopes::Others;
 use crate::tag::{LuaTag, tag_list};
 use crate::value::Typed;
-use gptags::{Tag, TagCollection, TagQuery, ValueType};
+use gptags::{Tag, TagChange, TagCollection, TagQuery, ValueType};
 use mlua::{IntoLua, Lua, Table, Value};
 
 type This = LuaCollection;
@@ -48,13 +49,16 @@ fn sum(tags: &TagCollection, family: Tag) -> Number {
     whole.map_or_else(|| Number::Decimal(tags.sum_matching(family)), Number::Whole)
 }
 
+pub(crate) fn change_table(lua: &Lua, TagChange { tag, old, new }: TagChange) -> Outcome<Table> {
+    let table = lua.create_table_from([("old", Typed(tag, old)), ("new", Typed(tag, new))])?;
+    table.raw_set("tag", LuaTag(tag))?;
+    Ok(table)
+}
+
 fn changes_since(lua: &Lua, this: &This, earlier: &TagCollection) -> Outcome<Table> {
     let list = lua.create_table()?;
     for change in this.look(|tags| Vec::from_iter(tags.changes_since(earlier)))? {
-        let values = [("old", Typed(change.tag, change.old)), ("new", Typed(change.tag, change.new))];
-        let item = lua.create_table_from(values)?;
-        item.raw_set("tag", LuaTag(change.tag))?;
-        list.raw_push(item)?;
+        list.raw_push(change_table(lua, change)?)?;
     }
     Ok(list)
 }
@@ -62,6 +66,8 @@ fn changes_since(lua: &Lua, this: &This, earlier: &TagCollection) -> Outcome<Tab
 pub(super) const METHODS: &[Function] = functions! { lua;
     /// A tag's value, in its declared type: 0, false or nil if it is absent.
     fn get(this: This, tag: Tag) -> "any" { Typed(tag, this.look(|tags| tags.value(tag))?) }
+    /// A tag's value as a number, whatever its type. True, and a tag as a value, count as 1.
+    fn number(this: This, tag: Tag) -> "number" { this.look(|tags| tags.number(tag))? }
     /// How many tags are held, as `#` gives too.
     fn len(this: This) -> "integer" { this.look(TagCollection::len)? }
     /// Whether none is held.
@@ -85,7 +91,9 @@ pub(super) const METHODS: &[Function] = functions! { lua;
     /// How it differs from an earlier copy, by ascending id.
     fn changes_since(this: This, earlier: Contents) -> "gptags.Change[]" { changes_since(lua, &this, &earlier.0)? }
     /// Whether a query holds.
-    fn matches(this: This, query: TagQuery) -> "boolean" { this.look(|tags| query.matches(tags))? }
+    fn matches(this: This, query: TagQuery, scopes: Others) -> "boolean" {
+        scopes.look(&this, |scopes| query.matches_in(scopes))?
+    }
 
     /// Whether it holds the tag or a descendant of it.
     fn contains(this: This, tag: Tag) -> "boolean" { this.look(|tags| tags.contains(tag))? }

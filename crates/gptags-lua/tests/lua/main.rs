@@ -1,5 +1,6 @@
 //! The tests of the Lua adapter. They run on whichever Lua the features choose.
 
+mod actions;
 mod conformance;
 mod definitions;
 mod host;

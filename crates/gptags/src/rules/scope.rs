@@ -112,13 +112,18 @@ impl<'a> Scopes<'a> {
     /// Supplies a scope, or replaces its collection.
     #[must_use]
     #[inline]
-    pub fn with(mut self, scope: Scope, collection: &'a TagCollection) -> Self {
-        match self.others.iter_mut().find(|(other, _)| *other == scope.0) {
-            Some((_, store)) => *store = collection.store(),
-            None if scope == Scope::OWN => self.own = collection.store(),
-            None => self.others.push((scope.0, collection.store())),
+    pub fn with<'b>(self, scope: Scope, collection: &'b TagCollection) -> Scopes<'b>
+    where
+        'a: 'b,
+    {
+        // The list is made anew because a `SmallVec` cannot be converted to a shorter lifetime.
+        let mut others: ScopeList<'b> = ScopeList::new();
+        others.extend(self.others.iter().copied().filter(|(other, _)| *other != scope.0));
+        if scope == Scope::OWN {
+            return Scopes { own: collection.store(), others };
         }
-        self
+        others.push((scope.0, collection.store()));
+        Scopes { own: self.own, others }
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ local function samples()
         ["Collection"] = collection,
         ["Condition"] = gptags.condition({ tag = "Quest" }),
         ["Query"] = gptags.query("Stat"),
+        ["Formula"] = gptags.formula("Stat.Level * 2"),
+        ["Action"] = gptags.action("Stat.Level += 1"),
         ["Operation"] = gptags.operation("Quest = 1"),
         ["Integer"] = gptags.integer("18446744073709551615"),
         ["Subscription"] = collection:subscribe_all(function() end),
@@ -32,6 +34,9 @@ local function argument(type_name, entry, objects)
         ["gptags.ConditionLike"] = { tag = "Quest" },
         ["gptags.ConditionLike[]"] = { objects.Condition },
         ["gptags.QueryLike"] = "Quest",
+        ["gptags.FormulaLike"] = "Stat.Level",
+        ["gptags.ActionLike"] = { "add Quest" },
+        ["gptags.Scopes"] = { target = objects.Collection },
         ["gptags.OperationLike"] = "Quest = 1",
         ["gptags.Subscription"] = objects.Subscription,
     }
