@@ -184,6 +184,8 @@ pub(super) fn register(app: &mut App) {
         .register_type::<Result<reflect::Tag, String>>()
         .register_type::<Result<reflect::Comparison, String>>()
         .register_type::<Result<reflect::TagOperation, String>>()
+        .register_type::<Result<reflect::TagFormula, String>>()
+        .register_type::<Result<reflect::TagAction, String>>()
         .register_type::<Result<reflect::TagQuery, String>>();
     let functions = app.world_mut().get_resource_or_init::<AppFunctionRegistry>();
     let mut functions = functions.write();
