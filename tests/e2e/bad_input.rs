@@ -7,8 +7,9 @@ use insta::assert_snapshot;
 const VOCABULARY: &str = r#"{
   "registered": true,
   "tags": ["Effects.Buff.Speed", "Effects.Debuff.Poison", "Status.OnFire.Blue", "Stat.Health", "Player.Class",
-           "Player.Alive"],
-  "types": {"Stat.Health": "f32", "Player.Class": "tag", "Player.Alive": "bool"},
+           "Player.Alive", "Player.Boon"],
+  "scopes": ["target"],
+  "types": {"Stat.Health": "f32", "Player.Class": "tag", "Player.Alive": "bool", "Player.Boon": "tag:Effects.Buff"},
   "redirects": {"Status.Burning": "Status.OnFire", "Stat.Hp": "Stat.Health"}
 }"#;
 

@@ -9,7 +9,7 @@ fn expansions_survive_strict_lints_no_prelude_another_name_and_no_features() {
     let package = manifest("game", &gptags_dependency().replace("gptags = {", options));
     game.write(
         "tags/game.gptags",
-        r#"{"registered": true, "tags": ["Pet.Owl", "Pet.Cat", "Stat.Health", "Stat.Debt", "Class"],
+        r#"{"registered": true, "tags": ["Pet.Owl", "Pet.Cat", "Stat.Health", "Stat.Debt", "Class"], "scopes": ["foe"],
             "types": {"Stat.Health": "f32", "Stat.Debt": "i32", "Class": "tag"}, "redirects": {"Beast": "Pet"}}"#,
     );
     game.write("library/.gptagsignore", "").tags("library/climb.gptags", &["Climb.Hanging"]);
@@ -20,6 +20,23 @@ fn expansions_survive_strict_lints_no_prelude_another_name_and_no_features() {
         let outcome = game.outcome(game.cargo_command(&["run"]).env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"));
         assert_eq!(outcome.clean().stdout, "owl 2\n");
     }
+}
+
+#[test]
+fn a_new_child_makes_a_match_on_its_enum_fail_to_compile() {
+    let game = Game::new();
+    let mut tags = vec!["Element.Fire.Blue", "Element.9", "Element._9", "Element.Self", "Element.type"];
+    game.main(
+        r#"gptags::tag_enum! { #[allow(non_camel_case_types)] enum Element = "Element" }
+for element in Element::ALL {
+    match element { Element::Fire | Element::_9 | Element::_9_ | Element::Self_ | Element::r#type => print!("{element} ") }
+}"#,
+    );
+    let names = "Element.9 Element.Fire Element.Self Element._9 Element.type ";
+    assert_eq!(game.tags("tags/game.gptags", &tags).run(), names);
+    tags.push("Element.Water");
+    let report = game.tags("tags/game.gptags", &tags).build().failure().report();
+    assert!(report.contains("`Element::Water` not covered"), "{report}");
 }
 
 fn with_a_record(game: &Game) -> &Game {

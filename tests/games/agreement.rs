@@ -1,9 +1,11 @@
-//! Compares each `query!` of `batch.rs` with what `parse` makes of its text, on many collections.
+//! Compares each rule of `batch.rs` with what `parse` makes of its text, on many collections.
 
-use gptags::{TagCollection, TagQuery, query, registry};
+use gptags::{Scopes, TagCollection, action, formula, query, registry, scope};
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
 
 macro_rules! both {
-    ($($text:literal,)*) => { [$(($text, query!($text))),*] };
+    ($kind:ident: $($text:literal,)*) => { [$(($text, $kind!($text))),*] };
 }
 
 fn collections() -> Vec<TagCollection> {
@@ -26,21 +28,34 @@ fn collections() -> Vec<TagCollection> {
     collections
 }
 
+fn compare<Rule, Answer>(batch: &[(&str, Rule)], run: impl Fn(&Rule, &Scopes) -> Answer)
+where
+    Rule: FromStr<Err: Display + Debug> + PartialEq + Debug + Display,
+    Answer: PartialEq + Debug,
+{
+    let collections = collections();
+    // Every third time, the scope is the rule's own collection.
+    let other = |nth: usize| &collections[if nth % 3 == 0 { nth } else { nth * 7 % collections.len() }];
+    let all = collections.iter().enumerate().map(|(nth, held)| Scopes::new(held).with(scope!("it"), other(nth)));
+    let (all, mut undecided) = (Vec::from_iter(all), 0);
+    for (text, compiled) in batch {
+        let parsed: Rule = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(*compiled, parsed, "{text}");
+        assert_eq!(compiled.to_string().parse::<Rule>().unwrap(), parsed, "{text}");
+        let answers = Vec::from_iter(all.iter().map(|scopes| run(&parsed, scopes)));
+        for ((scopes, answer), held) in all.iter().zip(&answers).zip(&collections) {
+            assert_eq!(run(compiled, scopes), *answer, "{text} on {held:?}");
+        }
+        undecided += usize::from(answers.iter().any(|answer| *answer != answers[0]));
+    }
+    assert!(undecided > batch.len() / 2, "most rules must tell collections apart");
+}
+
 #[allow(deprecated)]
 fn main() {
-    let collections = collections();
-    let batch = include!("batch.rs");
-    let mut undecided = 0;
-    for (text, compiled) in &batch {
-        let parsed: TagQuery = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert_eq!(*compiled, parsed, "{text}");
-        assert_eq!(compiled.to_string().parse::<TagQuery>().unwrap(), parsed, "{text}");
-        let answers = Vec::from_iter(collections.iter().map(|held| parsed.matches(held)));
-        for (held, &answer) in collections.iter().zip(&answers) {
-            assert_eq!(compiled.matches(held), answer, "{text} on {held:?}");
-        }
-        undecided += usize::from(answers.contains(&true) && answers.contains(&false));
-    }
-    assert!(undecided > batch.len() / 2, "most queries must tell collections apart");
-    println!("{}", batch.len());
+    let (queries, formulas, actions) = include!("batch.rs");
+    compare(&queries, |query, scopes| query.matches_in(scopes));
+    compare(&formulas, |formula, scopes| formula.eval_in(scopes).to_bits());
+    compare(&actions, |action, scopes| action.plan(scopes));
+    println!("agreed");
 }

@@ -1,6 +1,6 @@
 //! Each line that ends in a comment is to give exactly one diagnostic.
 
-use gptags::{Tag, TagCollection, TagQuery, key, query, tag};
+use gptags::{Tag, TagCollection, TagQuery, action, collection, formula, key, query, scope, tag};
 
 const IN_A_CONST: Tag = tag!("Effects.Debuff.Posion"); // a slip of letters
 static IN_A_STATIC: TagQuery = query!("Effects.Buff and not Effects.Debuf"); // a name in a query
@@ -56,6 +56,31 @@ fn queries(held: &TagCollection, text: &str) {
     let _ = query!(text); // a variable
     let _ = (text, query!("Status.Burning or not Status.Burning")); // an old name, twice
 }
+
+fn formulas_and_actions() {
+    let _ = formula!("Stat.Health * 2 > 1"); // a condition for a number
+    let _ = formula!("flor(Stat.Health)"); // a slip in a function
+    let _ = formula!("taregt:Stat.Health"); // a slip in a scope
+    let _ = scope!("taregt"); // the same, alone
+    let _ = action!("Stat.Health -= 1 add Effects"); // no semicolon
+    let _ = action!("target:Player.Boon = Effects.Debuff"); // a tag outside the family
+    let _ = action!("remove target:Status.Burning"); // an old name
+}
+
+fn collections() {
+    let _ = collection! { "Stat.Helth": 1.0 }; // an unknown name
+    let _ = collection! { "Stat.Health": true }; // a value of another type
+    let _ = collection! { "Stat.Health": "Effects" }; // a name for a number
+    let _ = collection! { "Player.Boon": "Effects.Debuff" }; // a tag outside the family
+    let _ = collection! { "Player.Boon": tag!("Stat") }; // the same, by a macro
+    let _ = collection! { "Player.Class" }; // no value for a tag
+    let _ = collection! { "Effects", "Effects": 2 }; // one name twice
+    let _ = collection! { Effects }; // no quotes
+}
+
+gptags::tag_enum! { enum Leaf = "Stat.Health" } // no children
+gptags::tag_enum! { enum Slip = "Efects" } // an unknown name
+gptags::tag_enum! { struct Shape = "Effects" } // no enum
 
 mod missing {
     gptags::vocabulary!("nowhere.gptags"); // no such file

@@ -31,6 +31,15 @@ pub mod hostile {
     pub const QUERY: ::labels::TagQuery = ::labels::query!(
         "not (Pet and true) or exact(Pet.Owl) xor Stat.Health > 1.5 and Stat.Debt < -2 and Class is Pet and Pet == 3"
     );
+    /// A formula with every kind of term.
+    pub const FORMULA: ::labels::TagFormula =
+        ::labels::formula!("-clamp(Stat.Health * 1.5, 0, count(foe:Pet)) / 2 - floor(Stat.Debt)");
+    /// An action.
+    pub const ACTION: ::labels::TagAction = ::labels::action!("require Pet; Class = Pet.Owl if true; remove foe:Pet");
+    ::labels::tag_enum! {
+        /// An enum.
+        pub enum Pet = "Pet"
+    }
     /// A key.
     pub const HEALTH: ::labels::Key<::core::primitive::f32> = ::labels::key!("Stat.Health");
 }
@@ -59,6 +68,9 @@ pub mod library {
         pub const HANGS: ::labels::TagQuery = query!("Climb.Hanging or not Climb");
     }
 
+    /// One of the macros that come by a glob.
+    pub const HEIGHT: ::labels::TagFormula = formula!("Climb.Hanging * 2");
+
     /// By path.
     pub const HANGING: ::labels::Key<u64> = self::key!("Climb.Hanging");
 }
@@ -79,5 +91,10 @@ fn main() {
     ::std::assert!(old.matches(&held) && is_old(&(), TAGS[1]) && !is_old(&(), TAGS[0]));
     ::std::assert!(hostile::QUERY.matches(&held) && EMPTY.matches(&held) && library::query::HANGS.matches(&held));
     ::std::assert!(query!("not Pet").matches(&held));
+    let foe = ::labels::collection! { "Pet.Cat", "Stat.Health": 2, "Stat.Debt": -1, "Class": "Pet.Cat" };
+    let scopes = ::labels::Scopes::new(&held).with(::labels::scope!("foe"), &foe);
+    ::std::assert!(hostile::FORMULA.eval_in(&scopes) > library::HEIGHT.eval(&held));
+    ::std::assert!(hostile::ACTION.plan(&scopes).is_err() && ::labels::collection! {}.is_empty());
+    ::std::assert!(hostile::Pet::Owl.tag() == OWL);
     ::std::println!("{kind} {}", library::vocabulary().len());
 }

@@ -7,6 +7,8 @@ mod fixtures;
 mod memory;
 mod queries;
 mod registry;
+mod rule_model;
+mod rules;
 mod saves;
 mod scenarios;
 mod threads;

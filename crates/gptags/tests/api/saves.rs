@@ -36,7 +36,7 @@ named! {
     NamedQuery: TagQuery;
 }
 
-fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
+pub fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
     let (json, ron, toml) = (serde_json::to_string(&value), ron::to_string(&value), toml::to_string(&value));
     let (json, ron, toml) = (json.unwrap(), ron.unwrap(), toml.unwrap());
     assert_eq!(serde_json::from_str::<T>(&json).unwrap(), value, "{json}");
