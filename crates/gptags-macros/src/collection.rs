@@ -76,9 +76,10 @@ fn typed_value(call: &Call, name: &LitStr, value: &TokenStream) -> syn::Result<T
         let is_float = matches!(meaning.value_type, ValueType::F32 | ValueType::F64);
         return Ok(whole_as_float(value).filter(|_| is_float).unwrap_or_else(|| value.clone()));
     }
-    let Some(held) = bare_name.clone().or_else(|| name_in_tag_macro(value)) else { return Ok(value.clone()) };
+    let is_bare = bare_name.is_some();
+    let Some(held) = bare_name.or_else(|| name_in_tag_macro(value)) else { return Ok(value.clone()) };
     rule::check_value(known(meaning), known(call.find(&held)?)).map_err(|message| Error::new(held.span(), message))?;
-    if bare_name.is_some() { tag(call, &held) } else { Ok(value.clone()) }
+    if is_bare { tag(call, &held) } else { Ok(value.clone()) }
 }
 
 /// `100.0` for `100`.
