@@ -6,6 +6,7 @@
 pub mod collection;
 pub mod condition;
 pub mod error;
+pub mod index;
 mod kernel;
 pub mod number;
 pub mod registry;

@@ -167,7 +167,7 @@ impl Collection {
     pub fn replace(&mut self, registry: &Registry, store: Store) {
         let before = std::mem::replace(&mut self.store, store);
         if let Some(subscribers) = &mut self.subscribers {
-            subscribers.tell(registry, &self.store, sets::changes(&before, &self.store));
+            subscribers.tell(registry, &self.store, sets::changes(before.pairs(), self.store.pairs()));
         }
     }
 

@@ -54,27 +54,29 @@ pub fn exclusive(view: Option<View<'_>>, a: &Store, b: &Store) -> Store {
     only_a.chain(b.iter().filter(|entry| !has(view, a, entry.id))).collect()
 }
 
-/// Each id whose value differs, with its value before and after, by ascending id.
+/// Each id whose value differs, with its value before and after. Both sides are ids with values, by ascending id.
 #[inline]
-pub fn changes<'a>(before: &'a Store, after: &'a Store) -> impl Iterator<Item = (u64, u64, u64)> {
-    let (mut before, mut after) = (before.iter(), after.iter());
+pub fn changes(
+    mut before: impl Iterator<Item = (u64, u64)>,
+    mut after: impl Iterator<Item = (u64, u64)>,
+) -> impl Iterator<Item = (u64, u64, u64)> {
     let (mut next_before, mut next_after) = (before.next(), after.next());
     std::iter::from_fn(move || {
         loop {
             match (next_before, next_after) {
-                (Some(old), Some(new)) if old.id == new.id => {
+                (Some((id, old)), Some((other, new))) if id == other => {
                     (next_before, next_after) = (before.next(), after.next());
-                    if old.value != new.value {
-                        return Some((old.id, old.value, new.value));
+                    if old != new {
+                        return Some((id, old, new));
                     }
                 }
-                (Some(old), new) if new.is_none_or(|new| old.id < new.id) => {
+                (Some((id, old)), next) if next.is_none_or(|(other, _)| id < other) => {
                     next_before = before.next();
-                    return Some((old.id, old.value, 0));
+                    return Some((id, old, 0));
                 }
-                (_, new) => {
+                (_, next) => {
                     next_after = after.next();
-                    return new.map(|new| (new.id, 0, new.value));
+                    return next.map(|(id, new)| (id, 0, new));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(super) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
+pub(crate) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
 pub(super) type IdSet = HashSet<u64, BuildHasherDefault<IdHasher>>;
 
 /// Mixes the bits of an id. Most ids are hashes already, but a `.tagbin` without names may hold any numbers.
@@ -16,7 +16,7 @@ fn spread(id: u64) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct IdHasher(u64);
+pub(crate) struct IdHasher(u64);
 
 impl Hasher for IdHasher {
     fn finish(&self) -> u64 {

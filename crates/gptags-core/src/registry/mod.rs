@@ -34,6 +34,7 @@ mod view;
 mod without;
 mod writer;
 
+pub(crate) use id_map::IdMap;
 pub use view::{Ids, View};
 
 use crate::error::RegistryError;

@@ -149,6 +149,19 @@ impl<'a> View<'a> {
         self.parent_and_name(id).map(|(parent, _)| parent).filter(|&parent| parent != 0)
     }
 
+    /// An id, its [`View::fixed_parent`], and so on up to the root.
+    #[inline]
+    pub(crate) fn fixed_lineage(self, id: u64) -> impl Iterator<Item = u64> + use<'a> {
+        let tables = self.tables();
+        // A baked tag's index leads straight to its parent's, with no lookup.
+        let with_index = move |id| (id, tables.index(id));
+        let parent = move |&(id, index): &(u64, Option<usize>)| match index {
+            Some(index) => tables.parent(index).map(|parent| (tables.id(parent), Some(parent))),
+            None => self.node(id)?.parent.map(|parent| with_index(parent.id)),
+        };
+        std::iter::successors(Some(with_index(id)), parent).map(|(id, _)| id)
+    }
+
     /// Where redirects lead an old id, whether or not that tag is live.
     pub(super) fn target(self, old: u64) -> Option<u64> {
         self.registry.overlay.old_ids.get(old, self.state, || self.tables().redirect(old))

@@ -169,6 +169,12 @@ impl Store {
         with_form!(&self.0, _, row => Iter::new(row.pairs(), row.ordinals(), row.first_slots_in(EVERY_ORDINAL), self.len()))
     }
 
+    /// Each id with its value, by ascending id.
+    #[inline(always)]
+    pub fn pairs(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.iter().map(|entry| (entry.id, entry.value))
+    }
+
     /// The registry flags under which an ordinal here may be out of date, or belong to a tag that is not registered.
     #[inline(always)]
     pub(crate) fn stale_mask(&self) -> u8 {
@@ -310,7 +316,7 @@ impl Default for Store {
 
 impl PartialEq for Store {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().zip(other.iter()).all(|(a, b)| (a.id, a.value) == (b.id, b.value))
+        self.len() == other.len() && self.pairs().eq(other.pairs())
     }
 }
 

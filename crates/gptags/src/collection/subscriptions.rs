@@ -52,6 +52,7 @@ impl TagCollection {
     /// How this differs from an earlier state, by ascending id.
     #[inline]
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = TagChange> + 'a {
-        sets::changes(earlier.store(), self.store()).map(|(id, old, new)| TagChange { tag: Tag(id), old, new })
+        let changes = sets::changes(earlier.store().pairs(), self.store().pairs());
+        changes.map(|(id, old, new)| TagChange { tag: Tag(id), old, new })
     }
 }

@@ -1,0 +1,149 @@
+//! The columns that an index has made so far.
+
+use super::row::Row;
+use crate::collection;
+use crate::registry::{IdMap, Registry};
+use crate::store::Store;
+use std::sync::Arc;
+
+/// The bits of [`BLOCK_ROWS`] rows, the first row lowest. A query is worked out one block at a time.
+pub(super) type Block = [u64; 64];
+pub(super) const BLOCK_ROWS: usize = 64 * 64;
+pub(super) const EMPTY_BLOCK: Block = [0; 64];
+
+/// It is shared so that a search can go on reading it without the lock, even if it is dropped meanwhile.
+pub(super) type Column = Arc<[Block]>;
+
+/// An index keeps this many columns, which is 32 bytes a row, or as many as fit in [`ALWAYS_ALLOWED_BYTES`].
+const ALWAYS_ALLOWED_COLUMNS: usize = 256;
+const ALWAYS_ALLOWED_BYTES: usize = 2 << 20;
+
+#[inline]
+pub(super) fn is_set(bits: &[Block], row: usize) -> bool {
+    bits.as_flattened()[row / 64] >> (row % 64) & 1 != 0
+}
+
+#[inline]
+pub(super) fn set_bit(bits: &mut [Block], row: usize, is_set: bool) {
+    let word = &mut bits.as_flattened_mut()[row / 64];
+    *word = *word & !(1 << (row % 64)) | u64::from(is_set) << (row % 64);
+}
+
+/// What a column says of each row.
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    /// That it holds this tag or a descendant.
+    Family(u64),
+    /// That it holds this tag itself.
+    Exact(u64),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Columns {
+    families: IdMap<Column>,
+    exact: IdMap<Column>,
+    /// How long each column is.
+    blocks: usize,
+    /// The registry's generation at the last query.
+    generation: u64,
+    /// How many columns have been dropped to make room. It chooses the next one.
+    dropped: u64,
+}
+
+impl Columns {
+    /// A column, which is made now if there is none.
+    pub(super) fn get(&mut self, registry: &Registry, key: Key, rows: &[Row]) -> Column {
+        let (map, id) = self.map_of(key);
+        if let Some(column) = map.get(&id) {
+            return column.clone();
+        }
+        let column = match key {
+            Key::Exact(_) => self.make(rows, |row| row.value(id) != 0),
+            Key::Family(_) => registry.read(|view| match view.family(id) {
+                Some(family) if view.unsorted_children(Some(id)).next().is_some() => {
+                    // The ordinal rules most tags out more quickly than `is_below` does.
+                    let is_member = |held| family.range.holds(view.ordinal(held)) && view.matches(held, id);
+                    self.make(rows, |row| row.iter().any(|(held, _)| is_member(held)))
+                }
+                _ => self.make(rows, |row| row.value(id) != 0),
+            }),
+        };
+        self.keep_at_most(self.limit() - 1);
+        self.map_of(key).0.insert(id, column.clone());
+        column
+    }
+
+    fn map_of(&mut self, key: Key) -> (&mut IdMap<Column>, u64) {
+        match key {
+            Key::Family(id) => (&mut self.families, id),
+            Key::Exact(id) => (&mut self.exact, id),
+        }
+    }
+
+    fn make(&self, rows: &[Row], test: impl Fn(&Row) -> bool) -> Column {
+        let mut blocks = vec![EMPTY_BLOCK; self.blocks];
+        for (word, rows) in blocks.as_flattened_mut().iter_mut().zip(rows.chunks(64)) {
+            *word = rows.iter().zip(0..).fold(0, |word, (row, bit)| word | u64::from(test(row)) << bit);
+        }
+        blocks.into()
+    }
+
+    fn limit(&self) -> usize {
+        (ALWAYS_ALLOWED_BYTES / size_of::<Block>() / self.blocks.max(1)).max(ALWAYS_ALLOWED_COLUMNS)
+    }
+
+    /// Drops columns at random. If it dropped the least recently used, a game that asks about one family too many in each
+    /// frame would never find a column.
+    fn keep_at_most(&mut self, limit: usize) {
+        for len in (limit + 1..=self.families.len() + self.exact.len()).rev() {
+            self.dropped += 1;
+            let nth = (self.dropped.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % len;
+            let families = self.families.keys().map(|&id| Key::Family(id));
+            let key = families.chain(self.exact.keys().map(|&id| Key::Exact(id))).nth(nth);
+            let (map, id) = self.map_of(key.expect("there are that many columns"));
+            map.remove(&id);
+        }
+    }
+
+    /// Makes every column this long.
+    pub(super) fn lengthen(&mut self, blocks: usize) {
+        self.blocks = blocks;
+        self.keep_at_most(self.limit());
+        for column in self.families.values_mut().chain(self.exact.values_mut()) {
+            *column = column.iter().copied().chain(std::iter::repeat_n(EMPTY_BLOCK, blocks - column.len())).collect();
+        }
+    }
+
+    /// Updates a row's bits after a tag came or left. `store` is what the row holds now.
+    #[inline]
+    pub(super) fn update(&mut self, registry: &Registry, row: usize, store: &Store, id: u64, came: bool) {
+        if let Some(column) = self.exact.get_mut(&id) {
+            set_bit(Arc::make_mut(column), row, came);
+        }
+        if self.families.is_empty() {
+            return;
+        }
+        registry.read(|view| {
+            for family in view.fixed_lineage(id) {
+                if let Some(column) = self.families.get_mut(&family) {
+                    set_bit(Arc::make_mut(column), row, collection::contains_under(view, store, family));
+                }
+            }
+        });
+    }
+
+    /// Drops the column of each family in which the registry has changed a tag since the last query.
+    pub(super) fn drop_outdated(&mut self, registry: &Registry) {
+        // The generation is read first, so that a change on another thread from here on is seen next time.
+        let seen = std::mem::replace(&mut self.generation, registry.generation());
+        if seen == self.generation || self.families.is_empty() {
+            return;
+        }
+        let Some(changed) = registry.changed_since(seen) else { return self.families.clear() };
+        registry.read(|view| {
+            for family in changed.iter().flat_map(|&id| view.fixed_lineage(id)) {
+                self.families.remove(&family);
+            }
+        });
+    }
+}
