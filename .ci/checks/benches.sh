@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The benchmark and the fuzz targets are workspaces of their own: lint both, and see that the contenders agree.
+# The benchmark and the fuzz targets are workspaces of their own.
+# Lint both, and see that the compared implementations agree.
 set -euo pipefail
 
 for folder in benches fuzz; do
@@ -7,5 +8,5 @@ for folder in benches fuzz; do
 done
 cargo fmt --manifest-path benches/game/Cargo.toml --check
 cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
-cargo run --locked --quiet --manifest-path benches/Cargo.toml -- --generator "$GPTAGS_SHARED/make-vocabulary" --check
+cargo run --locked --quiet --manifest-path benches/Cargo.toml -- --check
 GPTAGS_ROOT=$PWD/benches/game cargo clippy --locked --manifest-path benches/Cargo.toml --workspace -- -D warnings

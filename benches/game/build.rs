@@ -1,22 +1,29 @@
 //! Names the vocabulary's four largest families, for the query whose text must be known at compile time.
 
-use gptags_build::{find, load::Loaded, root};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+/// The benchmark writes this file before it builds the game.
+const TAG_FILE: &str = "tags/generated.gptags";
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-env-changed={}", root::VARIABLE);
-    let out_dir = PathBuf::from(std::env::var("OUT_DIR")?);
-    let root = root::locate(std::env::var_os(root::VARIABLE).as_deref(), &out_dir)?.ok_or("no project root")?;
-    let found = find::find(&root);
-    found.files.iter().for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
-    let vocabulary = Loaded::read(&root, &found).merged.vocabulary;
-    let mut roots = Vec::from_iter(vocabulary.children(None));
-    roots.sort_by_key(|&index| std::cmp::Reverse(vocabulary.family(index).len()));
-    let [a, b, c, d] = std::array::from_fn(|nth| vocabulary.name(roots[nth]));
+    println!("cargo::rerun-if-changed={TAG_FILE}");
+    let text =
+        std::fs::read(TAG_FILE).map_err(|error| format!("{TAG_FILE}: {error}; run the benchmark to write it"))?;
+    let file: serde_json::Value = serde_json::from_slice(&text)?;
+    let mut family_sizes: BTreeMap<&str, usize> = BTreeMap::new();
+    for name in file["tags"].as_array().ok_or("the file lists no tags")? {
+        let root = name.as_str().and_then(|name| name.split('.').next()).ok_or("a tag is not a string")?;
+        *family_sizes.entry(root).or_default() += 1;
+    }
+    let mut roots = Vec::from_iter(family_sizes.keys());
+    roots.sort_by_key(|&root| Reverse(family_sizes[root]));
+    let [a, b, c, d] = std::array::from_fn(|nth| roots[nth]);
     let code = format!(
-        r#"const FOUR_TERMS: gptags::TagQuery = gptags::query!("({a} or {b}) and {c} and not {d}");
-const FOUR_TAGS: [Tag; 4] = [gptags::tag!("{a}"), gptags::tag!("{b}"), gptags::tag!("{c}"), gptags::tag!("{d}")];
+        r#"pub const FOUR_TERMS: gptags::TagQuery = gptags::query!("({a} or {b}) and {c} and not {d}");
+pub const FOUR_TAGS: [Tag; 4] = [gptags::tag!("{a}"), gptags::tag!("{b}"), gptags::tag!("{c}"), gptags::tag!("{d}")];
 "#
     );
-    Ok(std::fs::write(out_dir.join("terms.rs"), code)?)
+    Ok(std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("terms.rs"), code)?)
 }

@@ -1,7 +1,6 @@
-//! Builds and runs the game that holds the contenders.
+//! Builds and runs the game that does the timed work.
 
 use crate::Result;
-use crate::vocabulary::Maker;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::Write;
@@ -24,12 +23,12 @@ pub fn run(command: &mut Command) -> Result {
 pub struct Game(PathBuf);
 
 impl Game {
-    pub fn build(maker: &Maker, tags: usize, optimised: bool) -> Result<Self> {
+    pub fn build(tags: usize, optimised: bool) -> Result<Self> {
         eprintln!("building the game with {tags} tags");
         let target = Path::new(HERE).join("target");
         let root = Path::new(HERE).join("game");
         fs::create_dir_all(root.join("tags"))?;
-        fs::write(root.join("tags/generated.gptags"), maker.make(tags)?)?;
+        fs::write(root.join("tags/generated.gptags"), tag_generator::file(tags))?;
         let mut build = cargo(Path::new(HERE), &root);
         run(build.args(["-p", "bench-game", "--target-dir"]).arg(&target).args(optimised.then_some("--release")))?;
         let built = target.join(if optimised { "release" } else { "debug" }).join(format!("bench-game{EXE_SUFFIX}"));
@@ -42,7 +41,7 @@ impl Game {
         run(Command::new(&self.0).args(arguments))
     }
 
-    pub fn ask(&self, arguments: &[&str], input: &str) -> Result<String> {
+    pub fn output(&self, arguments: &[&str], input: &str) -> Result<String> {
         let mut child = Command::new(&self.0).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         child.stdin.take().ok_or("no pipe")?.write_all(input.as_bytes())?;
         let output = child.wait_with_output()?;

@@ -2,7 +2,6 @@
 
 use crate::Result;
 use crate::game::{HERE, cargo, run as succeed};
-use crate::vocabulary::{self, Maker};
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
@@ -17,25 +16,21 @@ const DEFAULT: SetUp = ("default", "");
 const NOT_INCREMENTAL: SetUp = ("gptags not incremental", "[profile.dev.package.gptags]\nincremental = false\n");
 const NO_CONSTANTS: SetUp = ("no `constants`", "default-features = false\nfeatures = [\"serde\"]\n");
 
-pub fn run(maker: &Maker) -> Result {
+pub fn run() -> Result {
     let folder = tempfile::tempdir()?;
     let game = folder.path();
     ["src", "tags"].iter().try_for_each(|part| fs::create_dir(game.join(part)))?;
     fs::copy(Path::new(HERE).join("../Cargo.lock"), game.join("Cargo.lock"))?;
-    println!("\n| Tags | Set-up | `.rs` edit, s | Tag edit, s | Ratio | Target |\n|---|---|---|---|---|---|");
-    for (tags, (set_up, lines), target) in [
-        (1_000, DEFAULT, 2.0),
-        (10_000, DEFAULT, 5.0),
-        (66_000, DEFAULT, 15.0),
-        (66_000, NOT_INCREMENTAL, 15.0),
-        (66_000, NO_CONSTANTS, 4.0),
-    ] {
+    println!("\n| Tags | Set-up | `.rs` edit, s | Tag edit, s | Ratio |\n|--:|---|--:|--:|--:|");
+    for (tags, (set_up, lines)) in
+        [(1_000, DEFAULT), (10_000, DEFAULT), (66_000, DEFAULT), (66_000, NOT_INCREMENTAL), (66_000, NO_CONSTANTS)]
+    {
         let path = Path::new(HERE).join("../crates/gptags");
         let manifest = format!(
             "[package]\nname = \"game\"\nedition = \"2024\"\n\n[dependencies.gptags]\npath = {path:?}\n{lines}"
         );
         fs::write(game.join("Cargo.toml"), manifest)?;
-        let mut names = vocabulary::names(&maker.make(tags)?);
+        let mut names = tag_generator::listed_names(tags);
         let used = Vec::from_iter((0..USES).map(|nth| names[nth * names.len() / USES].clone()));
         let build = |file: &str, text: String| -> Result<f64> {
             fs::write(game.join(file), text)?;
@@ -43,20 +38,19 @@ pub fn run(maker: &Maker) -> Result {
             succeed(cargo(game, game).env_remove("CARGO_TARGET_DIR").env_remove("CARGO_INCREMENTAL"))?;
             Ok(start.elapsed().as_secs_f64())
         };
-        fs::write(game.join("tags/all.gptags"), vocabulary::file(&names))?;
+        fs::write(game.join("tags/all.gptags"), tag_generator::file_of(&names))?;
         build("src/main.rs", source(&used, 0))?;
         let (mut source_edits, mut tag_edits) = (Vec::new(), Vec::new());
         for edit in 1..=SAMPLES {
             names.push(format!("{}.Added{edit}", used[edit * USES / 7]));
-            tag_edits.push(build("tags/all.gptags", vocabulary::file(&names))?);
+            tag_edits.push(build("tags/all.gptags", tag_generator::file_of(&names))?);
             source_edits.push(build("src/main.rs", source(&used, edit))?);
         }
         let [source, tag] = [source_edits, tag_edits].map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[SAMPLES / 2]
         });
-        let verdict = if tag / source <= target { "met" } else { "MISSED" };
-        println!("| {tags} | {set_up} | {source:.2} | {tag:.2} | {:.1}x | within {target}x: {verdict} |", tag / source);
+        println!("| {tags} | {set_up} | {source:.2} | {tag:.2} | {:.1}x |", tag / source);
     }
     Ok(())
 }

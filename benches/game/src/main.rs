@@ -1,24 +1,46 @@
-//! Runs the parts of the benchmark that its arguments name. `--check` only makes sure that the contenders agree.
+//! Runs the parts of the benchmark that its arguments name. An option applies to the parts after it.
 
+mod chart;
+mod index;
 mod lookups;
 mod queries;
-mod race;
 mod scale;
-mod work;
+mod session;
+mod sizes;
+mod timing;
+mod workload;
 
-use race::Track;
+use timing::Timer;
 
-fn main() {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
-    let track = Track { check_only: arguments.iter().any(|argument| argument == "--check") };
-    for part in arguments.iter().filter(|argument| *argument != "--check") {
-        match part.as_str() {
-            "lookups" => lookups::run(track),
-            "queries" => queries::run(track),
-            "large" => scale::large_collections(track),
+type Part = (&'static str, fn(Timer));
+
+/// What `all` runs after `sizes`. `session` is last, since it leaves retired names in the registry.
+const PARTS: &[Part] =
+    &[("queries", queries::run), ("index", index::run), ("lookups", lookups::run), ("session", session::run)];
+
+fn main() -> std::io::Result<()> {
+    let (mut timer, mut chart_path) = (Timer::Full, None);
+    for argument in std::env::args().skip(1) {
+        if let Some(path) = argument.strip_prefix("--chart=") {
+            chart_path = Some(path.to_owned());
+            continue;
+        }
+        match argument.as_str() {
+            "--quick" => timer = Timer::Quick,
+            "--check" => timer = Timer::Check,
+            "sizes" | "all" => {
+                let chart = sizes::run(timer);
+                chart_path.iter().try_for_each(|path| std::fs::write(path, &chart))?;
+                if argument == "all" {
+                    PARTS.iter().for_each(|(_, run)| run(timer));
+                }
+            }
+            "index-memory" => index::memory(timer),
+            "large" => scale::large_collections(timer),
             "one-by-one" => scale::one_by_one(),
             "batch" => scale::batches(),
-            other => panic!("no part is called {other}"),
+            other => PARTS.iter().find(|(name, _)| *name == other).expect("a part of that name").1(timer),
         }
     }
+    Ok(())
 }

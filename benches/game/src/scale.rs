@@ -1,12 +1,12 @@
 //! How costs grow with size.
 
-use crate::race::Track;
-use crate::work::ask;
+use crate::timing::Timer;
+use crate::workload::ask;
 use gptags::{Tag, TagCollection, registry};
 use std::time::Instant;
 
 /// Lookups in one large collection, and loading it. The vocabulary must have well over 100,000 tags.
-pub fn large_collections(track: Track) {
+pub fn large_collections(timer: Timer) {
     let (mut all, mut rng) = (Vec::from_iter(registry::all()), fastrand::Rng::with_seed(1));
     rng.shuffle(&mut all);
     println!("| Tags held | `contains`, ns | `contains_exact`, ns | Loading, ns a tag |\n|---|---|---|---|");
@@ -14,9 +14,9 @@ pub fn large_collections(track: Track) {
         let held = [TagCollection::from_iter(all[..len].iter().copied())];
         let asked = Vec::from_iter((0..40_000).map(|_| all[rng.usize(..2 * len)]));
         let save = postcard::to_allocvec(&held[0]).unwrap();
-        let [contains] = track.race(asked.len(), [&mut || ask(&held, &asked, |held, tag| held.contains(tag))]);
-        let [exact] = track.race(asked.len(), [&mut || ask(&held, &asked, |held, tag| held.contains_exact(tag))]);
-        let [load] = track.race(len, [&mut || postcard::from_bytes::<TagCollection>(&save).unwrap().len() as u64]);
+        let [contains] = timer.compare(asked.len(), [&mut || ask(&held, &asked, |held, tag| held.contains(tag))]);
+        let [exact] = timer.compare(asked.len(), [&mut || ask(&held, &asked, |held, tag| held.contains_exact(tag))]);
+        let [load] = timer.compare(len, [&mut || postcard::from_bytes::<TagCollection>(&save).unwrap().len() as u64]);
         println!("| {len} | {contains:.0} | {exact:.0} | {load:.0} |");
     }
 }
@@ -42,7 +42,7 @@ pub fn batches() {
 }
 
 /// The process's peak resident memory in bytes, as Linux reports it; elsewhere not a number.
-fn peak_memory() -> f64 {
+pub fn peak_memory() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kibibytes =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());

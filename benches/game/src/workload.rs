@@ -1,10 +1,9 @@
-//! The entities and the questions, made once and then put in each contender's terms.
+//! The entities and the questions, made once and then converted for each implementation.
 
 use bevy::prelude::{FromWorld, World};
 use bevy_gameplay_tag::{GameplayTag, GameplayTagContainer, GameplayTagsManager, GameplayTagsSettings};
 use fastrand::Rng;
 use gptags::{Tag, TagCollection, registry};
-use std::collections::BTreeSet;
 use std::hint::black_box;
 
 /// Each entity is asked this many different questions in a pass, more than a branch predictor learns by heart.
@@ -16,42 +15,43 @@ pub fn name(tag: Tag) -> &'static str {
     tag.name().expect("baked tags have names")
 }
 
-pub fn peer_tag(tag: Tag) -> GameplayTag {
+pub fn bevy_tag(tag: Tag) -> GameplayTag {
     GameplayTag::new(name(tag))
 }
 
-pub fn peer_manager() -> GameplayTagsManager {
+pub fn bevy_manager() -> GameplayTagsManager {
     let rows = Vec::from_iter(registry::all().map(|tag| format!(r#"{{"tag_name": "{tag}", "description": ""}}"#)));
     let mut world = World::new();
     world.insert_resource(GameplayTagsSettings { json_data: format!("[{}]", rows.join(",")), data_path: None });
     GameplayTagsManager::from_world(&mut world)
 }
 
-pub struct Work {
+pub struct Workload {
     pub all: Vec<Tag>,
     /// The tags of each entity.
     pub held: Vec<Vec<Tag>>,
     pub rng: Rng,
 }
 
-impl Work {
+impl Workload {
     pub fn new(entities: usize, each: usize) -> Self {
         let (all, mut rng) = (Vec::from_iter(registry::all()), Rng::with_seed(each as u64));
         let mut entity = || {
-            let mut seen = BTreeSet::new();
+            let mut seen = foldhash::HashSet::default();
             std::iter::repeat_with(|| all[rng.usize(..all.len())]).filter(|&tag| seen.insert(tag)).take(each).collect()
         };
         Self { held: (0..entities).map(|_| entity()).collect(), all, rng }
     }
 
-    /// A tag for each entity in each round, and the right answer, found from the names: yes with this chance.
+    /// A tag for each entity in each round, and the right answer, found from the names.
+    /// `chance` is the share of questions whose answer is yes.
     pub fn questions(&mut self, exact: bool, chance: f64) -> (Vec<Tag>, Vec<bool>) {
         let (all, rng) = (&self.all, &mut self.rng);
         let question = |held: &Vec<Tag>| {
             if rng.f64() < chance {
                 let own = held[rng.usize(..held.len())];
-                let lineage = Vec::from_iter([own].into_iter().chain(own.ancestors().filter(|_| !exact)));
-                return (lineage[rng.usize(..lineage.len())], true);
+                let own_and_ancestors = Vec::from_iter([own].into_iter().chain(own.ancestors().filter(|_| !exact)));
+                return (own_and_ancestors[rng.usize(..own_and_ancestors.len())], true);
             }
             loop {
                 let other = all[rng.usize(..all.len())];
@@ -73,31 +73,43 @@ impl Work {
         self.held.iter().map(|held| held.iter().map(|tag| (tag.id(), 1)).collect()).collect()
     }
 
-    pub fn peers(&self, manager: &GameplayTagsManager) -> Vec<GameplayTagContainer> {
+    pub fn bevy_containers(&self, manager: &GameplayTagsManager) -> Vec<GameplayTagContainer> {
         let container = |held: &Vec<Tag>| {
             let mut container = GameplayTagContainer::new();
-            held.iter().for_each(|&tag| container.add_tag(peer_tag(tag), manager));
+            held.iter().for_each(|&tag| container.add_tag(bevy_tag(tag), manager));
             container
         };
         self.held.iter().map(container).collect()
     }
 
-    /// Flags for each entity, and for each question the bit that gives its answer. 64 bits cannot stand for the
-    /// vocabulary, so this is the cost of a test and not a rival.
+    /// Flags for each entity, and for each question the bit that gives its answer. 64 bits cannot hold the
+    /// vocabulary, so this only shows the least that a test can cost.
     pub fn flags(&mut self, answers: &[bool]) -> (Vec<u64>, Vec<u64>) {
         let flags = Vec::from_iter(self.held.iter().map(|_| self.rng.u64(..) & !2 | 1));
         (flags, answers.iter().map(|&yes| if yes { 1 } else { 2 }).collect())
     }
 }
 
-/// Asks each entity its question of each round, hidden from the optimiser, and digests the answers in order.
+/// Asks each entity its question of each round, hidden from the optimiser. Returns a checksum of the answers in order.
 #[inline(never)]
-pub fn ask<E, Q: Copy>(entities: &[E], questions: &[Q], answer: impl Fn(&E, Q) -> bool) -> u64 {
-    let mut digest = 0u64;
+pub fn ask<E, Q: Copy, A: Into<u64>>(entities: &[E], questions: &[Q], answer: impl Fn(&E, Q) -> A) -> u64 {
+    let mut checksum = 0u64;
     for round in questions.chunks(entities.len()) {
         for (entity, &question) in entities.iter().zip(round) {
-            digest = digest.wrapping_mul(3).wrapping_add(answer(entity, black_box(question)).into());
+            checksum = checksum.wrapping_mul(3).wrapping_add(answer(entity, black_box(question)).into());
         }
     }
-    digest
+    checksum
+}
+
+/// Changes each entity by its tag of each round. Returns the sum of what `apply` returns.
+#[inline(never)]
+pub fn change<E>(entities: &mut [E], tags: &[Tag], apply: impl Fn(&mut E, Tag) -> usize) -> u64 {
+    let mut checksum = 0;
+    for round in tags.chunks(entities.len()) {
+        for (entity, &tag) in entities.iter_mut().zip(round) {
+            checksum += apply(entity, black_box(tag)) as u64;
+        }
+    }
+    checksum
 }
