@@ -1,4 +1,4 @@
-//! The Rust names of a tag's constant and module.
+//! The Rust names of a tag's constant, module and variant.
 //!
 //! A plain name never has two underscores in a row and a suffixed one always has, so adding a tag can take a constant
 //! away, but can never give it another meaning.
@@ -64,6 +64,27 @@ impl Idents {
         path.reverse();
         path
     }
+}
+
+/// The name of each child's variant in a `tag_enum!`, as source writes it. None is the same as another.
+pub fn variants(children: &[&str]) -> Vec<String> {
+    /// Names that the enum has a use for, or that cannot be a variant's even after `r#`.
+    const TAKEN: [&str; 8] = ["ALL", "tag", "from_tag", "Self", "self", "super", "crate", "_"];
+    let leaves: Vec<&str> = children.iter().map(|child| name::leaf(child)).collect();
+    let mut taken: Vec<String> = TAKEN.iter().chain(&leaves).map(|&name| name.to_owned()).collect();
+    let variant = |&leaf: &&str| {
+        let starts_with_a_digit = leaf.starts_with(|first: char| first.is_ascii_digit());
+        if !starts_with_a_digit && !TAKEN.contains(&leaf) {
+            return if KEYWORDS.contains(&leaf) { format!("r#{leaf}") } else { leaf.to_owned() };
+        }
+        let mut changed = if starts_with_a_digit { format!("_{leaf}") } else { leaf.to_owned() };
+        while taken.contains(&changed) {
+            changed.push('_');
+        }
+        taken.push(changed.clone());
+        changed
+    };
+    leaves.iter().map(variant).collect()
 }
 
 /// The words of a segment in lower case, joined by `_`, and after a `_` if a digit comes first.

@@ -1,5 +1,5 @@
 //! Times whole runs of the binary in a large game, and how soon a workspace has fresh problems after a change:
-//! `cargo bench -p gptags-cli [-- /path/to/some.gptags]`.
+//! `cargo bench -p gptags-cli --bench large [-- /path/to/some.gptags]`.
 
 use gptags_build::idents::Idents;
 use gptags_format::file::TagFile;

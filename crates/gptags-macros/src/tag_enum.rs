@@ -2,6 +2,7 @@
 
 use crate::call::Call;
 use crate::tag::tag;
+use gptags_build::idents;
 use gptags_format::name;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -9,9 +10,6 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitStr, Token};
 
 const USAGE: &str = r#"`tag_enum!` takes one definition: `tag_enum! { pub enum Element = "Element" }`"#;
-
-/// Names that the enum has a use for, or that cannot be a variant's even after `r#`.
-const TAKEN: [&str; 8] = ["ALL", "tag", "from_tag", "Self", "self", "super", "crate", "_"];
 
 struct Definition {
     /// The attributes and the visibility.
@@ -32,23 +30,12 @@ fn definition(input: ParseStream<'_>) -> syn::Result<Definition> {
     Ok(Definition { before, name, family })
 }
 
-/// The name of each child's variant. None is the same as another.
 fn variants(children: &[&str]) -> Vec<Ident> {
-    let leaves: Vec<&str> = children.iter().map(|child| name::leaf(child)).collect();
-    let mut taken: Vec<String> = TAKEN.iter().chain(&leaves).map(|&name| name.to_owned()).collect();
-    let variant = |&leaf: &&str| {
-        let starts_with_a_digit = leaf.starts_with(|first: char| first.is_ascii_digit());
-        if !starts_with_a_digit && !TAKEN.contains(&leaf) {
-            return Ident::new_raw(leaf, Span::call_site());
-        }
-        let mut changed = if starts_with_a_digit { format!("_{leaf}") } else { leaf.to_owned() };
-        while taken.contains(&changed) {
-            changed.push('_');
-        }
-        taken.push(changed.clone());
-        Ident::new(&changed, Span::call_site())
+    let ident = |name: String| match name.strip_prefix("r#") {
+        Some(keyword) => Ident::new_raw(keyword, Span::call_site()),
+        None => Ident::new(&name, Span::call_site()),
     };
-    leaves.iter().map(variant).collect()
+    idents::variants(children).into_iter().map(ident).collect()
 }
 
 pub(crate) fn expand(call: &Call) -> syn::Result<TokenStream> {

@@ -3,7 +3,7 @@
 use crate::{Workspace, has_errors};
 use gptags_format::diagnostic::{self, Diagnostic, Kind, Severity};
 use gptags_format::{name, suggest};
-use gptags_scan::{Form, Use};
+use gptags_scan::{Findings, Form, Use};
 use std::collections::HashSet;
 use std::sync::PoisonError;
 
@@ -26,36 +26,55 @@ impl Workspace {
         problems
     }
 
-    /// The unknown and old names in source and data files, and the files that could not be searched.
+    /// What is wrong in Rust and data files and in the settings, and the files that could not be searched.
     ///
-    /// `allowed` are families that the game makes at run time, or that are no tags at all: strings may name them.
+    /// `allowed` are families that the game makes at run time, or that are no tags at all: strings may name them. Those
+    /// of the setting `allow` count too.
     pub fn source_problems(&self, allowed: &[String]) -> Vec<Diagnostic> {
-        let mut problems = self.unsearched();
+        let (findings, mut problems) = self.checked_findings();
+        problems.extend(self.problems_in(findings, allowed));
+        problems
+    }
+
+    /// The [`source_problems`](Self::source_problems) in the file at a path from the root.
+    pub fn file_problems(&self, path: &str) -> Vec<Diagnostic> {
+        self.problems_in(self.findings_of(path).map(|findings| (path, findings)), &[])
+    }
+
+    fn problems_in<'a>(
+        &'a self,
+        files: impl IntoIterator<Item = (&'a str, &'a Findings)>,
+        allowed: &'a [String],
+    ) -> Vec<Diagnostic> {
         // The tags of a file that cannot be read would all seem unknown.
         if self.tags().errors.iter().any(|error| error.kind.hides_tags()) {
-            return problems;
+            return Vec::new();
         }
         let rust_files = self.search().program.files.iter();
-        let registered = rust_files.flat_map(|file| &file.outline.registered).collect();
-        let mut checker = Checker { workspace: self, allowed, registered, suggested: HashSet::new() };
+        let mut checker = Checker {
+            workspace: self,
+            allowed: allowed.iter().chain(&self.search().settings.allow).map(String::as_str).collect(),
+            registered: rust_files.flat_map(|file| &file.outline.registered).flat_map(|it| name::lineage(it)).collect(),
+            suggested: HashSet::new(),
+        };
         let mut unplaced = Vec::new();
-        for (path, findings) in self.findings() {
-            unplaced.extend(findings.errors.iter().map(|error| (path, error.clone())));
+        for (path, findings) in files {
+            let errors = findings.errors.iter().filter(|it| !it.tag.as_ref().is_some_and(|name| checker.allows(name)));
+            unplaced.extend(errors.map(|error| (path, error.clone())));
             for found in &findings.uses {
                 let problem = checker.problem(path, found);
                 unplaced.extend(problem.map(|problem| (path, problem.at_span(found.span.clone()).about(&found.name))));
             }
         }
-        problems.extend(self.with_places(unplaced));
-        problems
+        self.with_places(unplaced)
     }
 }
 
 struct Checker<'a> {
     workspace: &'a Workspace,
-    allowed: &'a [String],
-    /// The names that the source registers at run time.
-    registered: Vec<&'a String>,
+    allowed: HashSet<&'a str>,
+    /// The names that the source registers at run time, and their parents.
+    registered: HashSet<&'a str>,
     /// The unknown names that got a suggestion.
     suggested: HashSet<&'a str>,
 }
@@ -88,7 +107,7 @@ impl<'a> Checker<'a> {
                 let draft = workspace.files()[tag.facts.files[0]].path();
                 (format!("`{name}` is only in the draft {draft}"), "set \"registered\": true there".to_owned())
             }
-            (None, None) => (format!("unknown tag `{name}`"), self.advice(found)),
+            (None, None) => (format!("unknown tag `{name}`"), self.advice(path, found)),
         };
         // A plain Rust string is often wrong on purpose, in a test, or is only hashed.
         let is_rust_string = found.form != Form::Macro && workspace.search().program.find(path).is_some();
@@ -96,31 +115,43 @@ impl<'a> Checker<'a> {
         Some(Diagnostic { severity, ..Diagnostic::error(Kind::UnknownTag, message).help(help) })
     }
 
+    fn allows(&self, name: &str) -> bool {
+        name::lineage(name).any(|family| self.allowed.contains(family))
+    }
+
     /// Whether a string may have this name, although the build has no such tag.
     fn is_allowed(&self, found: &Use, is_old: bool) -> bool {
         let name = found.name.as_str();
         let exists_at_run_time = || {
             self.workspace.search().libraries.iter().any(|library| library.vocabulary.resolve(name).is_some())
-                || self.registered.iter().any(|made| name::is_within(made, name))
+                || self.registered.contains(name)
         };
-        found.ignored
-            || self.allowed.iter().any(|family| name::is_within(name, family))
-            || (!is_old && exists_at_run_time())
+        found.ignored || self.allows(name) || (!is_old && exists_at_run_time())
     }
 
-    fn advice(&mut self, found: &'a Use) -> String {
-        let (tags, name) = (self.workspace.tags(), found.name.as_str());
-        if self.suggested.len() < SUGGESTIONS || self.suggested.contains(name) {
-            self.suggested.insert(name);
-            let mut known = tags.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-            let nearest = known.entry(name.to_owned()).or_insert_with(|| suggest::advice(name, tags.built.names(), ""));
-            if !nearest.is_empty() {
-                return nearest.clone();
-            }
-        }
+    fn advice(&mut self, path: &str, found: &'a Use) -> String {
+        let nearest = self.nearest(found);
+        let first = nearest.clone().unwrap_or_else(|| format!("add it with `cargo gptags add {}`", found.name));
+        let (then, table) = (if nearest.is_some() { " If" } else { "; if" }, "[package.metadata.gptags] in Cargo.toml");
         match found.form {
-            Form::Macro => format!("add it with `cargo gptags add {name}`"),
-            _ => format!("add it with `cargo gptags add {name}`; if it is no tag, check with `--allow {name}`"),
+            Form::Macro => first,
+            _ if self.workspace.is_data(path) => {
+                format!("{first}{then} it is no tag, put it in `allow`, or its file in `exclude`, under {table}")
+            }
+            _ if nearest.is_some() => first,
+            _ => format!("{first}{then} it is no tag, put it in `allow` under {table}"),
         }
+    }
+
+    /// "did you mean ..?", if a tag is near.
+    fn nearest(&mut self, found: &'a Use) -> Option<String> {
+        let (tags, name) = (self.workspace.tags(), found.name.as_str());
+        if self.suggested.len() == SUGGESTIONS && !self.suggested.contains(name) {
+            return None;
+        }
+        self.suggested.insert(name);
+        let mut known = tags.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
+        let nearest = known.entry(name.to_owned()).or_insert_with(|| suggest::advice(name, tags.built.names(), ""));
+        Some(nearest.clone()).filter(|nearest| !nearest.is_empty())
     }
 }

@@ -46,6 +46,7 @@ mod new_parent;
 mod plan;
 mod rewrite;
 mod root;
+mod settings;
 mod tags;
 mod usages;
 mod validate;
@@ -60,7 +61,7 @@ pub use edit::{CommentChoice, NewTag, RemoveOptions, RenameOptions, join, plain_
 pub use error::{Error, ErrorKind, has_errors};
 pub use fixes::Fix;
 pub use git::{merge_lines, set_up_merge_driver};
-pub use gptags_scan::{Findings, Form, Use};
+pub use gptags_scan::{Doubt, Findings, Form, Use};
 pub use ids::Decoder;
 pub use init::init;
 pub use merging::{Merged, merge};

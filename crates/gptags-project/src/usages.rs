@@ -26,11 +26,19 @@ impl Workspace {
         found.tag.map_or(&found.name, |index| self.tags().tree().name(index))
     }
 
-    /// The listed tags that nothing uses, nor any tag under them. A mention does not count, but an uncertain use does.
+    /// The listed tags that nothing uses, nor any tag under them. A mention does not count, but an uncertain use does, and so
+    /// does a type such as `tag:Classes`.
     pub fn unused(&self) -> Vec<Tag<'_>> {
         let mut used = vec![false; self.tags().iter().len()];
+        let (tree, mut named) = (self.tags().tree(), Vec::new());
         for (_, found) in self.uses().filter(|(_, found)| found.form != Form::Mention) {
-            let mut next = found.tag;
+            named.extend(found.tag);
+            named
+                .extend(found.tag.filter(|_| found.uses_children).into_iter().flat_map(|tag| tree.children(Some(tag))));
+        }
+        named.extend(self.vocabulary().families.values().filter_map(|family| tree.find(family)));
+        for tag in named {
+            let mut next = Some(tag);
             while let Some(index) = next.filter(|&index| !used[index]) {
                 used[index] = true;
                 next = self.tags().at(index).parent;

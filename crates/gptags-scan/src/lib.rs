@@ -9,14 +9,20 @@
 //! This is an inner crate. Its API may change in any release.
 
 mod candidates;
+mod collect;
 mod data;
+mod findings;
 mod literal;
 mod names;
+mod records;
+mod rules;
 pub mod rust;
 mod scan;
 mod syntax;
 
+pub use data::keys::check_rewrite;
+pub use findings::{Doubt, Findings, Form, Use};
 pub use literal::Quoting;
 pub use names::{Library, Names};
-pub use scan::{Findings, Form, Scan, Use};
+pub use scan::{FileKind, Scan};
 pub use syntax::Syntax;

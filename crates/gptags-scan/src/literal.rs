@@ -61,35 +61,51 @@ impl Quoting {
 pub(crate) struct Literal {
     pub text: String,
     pub quoting: Quoting,
-    /// After each escape, and at the start: the offset in `text` and the one in the file.
-    marks: Vec<(usize, usize)>,
+    /// The offset in the file at which it starts.
+    start: usize,
+    marks: Vec<Mark>,
+}
+
+/// Where an escape ends.
+#[derive(Debug)]
+struct Mark {
+    in_text: usize,
+    in_file: usize,
+    /// False for a backslash and a line break, which stand for nothing.
+    is_character: bool,
 }
 
 impl Literal {
     pub fn new(file: &str, span: Range<usize>, quoting: Quoting) -> Self {
-        let (written, mut marks) = (&file[span.clone()], vec![(0, span.start)]);
+        let (written, mut marks) = (&file[span.clone()], Vec::new());
         let (mut text, mut done) = (String::new(), 0);
         for (at, _) in written.match_indices(['\\', '"', '&']) {
             if let Some((character, length)) = quoting.escape(&written[at..]).filter(|_| at >= done) {
                 text += &written[done..at];
                 text.extend(character);
                 done = at + length;
-                marks.push((text.len(), span.start + done));
+                marks.push(Mark { in_text: text.len(), in_file: span.start + done, is_character: character.is_some() });
             }
         }
         text += &written[done..];
-        Self { text, quoting, marks }
+        Self { text, quoting, start: span.start, marks }
+    }
+
+    /// Where all of `text` stands in the file.
+    pub fn span(&self) -> Range<usize> {
+        self.in_file(0..self.text.len())
     }
 
     /// Where a part of `text` stands in the file.
     pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
-        let from = |mark: usize, offset: usize| self.marks[mark].1 + offset - self.marks[mark].0;
-        let start = self.marks.partition_point(|mark| mark.0 <= span.start) - 1;
-        // A backslash and line break right after the part do not belong to it.
-        let end = self
-            .marks
-            .partition_point(|mark| mark.0 < span.end)
-            .min(self.marks.partition_point(|mark| mark.0 <= span.end) - 1);
-        from(start, span.start)..from(end.max(start), span.end)
+        let after = |marks: usize, offset: usize| {
+            self.marks[..marks].last().map_or(self.start + offset, |mark| mark.in_file + offset - mark.in_text)
+        };
+        let before_start = self.marks.partition_point(|mark| mark.in_text <= span.start);
+        // An escape that ends the part belongs to it, but a backslash and line break right after the part do not.
+        let before_end = self.marks.partition_point(|mark| mark.in_text < span.end);
+        let ends_in_escape =
+            self.marks.get(before_end).is_some_and(|mark| mark.in_text == span.end && mark.is_character);
+        after(before_start, span.start)..after((before_end + usize::from(ends_in_escape)).max(before_start), span.end)
     }
 }

@@ -3,6 +3,7 @@
 use crate::rust::resolve::Constants;
 use crate::syntax::is_extension;
 use gptags_format::diagnostic::Diagnostic;
+use gptags_format::rule::{self, Known, Spelling};
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{name, suggest};
 use std::collections::HashSet;
@@ -57,6 +58,15 @@ impl<'a> Names<'a> {
         Self { all, built, constants, libraries, roots, file_names }
     }
 
+    pub(crate) fn roots(&self) -> impl Iterator<Item = &'a str> {
+        self.roots.iter().copied()
+    }
+
+    /// How a rule that is loaded at run time finds its names.
+    pub(crate) fn look_up(&self) -> LookUp<'a> {
+        LookUp { vocabulary: self.built, libraries: self.libraries }
+    }
+
     pub(crate) fn has_root_of(&self, name: &str) -> bool {
         self.roots.contains(root(name))
     }
@@ -86,6 +96,11 @@ impl<'a> Names<'a> {
         if self.roots.contains(first) {
             // `Player.name` is a field or a translation key, unless it differs from a tag only by case.
             let parent = name::lineage(name).find_map(|part| self.all.find(part));
+            // Blender calls a copy `Player.001`.
+            let is_numbered = |name: &str| name::leaf(name).bytes().all(|byte| byte.is_ascii_digit());
+            if is_numbered(name) && !expected && !self.all.children(parent).any(|it| is_numbered(self.all.name(it))) {
+                return false;
+            }
             let is_lower = |segment: &str| segment.starts_with(|first: char| first.is_ascii_lowercase());
             return !(is_capital(first) && is_lower(last))
                 || expected
@@ -99,5 +114,51 @@ impl<'a> Names<'a> {
         // A misspelt first segment counts only when the rest of the name is right.
         let near = suggest::nearest(first, self.roots.iter().copied()).into_iter();
         is_capital(last) && near.map(|near| [near, &name[first.len()..]].concat()).any(|meant| self.is_known(&meant))
+    }
+}
+
+/// Finds the tags and scopes of rules. An unknown tag is let pass, with nothing known of it.
+pub(crate) struct LookUp<'a> {
+    vocabulary: &'a Vocabulary,
+    /// Those whose names count too.
+    libraries: &'a [Library],
+}
+
+impl<'a> LookUp<'a> {
+    /// For a macro, which knows only one vocabulary.
+    pub fn new(vocabulary: &'a Vocabulary) -> Self {
+        Self { vocabulary, libraries: &[] }
+    }
+
+    fn vocabularies(&self) -> impl Iterator<Item = &'a Vocabulary> + use<'a> {
+        [self.vocabulary].into_iter().chain(self.libraries.iter().map(|library| &library.vocabulary))
+    }
+
+    pub fn known(&self, name: &str) -> Known<'a> {
+        let found = self.vocabularies().find_map(|vocabulary| Some((vocabulary, vocabulary.resolve(name)?)));
+        found.map_or(Known::id(0), |(vocabulary, index)| Known {
+            id: vocabulary.tags[index].id,
+            name: Some(vocabulary.name(index)),
+            value_type: Some(vocabulary.value_type(vocabulary.name(index))),
+            family: vocabulary.families.get(vocabulary.name(index)).map(String::as_str),
+        })
+    }
+
+    pub fn is_childless(&self, name: &str) -> bool {
+        self.vocabulary.resolve(name).is_some_and(|index| self.vocabulary.family(index).len() == 1)
+    }
+
+    pub fn scopes(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.vocabularies().flat_map(|vocabulary| &vocabulary.scopes).map(String::as_str).chain([name::SOURCE_SCOPE])
+    }
+}
+
+impl<'a> rule::Names<'a> for LookUp<'a> {
+    fn tag(&mut self, spelling: Spelling<'_>) -> Result<Known<'a>, String> {
+        Ok(if let Spelling::Name(name) = spelling { self.known(name) } else { Known::id(0) })
+    }
+
+    fn scope(&mut self, name: &str) -> Result<(), String> {
+        if self.scopes().any(|scope| scope == name) { Ok(()) } else { Err(rule::unknown_scope(name, self.scopes())) }
     }
 }

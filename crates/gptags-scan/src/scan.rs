@@ -1,97 +1,44 @@
 //! What is kept of one file, and the uses of tags that it turns out to have.
 
-use crate::candidates::{self, Candidate};
-use crate::literal::{Literal, Quoting};
+use crate::candidates::{Candidate, dotted_words};
+use crate::collect::collect;
 use crate::names::Names;
 use crate::rust::outline::Outline;
 use crate::rust::program::Program;
 use crate::rust::{self, lex};
-use crate::{Syntax, data};
-use gptags_format::diagnostic::Diagnostic;
+use crate::{Doubt, Findings, Form, Syntax, Use};
+use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_format::text::{Text, span_in};
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// A string on a line that has this is neither checked nor rewritten.
 const IGNORE_MARKER: &str = "gptags:ignore";
 
-/// How a file names a tag.
+/// How a file is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Form {
-    /// In `tag!`, `key!` or `query!`.
-    Macro,
-    /// By its constant in `gptags::tags`.
-    Constant,
-    /// As a string, a cell or an item of a list.
-    Text,
-    /// In a query or an operation that is written as text.
-    Query,
-    /// Anywhere else: in a comment, a sentence or a document.
-    Mention,
-}
-
-impl Form {
-    /// One word for it, in lower case.
-    pub fn name(self) -> &'static str {
-        ["macro", "constant", "text", "query", "mention"][self as usize]
-    }
-}
-
-/// A name in a file that is a tag, or seems to be meant as one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Use {
-    /// Its byte offsets in the file's text.
-    pub span: Range<usize>,
-    /// The name that is written, which may be an old or an unknown one.
-    pub name: String,
-    /// The tag that it means today, as an index into [`Names::all`].
-    pub tag: Option<usize>,
-    /// How it is written.
-    pub form: Form,
-    /// False if it may mean something else, like an ordinary word. A rename lists those and leaves them.
-    pub certain: bool,
-    /// How the string around it is quoted.
-    pub quoting: Quoting,
-    /// It stands in a query, without quotes of its own.
-    pub in_query: bool,
-    /// It is in a macro that a library's `vocabulary!` defined.
-    pub in_library_macro: bool,
-    /// It is a string on a line that says `gptags:ignore`.
-    pub ignored: bool,
-}
-
-impl Use {
-    pub(crate) fn new(span: Range<usize>, name: &str, form: Form, certain: bool) -> Self {
-        let (name, quoting) = (name.to_owned(), Quoting::NoQuotesInside);
-        Self { span, name, tag: None, form, certain, quoting, in_query: false, in_library_macro: false, ignored: false }
-    }
-}
-
-/// What one file says about a project's tags.
-#[derive(Debug, Default)]
-pub struct Findings {
-    /// The uses, in reading order.
-    pub uses: Vec<Use>,
-    /// The errors that the compiler would report in macros and constants. They have a span, but no place yet.
-    pub errors: Vec<Diagnostic>,
-    /// The Rust files that were looked into, as indexes into [`Program::files`]. A change to one outdates the findings.
-    pub depends_on: BTreeSet<usize>,
+pub struct FileKind {
+    /// Its format.
+    pub syntax: Syntax,
+    /// Whether its strings are tags and rules. In any other file but Rust, no use is certain.
+    pub is_data: bool,
+    /// Whether the project depends on `gptags-effects`, so that what looks like an effect is one.
+    pub has_effects: bool,
 }
 
 /// Everything in one file that could be a tag. It does not keep the file's text.
 #[derive(Debug)]
 pub struct Scan {
-    /// The kind of file.
-    pub syntax: Syntax,
+    kind: FileKind,
     /// For a Rust file, its scopes and paths.
     pub outline: Option<Arc<Outline>>,
     candidates: Vec<Candidate>,
-    /// Each dotted word, wherever it stands.
-    words: Vec<Range<usize>>,
+    /// Why the file does not parse.
+    syntax_error: Option<Diagnostic>,
+    /// The start of each dotted word, wherever it stands.
+    word_starts: Vec<usize>,
     /// Those words, with a space after each. One string is much smaller than a string for each.
-    word_text: String,
+    words: String,
     /// The starts of the words that stand in `tag!("..")` or `key!("..")`, even in a comment.
     examples: Vec<usize>,
     ignored_lines: Vec<Range<usize>>,
@@ -99,73 +46,106 @@ pub struct Scan {
 
 impl Scan {
     /// Reads one file. Any text is accepted, also one that is half typed.
-    pub fn new(file: &Text, syntax: Syntax) -> Self {
-        let text = file.as_str();
-        let mut candidates = Vec::new();
-        let mut outline = None;
-        if syntax == Syntax::Rust {
-            let tokens = lex::tokens(text);
-            for (span, quoting) in tokens.iter().filter_map(data::string_value) {
-                let key = candidates::rust_context(text, &span);
-                candidates::in_value(&Literal::new(text, span, quoting), key, &mut candidates);
+    ///
+    /// With `only_for`, it keeps only what matters to those names. That saves memory, but no other names may be given to
+    /// [`findings`](Self::findings).
+    pub fn new(file: &Text, kind: FileKind, only_for: Option<&Names<'_>>) -> Self {
+        let (text, mut candidates) = (file.as_str(), Vec::new());
+        let mut keep = |candidate: Candidate| {
+            let matters = |names: &Names<'_>| {
+                let mut found = Findings::default();
+                candidate.judge(names, None, &mut found);
+                !found.errors.is_empty() || found.uses.iter().any(|found| kind.is_data || names.is_known(&found.name))
+            };
+            if only_for.is_none_or(matters) {
+                candidates.push(candidate);
             }
-            outline = Some(Arc::new(Outline::new(file.path(), text, tokens)));
-        } else {
-            for (span, quoting) in data::values(text, syntax) {
-                let key = candidates::data_context(&text[..span.start]);
-                candidates::in_value(&Literal::new(text, span, quoting), key, &mut candidates);
-            }
-        }
-        let words = candidates::dotted_words(text);
-        let is_example = |word: &&Range<usize>| {
-            let before = &text[..word.start];
-            (before.ends_with("tag!(\"") || before.ends_with("key!(\"")) && text[word.end..].starts_with("\")")
         };
-        let examples = words.iter().filter(is_example).map(|word| word.start).collect();
-        let word_text = words.iter().flat_map(|word| [&text[word.clone()], " "]).collect();
+        let (mut outline, mut syntax_error) = (None, None);
+        if kind.syntax == Syntax::Rust {
+            let (comments, code): (Vec<_>, Vec<_>) = lex::stream(text).partition(|it| it.kind == lex::Kind::Comment);
+            rust::strings::candidates(text, &code).for_each(keep);
+            outline = Some(Arc::new(Outline::new(file.path(), text, &code, &comments)));
+        } else {
+            syntax_error = collect(text, kind.syntax, kind.has_effects, &mut keep).err();
+        }
+        let (mut word_starts, mut words, mut examples) = (Vec::new(), String::new(), Vec::new());
+        for word in dotted_words(text).filter(|word| only_for.is_none_or(|names| names.is_known(word))) {
+            let Range { start, end } = span_in(text, word);
+            let is_in_macro = ["tag!(\"", "key!(\""].iter().any(|call| text[..start].ends_with(call));
+            if outline.is_some() && is_in_macro && text[end..].starts_with("\")") {
+                examples.push(start);
+            }
+            word_starts.push(start);
+            words.extend([word, " "]);
+        }
         let mut ignored_lines = Vec::new();
         if text.contains(IGNORE_MARKER) {
-            let lines = text.split(['\r', '\n']).filter(|line| line.contains(IGNORE_MARKER));
+            let lines = text.split_inclusive(['\r', '\n']).filter(|line| line.contains(IGNORE_MARKER));
             ignored_lines.extend(lines.map(|line| span_in(text, line)));
         }
-        Self { syntax, outline, candidates, words, word_text, examples, ignored_lines }
+        Self { kind, outline, candidates, syntax_error, word_starts, words, examples, ignored_lines }
     }
 
     /// The uses of tags in this file, whose path from the root is `path`.
     pub fn findings(&self, path: &str, names: &Names<'_>, program: &Program) -> Findings {
         let mut findings = Findings::default();
-        let macro_arguments = match program.find(path) {
-            Some(file) => rust::uses::find(program, file, names, &mut findings),
-            None => Vec::new(),
-        };
-        let uses = &mut findings.uses;
-        for candidate in &self.candidates {
-            if !overlaps(&macro_arguments, candidate.span()) {
-                candidate.add_uses(names, uses);
-            }
-        }
-        uses.sort_by_key(|found| found.span.start);
-        let taken: Vec<_> = uses.iter().map(|found| found.span.clone()).collect();
-        for (span, word) in self.words.iter().zip(self.word_text.split(' ')) {
-            if names.has_root_of(word) && !overlaps(&taken, span) && names.is_known(word) && names.is_unambiguous(word)
-            {
-                // A macro in a comment is a documentation example, which is compiled too.
-                uses.push(Use::new(
-                    span.clone(),
-                    word,
-                    Form::Mention,
-                    self.examples.binary_search(&span.start).is_ok(),
-                ));
-            }
-        }
-        uses.sort_by_key(|found| found.span.start);
-        for found in uses {
+        let rust_file = program.find(path).filter(|_| self.outline.is_some());
+        let in_macros = rust_file.map_or_else(Vec::new, |file| rust::uses::find(program, file, names, &mut findings));
+        let in_strings = self.in_strings(names, &in_macros);
+        findings.uses.extend(in_strings.uses);
+        findings.errors.extend(in_strings.errors);
+        self.add_mentions(names, &mut findings.uses);
+        for found in &mut findings.uses {
             found.tag =
                 names.all.find(names.built.resolve(&found.name).map_or(&found.name, |tag| names.built.name(tag)));
-            found.ignored =
-                matches!(found.form, Form::Text | Form::Query) && overlaps(&self.ignored_lines, &found.span);
         }
+        // A broken file is ours only if it names a tag.
+        if self.kind.is_data && findings.uses.iter().any(|it| it.tag.is_some() && names.is_unambiguous(&it.name)) {
+            findings.errors.extend(self.syntax_error.clone());
+        }
+        // One mistake can be found twice, as in the first segments that the leaves of a `use` tree share.
+        findings.errors.sort_by_key(|error| error.span.start);
+        findings.errors.dedup_by_key(|error| error.span.clone());
         findings
+    }
+
+    /// The findings in the strings that are not among `in_macros`.
+    fn in_strings(&self, names: &Names<'_>, in_macros: &[Range<usize>]) -> Findings {
+        let is_rust = self.outline.is_some();
+        let doubt = match self.syntax_error {
+            _ if !self.kind.is_data && !is_rust => Some(Doubt::NotData),
+            Some(_) => Some(Doubt::BrokenFile),
+            None => None,
+        };
+        let mut findings = Findings::default();
+        for candidate in &self.candidates {
+            if !matches!(candidate, Candidate::Value(value) if overlaps(in_macros, &value.literal.span())) {
+                candidate.judge(names, doubt, &mut findings);
+            }
+        }
+        findings.uses.retain(|found| doubt != Some(Doubt::NotData) || names.is_known(&found.name));
+        findings.uses.iter_mut().for_each(|found| found.ignored = overlaps(&self.ignored_lines, &found.span));
+        findings.errors.retain(|error| !overlaps(&self.ignored_lines, &(error.span.start..error.span.start + 1)));
+        // A Rust string is often wrong on purpose, in a test.
+        findings.errors.iter_mut().filter(|_| is_rust).for_each(|error| error.severity = Severity::Warning);
+        findings
+    }
+
+    /// Adds the tags that stand outside the uses so far, and puts all in order.
+    fn add_mentions(&self, names: &Names<'_>, uses: &mut Vec<Use>) {
+        uses.sort_by_key(|found| found.span.start);
+        let taken: Vec<_> = uses.iter().map(|found| found.span.clone()).collect();
+        for (&start, word) in self.word_starts.iter().zip(self.words.split(' ')) {
+            let span = start..start + word.len();
+            if names.has_root_of(word) && !overlaps(&taken, &span) && names.is_known(word) && names.is_unambiguous(word)
+            {
+                // A macro in a comment is a documentation example, which is compiled too.
+                let doubt = self.examples.binary_search(&start).is_err().then_some(Doubt::Mention);
+                uses.push(Use::new(span, word, Form::Mention).with_doubt(doubt));
+            }
+        }
+        uses.sort_by_key(|found| found.span.start);
     }
 }
 

@@ -1,7 +1,9 @@
 use crate::context::{Context, Outcome};
 use crate::report::{self, count};
-use gptags_format::diagnostic::Severity;
+use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_project::{Error, ErrorKind, Workspace};
+use std::io::Write;
+use std::path::Path;
 
 /// Check the tag files, and the tags that source and data files name
 #[derive(clap::Args)]
@@ -15,6 +17,9 @@ pub struct Args {
     /// Print the problems as JSON
     #[arg(long)]
     json: bool,
+    /// Also print the problems as annotations for GitHub Actions
+    #[arg(long, conflicts_with = "json")]
+    github: bool,
 }
 
 impl Args {
@@ -40,6 +45,11 @@ impl Args {
         } else {
             report::problems(&problems);
         }
+        if self.github {
+            let folder = folder_in_repository(workspace.root());
+            problems.iter().try_for_each(|problem| writeln!(context.out, "{}", annotation(problem, &folder)))?;
+            context.flush()?;
+        }
         if let Some(root_warning) = root_warning {
             return Err(Error::new(ErrorKind::NoProject, root_warning, "").into());
         }
@@ -56,4 +66,24 @@ impl Args {
         report::status("Checked", &format!("{tags} in {files}: {found}"));
         Ok(())
     }
+}
+
+/// The root's path from the top of its git repository, with a closing `/`. GitHub's paths start there.
+fn folder_in_repository(root: &Path) -> String {
+    let root = dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+    match root.ancestors().find(|folder| folder.join(".git").exists()).filter(|top| *top != root) {
+        Some(top) => gptags_build::find::relative(top, &root) + "/",
+        None => String::new(),
+    }
+}
+
+/// A workflow command that shows a problem on its line of a pull request.
+fn annotation(problem: &Diagnostic, folder: &str) -> String {
+    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let level = if problem.is_error() { "error" } else { "warning" };
+    let place = problem.place.as_ref().map_or(String::new(), |place| {
+        let file = escape(&format!("{folder}{}", place.path)).replace(':', "%3A").replace(',', "%2C");
+        format!("file={file},line={},col={},", place.line, place.column)
+    });
+    format!("::{level} {place}title=gptags::{}", escape(&problem.advice_text()))
 }

@@ -79,7 +79,7 @@ fn ordinary_text_raises_no_alarm() {
     game.write("data/a.lua", "Player.Speed = 1 -- \"Hex.Nope\"\nprint(Boss.Name, 'Hex.Nope') -- gptags:ignore\n");
     game.write("Config/Tags.ini", "[/Script/GameplayTags.GameplayTagsList]\nGameplayTagList=(Tag=\"Hex.Nope\")\n");
     game.write("Config/Old.ini", "[UserTags]\nGameplayTags=Hex.Nope\n");
-    game.write("README.md", "\"Hex.Nope\"").write("data/bare.txt", "Stat.Made.Later\n");
+    game.write("README.md", "\"Hex.Nope\"").write("data/bare.csv", "Stat.Made.Later\n");
     game.write("Cargo.toml", game.read("Cargo.toml") + "sqlx = \"1\"\n");
     let source = r#"
         mod own { macro_rules! key { ($k:literal) => {}; } fn f() { key!("ctrl-c"); } }

@@ -1,10 +1,14 @@
 //! Each command, run as the real binary in a temporary project.
 
+mod certainty;
 mod check;
 mod edit;
+mod effects;
 mod game;
 mod import;
 mod import_project;
+mod loading;
+mod macros;
 mod merging;
 mod output;
 mod rename;

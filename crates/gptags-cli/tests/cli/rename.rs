@@ -30,7 +30,7 @@ fn tag_files() {
     ] {
         game.fails(line);
     }
-    game.write("both.json", "{\"Hex.Sleep\": 1, \"Hex.Curse\": 2}\n");
+    game.write("both.json", "[\"Hex.Sleep\", \"Hex.Curse\"]\n");
     game.looks("mv Hex.Sleep Hex.Curse --merge -n");
     assert_snapshot!(game.transcript);
 }
@@ -69,7 +69,7 @@ fn renaming_back_keeps_a_name_that_has_shipped() {
 }
 
 /// In each, `@` is the renamed tag, and any `Hex.Sleep` must stay.
-const DATA: [(&str, &str); 10] = [
+const DATA: [(&str, &str); 9] = [
     (
         "a.json",
         r#"{"@": ["@.Deep", "Hex.Sleepwalk", "Hex.Sleep.png", "My.Hex.Sleep"], "if": "not \"@\" or\n@>1", "v": "tag:@"}"#,
@@ -81,13 +81,12 @@ const DATA: [(&str, &str); 10] = [
         "@: 2\r\nall: [@, Boss, '@.Deep']\r\nlist:\r\n  - @ # Hex.Sleep\r\nq: >\r\n  @ and\r\n  Boss\r\nop: Player.Class = @\r\n",
     ),
     ("a.lua", "-- don't Hex.Sleep\nc:add('@'); q = [==[@ xor Boss]==]; Hex.Sleep() --[[ \"Hex.Sleep\" ]]"),
-    ("a.csv", "é,@,\"\"\"@\"\" and Boss\",\"@,Boss\"\nx;@|@.Deep\t@ >= 2\n"),
+    ("a.csv", "é,@,\"\"\"@\"\" and Boss\",\"@,Boss\"\nx,@|@.Deep,@ >= 2,@ = 1; @ += 1\n"),
     ("a.ini", "[a]\ntag=@\nq = @ >= 2\n; Hex.Sleep\n+List=(Tag=\"@\")\n"),
     ("a.xml", "<a tag='@' if=\"@ &gt; 1\">@<!-- Hex.Sleep --></a>"),
-    ("a.enemy", "it's a \"@\" caster"),
     (
         "a.rs",
-        "/// `tag!(\"@\")`, or Hex.Sleep\nconst A: [&str; 3] = [\"@\\n@.Deep\", \"@ \\\n  or @\", r#\"{\"a\": \"@\"}\"#];",
+        "/// `tag!(\"@\")`, or Hex.Sleep\nfn f() { registry::register(\"@\\n@.Deep\"); TagQuery::parse(\"@ \\\n  or @\"); }",
     ),
 ];
 

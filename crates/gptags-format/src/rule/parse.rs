@@ -10,7 +10,7 @@ use crate::name::{self, quoted};
 use crate::{limits, suggest};
 
 /// The kinds of rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     /// A condition, or no text at all.
     Query,

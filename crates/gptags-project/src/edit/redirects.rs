@@ -3,7 +3,7 @@
 use gptags_format::redirects::Redirects;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{limits, name};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// What becomes of a renamed tag's old name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +52,7 @@ pub(super) fn after_rename(
     // first, since those mostly cover their children too.
     for depth in 1..=olds.iter().map(|name| name.split('.').count()).max().unwrap_or(0) {
         let now = Redirects::new(redirects.clone());
+        let mut ends = HashMap::new();
         let merges = redirects.iter().filter(|(from, to)| name::is_under(from, to)).count();
         for &name in olds.iter().filter(|name| name.split('.').count() == depth && !new_names.contains(**name)) {
             let Some(wanted) = meaning(name) else { continue };
@@ -62,12 +63,32 @@ pub(super) fn after_rename(
             // existed, so one gets it only if it has shipped, or if flattening the tree level by level would make it.
             let likely = flattens && wanted == new && depth == old.split('.').count() + 1;
             let is_lost = || merges > 1 && (likely || shipped.contains(name)) && !keeps_id(&now, name, &wanted);
-            if (climbs && !is_step()) || now.follow(name).as_ref() != Some(&wanted) || is_lost() {
+            if (climbs && !is_step()) || follow(&now, name, &mut ends).as_ref() != Some(&wanted) || is_lost() {
                 redirects.insert(name.to_owned(), wanted);
             }
         }
     }
     Ok(redirects)
+}
+
+/// As [`Redirects::follow`], for one name of many. `ends` remembers the answers, so that a chain is walked only once.
+fn follow(redirects: &Redirects, name: &str, ends: &mut HashMap<String, Option<String>>) -> Option<String> {
+    let (mut walked, mut name) = (Vec::new(), name.to_owned());
+    let end = loop {
+        match (ends.get(&name), redirects.covering(&name)) {
+            (Some(end), _) => break end.clone(),
+            (None, None) => break Some(name),
+            _ if walked.len() > redirects.as_map().len() + limits::SEGMENTS || name.len() > limits::NAME_BYTES => {
+                break None;
+            }
+            (None, Some((old, new))) => {
+                let next = [new, &name[old.len()..]].concat();
+                walked.push(std::mem::replace(&mut name, next));
+            }
+        }
+    };
+    ends.extend(walked.into_iter().map(|name| (name, end.clone())));
+    end
 }
 
 /// Whether a save that holds the id of `old` loads as `live`.

@@ -1,6 +1,6 @@
 //! Rewrites the paths of constants, and the `use` items that lead to them, so that the code compiles without a warning.
 
-use super::{Rewrite, use_tree};
+use super::{Rewrite, untraced, use_tree};
 use crate::Error;
 use gptags_build::idents::Idents;
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -11,9 +11,9 @@ use gptags_scan::rust::lex::{self, Token};
 use gptags_scan::rust::outline::{Path, Role};
 use gptags_scan::rust::program::{Id, Program};
 use gptags_scan::rust::resolve::{Resolved, Resolver, Target, Via};
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The segments of something below `gptags::tags`.
 type Route = Vec<String>;
@@ -29,12 +29,8 @@ enum Outcome {
     Removed,
 }
 
-pub(super) fn rewrite(
-    rewrite: &mut Rewrite<'_>,
-    after: &Vocabulary,
-    renaming: Option<(&str, &str)>,
-) -> Result<(), Error> {
-    let workspace = rewrite.workspace;
+pub(super) fn rewrite(rewrite: &mut Rewrite<'_>) -> Result<(), Error> {
+    let Rewrite { workspace, after, renaming, .. } = *rewrite;
     let (program, before) = (&workspace.search().program, workspace.vocabulary());
     let mut resolver = Resolver::new(program, before, &workspace.tags().constants);
     let all = (0..program.files.len()).flat_map(|file| program.paths(file)).map(|id| (id, resolver.path(id)));
@@ -52,10 +48,28 @@ pub(super) fn rewrite(
             entry.insert((workspace.source_text(&program.files[id.file].path)?.text, OnceCell::new()));
         }
     }
-    let (idents, outcomes, claimed) = (Idents::new(after), HashMap::new(), HashMap::new());
-    let mut planner =
-        Planner { program, resolved: &resolved, sources, before, after, idents, renaming, users, outcomes, claimed };
+    let untraced = untraced::find(program, (before, &workspace.tags().constants), &mut resolver, &resolved);
+    let mut planner = Planner {
+        program,
+        resolved: &resolved,
+        sources,
+        before,
+        after,
+        idents: Idents::new(after),
+        renaming,
+        users,
+        pinned: &untraced.imports,
+        outcomes: HashMap::new(),
+        claimed: HashMap::new(),
+    };
     resolved.keys().for_each(|&id| drop(planner.outcome(id)));
+    let unfinished = resolved.iter().filter(|(id, _)| matches!(program.path(**id).role, Role::Unfinished));
+    let unfinished = unfinished.map(|(&id, resolved)| (id, resolved.target));
+    let idents_before = LazyCell::new(|| Idents::new(before));
+    for (id, target) in untraced.paths.iter().copied().chain(unfinished) {
+        let warning = planner.untraced_warning(id, target, &idents_before);
+        rewrite.notes.extend(warning.map(|warning| (program.files[id.file].path.as_str(), warning)));
+    }
 
     // For each `use` item that changes, by its file and index: the new form of its paths.
     let mut items = BTreeMap::<(usize, usize), HashMap<usize, Option<use_tree::Leaf>>>::new();
@@ -95,7 +109,10 @@ pub(super) fn rewrite(
     }
     for ((file, item), changes) in items {
         let (source, text) = (&program.files[file], planner.sources[&file].0.as_str());
-        for (span, text) in use_tree::patches(text, &source.outline.use_items[item], &source.outline.paths, changes) {
+        let renamed = rewrite.replacements.get(source.path.as_str()).map_or(&[][..], Vec::as_slice);
+        for (span, text) in
+            use_tree::patches(text, &source.outline.use_items[item], &source.outline.paths, changes, renamed)
+        {
             rewrite.replace(&source.path, span, text);
         }
     }
@@ -114,6 +131,8 @@ struct Planner<'a> {
     renaming: Option<(&'a str, &'a str)>,
     /// The paths that go through each import.
     users: HashMap<Id, Vec<Id>>,
+    /// The imports that untraced paths may go through.
+    pinned: &'a HashSet<Id>,
     outcomes: HashMap<Id, Outcome>,
     /// The names that imports have newly brought into each file, and what they stand for.
     claimed: HashMap<(usize, String), Route>,
@@ -127,17 +146,52 @@ impl Planner<'_> {
         Some(route)
     }
 
-    /// Where a path's target is afterwards, if it still exists.
-    fn route(&self, id: Id) -> Option<Route> {
+    /// Where a constant or a module is afterwards, if it still exists.
+    fn route(&self, target: Target) -> Option<Route> {
         let renamed = |tag: usize| {
             let tag = self.before.name(tag);
             self.renaming.and_then(|(old, new)| name::renamed(tag, old, new)).unwrap_or_else(|| tag.to_owned())
         };
-        match self.resolved[&id].target {
+        match target {
             Target::Constant(tag) => Some(self.idents.path(self.after, self.after.find(&renamed(tag))?)),
             Target::Tags(Some(tag)) => self.module(&renamed(tag)),
             _ => Some(Vec::new()),
         }
+    }
+
+    /// A warning if a path that may mean `target` cannot be rewritten, but would have to be.
+    fn untraced_warning(&self, id: Id, target: Target, idents_before: &Idents) -> Option<Diagnostic> {
+        let path = self.program.path(id);
+        let is_unfinished = matches!(path.role, Role::Unfinished);
+        let (mut tags, depth) = match target {
+            Target::Constant(tag) => (tag..tag + 1, 0),
+            Target::Tags(None) => (0..self.before.tags.len(), 0),
+            Target::Tags(Some(tag)) => (tag + 1..self.before.family(tag).end, self.before.name(tag).split('.').count()),
+            _ => return None,
+        };
+        // The written part of a traced path is rewritten, so only what follows it has to stay the same.
+        let is_traced = is_unfinished && self.resolved.contains_key(&id);
+        let (base, depth) = if is_traced { (self.route(target), depth) } else { (Some(Vec::new()), 0) };
+        let (tag, route) = tags.find_map(|tag| {
+            let route = self.route(Target::Constant(tag));
+            let rest = route.as_ref().zip(base.as_ref()).and_then(|(route, base)| route.strip_prefix(&base[..]));
+            (rest != Some(&idents_before.path(self.before, tag)[depth..])).then_some((tag, route))
+        })?;
+        let (tag, why) = (
+            self.before.name(tag),
+            match is_unfinished {
+                true => "a macro completes this path",
+                false => "this name is looked up where the code is used",
+            },
+        );
+        let help = match route {
+            Some(route) => {
+                format!("if so, write `tags::{}`; alone in a pattern, an old name matches anything", route.join("::"))
+            }
+            None => "if so, remove it; alone in a pattern, an old name matches anything".to_owned(),
+        };
+        let message = format!("this may mean `{tag}`, and was not rewritten: {why}");
+        Some(Diagnostic::warning(Kind::NotRewritten, message).help(help).about(tag).at_span(path.span()))
     }
 
     /// Whether a name can be imported into a file without clashing with another.
@@ -186,7 +240,7 @@ impl Planner<'_> {
             return outcome.clone();
         }
         let path = self.program.path(id);
-        let outcome = match (self.route(id), path.import()) {
+        let outcome = match (self.route(self.resolved[&id].target), path.import()) {
             (route, Some(_)) => self.import_outcome(id, path, route),
             (Some(route), None) => Outcome::Route(route, String::new()),
             (None, None) => Outcome::Removed,
@@ -208,11 +262,13 @@ impl Planner<'_> {
         let has_removed = outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Removed));
         let public = program.files[id.file].outline.use_items[import.item].public;
         let exported = public && program.files[program.crate_root(id).file].path == program.package(id.file).library.1;
-        let private =
-            !public && users.iter().all(|&user| user.file == id.file && program.path(user).import().is_none());
+        let pinned = self.pinned.contains(&id);
+        let private = !public
+            && !pinned
+            && users.iter().all(|&user| user.file == id.file && program.path(user).import().is_none());
 
         let serves = |base: &Route| wanted.iter().any(|(user, route)| self.can_stay(*user, route, base));
-        let kept = route.filter(|base| users.is_empty() || has_removed || exported || serves(base));
+        let kept = route.filter(|base| users.is_empty() || has_removed || exported || pinned || serves(base));
         // When all that came through a module has moved out of it, the import follows.
         let followed = || {
             let base = self.module(name::parent(self.renaming?.1)?)?;

@@ -1,19 +1,25 @@
 //! Rewrites source and data files after the vocabulary has changed.
 
 mod constants;
+mod tag_files;
+mod untraced;
 mod use_tree;
+mod variants;
 
-use crate::{Change, Error, Plan, Replacement, Workspace};
+use crate::{Change, Error, ErrorKind, Plan, Replacement, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind, Severity};
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{name, rule};
 use gptags_scan::{Form, Quoting, Use};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 /// The replacements in each file, and what could not be replaced.
 struct Rewrite<'a> {
     workspace: &'a Workspace,
+    after: &'a Vocabulary,
+    /// The old name and the new one.
+    renaming: Option<(&'a str, &'a str)>,
     replacements: BTreeMap<&'a str, Vec<Replacement>>,
     /// Each with the file that its span is in.
     notes: Vec<(&'a str, Diagnostic)>,
@@ -26,10 +32,16 @@ pub(crate) fn extend(
     after: &Vocabulary,
     renaming: Option<(&str, &str)>,
 ) -> Result<(), Error> {
-    let mut rewrite = Rewrite { workspace, replacements: BTreeMap::new(), notes: Vec::new() };
+    let settings_errors = &workspace.search().settings.errors;
+    if !settings_errors.is_empty() {
+        let message = "the settings in Cargo.toml have an error, so it is not known which files may be changed";
+        return Err(Error::new(ErrorKind::Broken, message, "repair them first").with(settings_errors.clone()));
+    }
+    let mut rewrite = Rewrite { workspace, after, renaming, replacements: BTreeMap::new(), notes: Vec::new() };
     plan.notes.extend(workspace.unsearched());
     if let Some((old, new)) = renaming {
         rewrite.names(old, new);
+        plan.notes.extend(tag_files::notes(&rewrite, old, new));
         let libraries = workspace.search().libraries.iter().filter(|library| library.vocabulary.find(old).is_some());
         for library in libraries.filter(|library| workspace.file(&library.path).is_err()) {
             let message =
@@ -38,57 +50,92 @@ pub(crate) fn extend(
             plan.notes.push(Diagnostic::warning(Kind::NotRewritten, message).help(help).about(old));
         }
     }
-    constants::rewrite(&mut rewrite, after, renaming)?;
-    let mut files = Vec::from_iter(rewrite.replacements);
-    // A diff shows the Rust files before the data files.
-    files.sort_by_key(|(path, _)| workspace.search().program.find(path).is_none());
-    for (path, mut replacements) in files {
-        let source = workspace.source_text(path)?;
-        replacements.retain(|replacement| source.text.as_str()[replacement.span.clone()] != replacement.text);
-        if workspace.leads_outside(path) {
-            let left = Diagnostic::warning(Kind::NotRewritten, "this was not rewritten")
-                .help("a link leads out of the project to this file");
-            rewrite.notes.extend(replacements.into_iter().map(|it| (path, left.clone().at_span(it.span))));
-        } else if !replacements.is_empty() {
-            plan.changes.push(Change::replace(source, replacements));
-        }
-    }
+    variants::rewrite(&mut rewrite)?;
+    constants::rewrite(&mut rewrite)?;
+    plan.changes.extend(rewrite.changes()?);
     plan.notes.extend(workspace.with_places(rewrite.notes));
     Ok(())
 }
 
+/// The note for a use that is left as it is.
+fn not_rewritten(found: &Use, renamed: &str, why: &str) -> Diagnostic {
+    let severity = if found.form == Form::Mention { Severity::Note } else { Severity::Warning };
+    let note = Diagnostic::note(Kind::NotRewritten, format!("`{}` was not rewritten: {why}", found.name));
+    Diagnostic { severity, ..note.help(format!("if it means the tag, change it to `{renamed}`")).about(&found.name) }
+}
+
 impl<'a> Rewrite<'a> {
+    /// The index that a tag of today has afterwards, if it still exists.
+    fn renamed(&self, tag: &str) -> Option<usize> {
+        let renamed = self.renaming.and_then(|(old, new)| name::renamed(tag, old, new));
+        self.after.find(renamed.as_deref().unwrap_or(tag))
+    }
+
+    /// Turns the replacements into changes. It is refused if a data file would no longer parse, or get a key twice.
+    fn changes(&mut self) -> Result<Vec<Change>, Error> {
+        let (workspace, mut changes, mut errors) = (self.workspace, Vec::new(), Vec::new());
+        let mut files = Vec::from_iter(std::mem::take(&mut self.replacements));
+        // A diff shows the Rust files before the data files.
+        files.sort_by_key(|(path, _)| workspace.is_data(path));
+        for (path, mut replacements) in files {
+            let source = workspace.source_text(path)?;
+            replacements.retain(|replacement| source.text.as_str()[replacement.span.clone()] != replacement.text);
+            // A name in a comment goes with a path or a `use` item that is replaced around it.
+            replacements.sort_by_key(|replacement| (replacement.span.start, replacement.span.end));
+            replacements.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+            if workspace.leads_outside(path) {
+                let left = Diagnostic::warning(Kind::NotRewritten, "this was not rewritten")
+                    .help("a link leads out of the project to this file");
+                self.notes.extend(replacements.into_iter().map(|it| (path, left.clone().at_span(it.span))));
+            } else if !replacements.is_empty() {
+                if let Some(kind) = workspace.search().kind(path).filter(|kind| kind.is_data) {
+                    let parts: Vec<_> = replacements.iter().map(|it| (it.span.clone(), it.text.as_str())).collect();
+                    let found = gptags_scan::check_rewrite(kind.syntax, source.text.as_str(), &parts);
+                    errors.extend(found.into_iter().map(|error| error.clone().at(&source.text, error.span)));
+                }
+                changes.push(Change::replace(source, replacements));
+            }
+        }
+        match errors.first().and_then(Diagnostic::path) {
+            None => Ok(changes),
+            Some(path) => {
+                Err(Error::new(ErrorKind::WouldBreak, format!("the rename would damage {path}"), "").with(errors))
+            }
+        }
+    }
+
     fn replace(&mut self, path: &'a str, span: Range<usize>, text: String) {
         self.replacements.entry(path).or_default().push(Replacement { span, text });
     }
 
-    fn note(&mut self, path: &'a str, found: &Use, note: Diagnostic) {
-        self.notes.push((path, note.at_span(found.span.clone()).about(&found.name)));
-    }
-
-    /// Renames what is written as a name. Constants are left to [`constants`].
+    /// Renames what is written as a name. Constants are left to [`constants`], and variants to [`variants`].
     fn names(&mut self, old: &str, new: &str) {
         let workspace = self.workspace;
-        for (path, found) in workspace.uses().filter(|(_, found)| !(found.form == Form::Constant && found.certain)) {
-            let renamed = name::renamed(workspace.meaning(found), old, new);
-            let Some(renamed) = renamed.filter(|renamed| *renamed != found.name) else { continue };
-            match self.new_text(path, found, &renamed) {
-                Ok(text) => self.replace(path, found.span.clone(), text),
-                Err(why) => {
-                    let severity = if found.form == Form::Mention { Severity::Note } else { Severity::Warning };
-                    let left =
-                        Diagnostic::note(Kind::NotRewritten, format!("`{}` was not rewritten: {why}", found.name))
-                            .help(format!("if it means the tag, change it to `{renamed}`"));
-                    self.note(path, found, Diagnostic { severity, ..left });
-                }
-            }
-        }
-        let is_new =
-            |found: &&Use| found.certain && found.tag.is_some() && found.name == new && workspace.meaning(found) == new;
         for (path, findings) in workspace.findings() {
-            if let Some(found) = findings.uses.iter().find(is_new).filter(|_| self.replacements.contains_key(path)) {
-                let help = "check that no map or `match` in it has the name twice now";
-                self.note(path, found, Diagnostic::warning(Kind::SideEffect, "this file used both tags").help(help));
+            // For each name within the new one: the first use that has it afterwards, until a warning is given.
+            let mut firsts = HashMap::<String, Option<&Use>>::new();
+            for found in &findings.uses {
+                let meaning = workspace.meaning(found);
+                let renamed = name::renamed(meaning, old, new);
+                let after = renamed.as_deref().unwrap_or(meaning);
+                if found.certain && found.tag.is_some() && name::is_within(after, new) {
+                    let first = firsts.entry(after.to_owned()).or_insert(Some(found));
+                    if let Some(other) = first.take_if(|other| other.tag != found.tag) {
+                        let message =
+                            format!("`{}` and `{}` in this file both become `{after}`", other.name, found.name);
+                        let warning = Diagnostic::warning(Kind::SideEffect, message).about(&found.name);
+                        let help = "check that no list, table or `match` has the tag twice now";
+                        self.notes.push((path, warning.help(help).at_span(found.span.clone())));
+                    }
+                }
+                let is_traced = found.form == Form::Constant && found.certain;
+                let Some(renamed) = renamed.filter(|renamed| *renamed != found.name && !is_traced) else { continue };
+                match self.new_text(path, found, &renamed) {
+                    Ok(text) => self.replace(path, found.span.clone(), text),
+                    Err(why) => {
+                        self.notes.push((path, not_rewritten(found, &renamed, why).at_span(found.span.clone())))
+                    }
+                }
             }
         }
     }
@@ -102,7 +149,7 @@ impl<'a> Rewrite<'a> {
         let needs_quotes = written != renamed;
         let is_scalar =
             ["yes", "no", "on", "off", "null", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(renamed));
-        match found.form {
+        match found.doubt {
             _ if library
                 .is_some_and(|library| found.in_library_macro || library.vocabulary.resolve(&found.name).is_some()) =>
             {
@@ -110,9 +157,7 @@ impl<'a> Rewrite<'a> {
             }
             _ if found.ignored => Err("its line says to ignore it"),
             _ if found.tag.is_none() => Err("no tag file has it"),
-            Form::Mention if !found.certain => Err("it is only mentioned here"),
-            Form::Constant => Err("this path cannot be traced to gptags"),
-            _ if !found.certain => Err("it may be an ordinary word"),
+            Some(doubt) => Err(doubt.reason()),
             _ if found.in_query && needs_quotes => found
                 .quoting
                 .quote()

@@ -1,5 +1,6 @@
 //! Writes changed paths back into the source, and changes as little else as possible.
 
+use crate::Replacement;
 use crate::edit::open_file::newline;
 use gptags_scan::rust::lex::{self, Kind};
 use gptags_scan::rust::outline::{Path, UseItem, is_constant};
@@ -41,11 +42,14 @@ pub(super) fn in_place(path: &Path, segments: &[String]) -> Option<Patch> {
 }
 
 /// The patches for a `use` item. `changes` has the new form of some of its paths, or `None` to drop one.
+///
+/// `renamed` are the file's replacements so far. A comment that is moved takes its own along.
 pub(super) fn patches(
     text: &str,
     item: &UseItem,
     paths: &[Path],
     mut changes: HashMap<usize, Option<Leaf>>,
+    renamed: &[Replacement],
 ) -> Vec<Patch> {
     let small = changes.iter().map(|(&index, leaf)| {
         let (path, leaf) = (&paths[index], leaf.as_ref()?);
@@ -69,7 +73,16 @@ pub(super) fn patches(
     let tree = &text[item.tree.clone()];
     let comments = lex::tokens(tree).into_iter().filter(|token| token.kind == Kind::Comment);
     let indent = if alone { indent } else { "" };
-    let comments: String = comments.flat_map(|comment| [&tree[comment.span], newline(text), indent]).collect();
+    let comments: String = comments
+        .map(|comment| {
+            let span = item.tree.start + comment.span.start..item.tree.start + comment.span.end;
+            let mut moved = text[span.clone()].to_owned();
+            for inner in renamed.iter().rev().filter(|inner| span.contains(&inner.span.start)) {
+                moved.replace_range(inner.span.start - span.start..inner.span.end - span.start, &inner.text);
+            }
+            moved + newline(text) + indent
+        })
+        .collect();
     if leaves.is_empty() {
         let rest = text[item.span.end..].split_inclusive('\n').next().unwrap_or_default();
         let whole_lines = alone && comments.is_empty() && rest.trim().is_empty();

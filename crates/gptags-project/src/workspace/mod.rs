@@ -2,6 +2,7 @@
 
 mod search;
 mod source;
+mod walk;
 
 pub(crate) use source::SourceText;
 
@@ -198,7 +199,7 @@ impl Workspace {
 
     /// The version of a tag file, the lock or a searched file, on which the workspace's answers are based.
     pub fn version(&self, path: &str) -> Option<Version> {
-        if holds_tags(path) { self.bytes(path).map(Version::of) } else { self.search().version(path) }
+        if holds_tags(path) { self.bytes(path).map(Version::of) } else { self.searched_version(path) }
     }
 
     /// The tags of all files, drafts too.

@@ -4,81 +4,170 @@
 //! |---|---|
 //! | its [`Scan`] | its own contents change |
 //! | its [`Findings`] | also when the tags, a library, the set of files, or a Rust file that it imports from changes |
+//!
+//! Rust files are read at once, since they depend on each other. Any other file is read when it is first asked about, so
+//! `check` never opens those that are not data. A scan can be larger than its file, so beyond [`KEPT_BYTES`] only the
+//! findings are kept, and the file is read again when they are out of date.
 
-use super::{SourceText, Version, Workspace, holds_tags, parse_tag_file};
+use super::walk::not_searched;
+use super::{SourceText, Version, Workspace, parse_tag_file};
 use crate::Error;
-use gptags_build::find;
-use gptags_format::diagnostic::{self, Diagnostic, Kind};
+use crate::settings::Settings;
+use gptags_format::diagnostic::{self, Diagnostic, Severity};
 use gptags_format::file::TagFile;
 use gptags_format::merge;
 use gptags_scan::rust::manifest::{self, Package};
 use gptags_scan::rust::program::Program;
-use gptags_scan::{Findings, Library, Names, Scan, Syntax, Use};
+use gptags_scan::{FileKind, Findings, Library, Names, Scan, Syntax, Use};
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 /// Some file systems store times this coarsely, so a file that is younger can change again and keep its time.
 const TIME_RESOLUTION: Duration = Duration::from_secs(2);
 
+/// The total size of the files, other than Rust, whose scans are kept. The smallest files come first.
+const KEPT_BYTES: u64 = 8 << 20;
+
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     /// Every file that the walk found, by path.
     files: BTreeMap<String, Entry>,
+    /// An error for each folder that could not be listed.
+    walk_errors: Vec<Diagnostic>,
+    pub settings: Arc<Settings>,
     pub program: Program,
     pub libraries: Vec<Library>,
 }
 
 #[derive(Debug)]
 struct Entry {
-    /// Its time and length on the disk when it was read. `None` if those could not show a change.
-    stamp: Option<(SystemTime, u64)>,
+    kind: FileKind,
+    /// Its time on the disk, from before it was read. `None` if that could not show a change.
+    time: Option<SystemTime>,
+    length: u64,
+    keeps_scan: bool,
     /// `Ok(None)` if it is not text.
-    source: io::Result<Option<Source>>,
+    source: OnceLock<io::Result<Option<Source>>>,
 }
 
 #[derive(Debug)]
 struct Source {
     version: Version,
-    scan: Scan,
+    /// If this is `None`, the findings are set.
+    scan: Option<Scan>,
     findings: OnceLock<Findings>,
 }
 
+impl Entry {
+    /// Its source, if it is text and has been read.
+    fn source(&self) -> Option<&Source> {
+        self.source.get()?.as_ref().ok()?.as_ref()
+    }
+
+    fn is_rust(&self) -> bool {
+        self.kind.syntax == Syntax::Rust
+    }
+
+    /// Whether `check` looks at it.
+    fn is_checked(&self) -> bool {
+        self.is_rust() || self.kind.is_data
+    }
+
+    fn forget_findings(&mut self) {
+        match self.source.get_mut() {
+            Some(Ok(Some(Source { scan: Some(_), findings, .. }))) => drop(findings.take()),
+            Some(Ok(Some(_))) => drop(self.source.take()),
+            _ => {}
+        }
+    }
+}
+
 impl Search {
-    /// Walks the project, and reads the files that are new or may have changed.
+    /// Walks the project, and takes in the files that are new or may have changed.
     pub(super) fn refresh(&mut self, workspace: &Workspace, names_changed: bool) {
-        let mut old = std::mem::take(&mut self.files);
-        let mut changed = Vec::new();
-        for path in workspace.searched_paths() {
-            let entry = old.remove(&path);
-            if entry.as_ref().is_none_or(|entry| entry.stamp.is_none() || entry.stamp != workspace.stamp(&path)) {
+        let manifest = workspace.read_manifest(&workspace.root.join("Cargo.toml"));
+        self.settings = Arc::new(manifest.map(Settings::parse).unwrap_or_default());
+        let packages = workspace.packages();
+        let has_effects = packages.iter().flat_map(|it| it.dependencies.values()).any(|name| name == "gptags-effects");
+        let (paths, walk_errors) = workspace.searched_files(&self.settings);
+        self.walk_errors = walk_errors;
+
+        let (mut old, mut changed) = (std::mem::take(&mut self.files), Vec::new());
+        for (path, syntax) in paths {
+            let kind = FileKind { syntax, is_data: self.settings.is_data(&path, syntax), has_effects };
+            let (time, length) = workspace.stamp(&path);
+            let mut entry = Entry { kind, time, length, keeps_scan: true, source: OnceLock::new() };
+            let old = old.remove(&path).filter(|old| old.kind == kind);
+            let is_unchanged =
+                old.as_ref().is_some_and(|old| time.is_some() && (old.time, old.length) == (time, length));
+            if let Some(old) = old.filter(|_| is_unchanged || entry.is_rust()) {
+                entry.source = old.source;
+            }
+            if entry.is_rust() && !is_unchanged {
                 changed.push(path.clone());
             }
-            self.files.insert(path, entry.unwrap_or(Entry { stamp: None, source: Ok(None) }));
+            self.files.insert(path, entry);
         }
+        self.choose_kept_scans();
         if names_changed {
             self.forget_findings();
         }
-        self.update(workspace, &changed, workspace.packages(), true);
+        self.update_program(workspace, &changed, packages, true);
     }
 
+    fn choose_kept_scans(&mut self) {
+        let mut entries: Vec<&mut Entry> = self.files.values_mut().filter(|entry| !entry.is_rust()).collect();
+        entries.sort_by_key(|entry| (!entry.kind.is_data, entry.length));
+        let mut total = 0u64;
+        for entry in entries {
+            total = total.saturating_add(entry.length);
+            entry.keeps_scan = total <= KEPT_BYTES;
+        }
+    }
+
+    /// Takes in new contents of files, when no file has come or gone.
     pub(super) fn read_again(&mut self, workspace: &Workspace, paths: &[String]) {
-        let is_library = |path: &String| self.libraries.iter().any(|library| library.path == *path);
-        self.update(workspace, paths, self.program.packages.clone(), paths.iter().any(is_library));
+        let mut rust_files = Vec::new();
+        for path in paths {
+            let Some(entry) = self.files.get_mut(path) else { continue };
+            (entry.time, entry.length) = workspace.stamp(path);
+            if entry.is_rust() {
+                rust_files.push(path.clone());
+            } else {
+                entry.keeps_scan &= entry.length <= KEPT_BYTES;
+                entry.source.take();
+            }
+        }
+        let has_library = paths.iter().any(|path| self.libraries.iter().any(|library| library.path == *path));
+        if has_library || !rust_files.is_empty() {
+            self.update_program(workspace, &rust_files, self.program.packages.clone(), has_library);
+        }
     }
 
-    fn update(&mut self, workspace: &Workspace, paths: &[String], packages: Vec<Package>, read_libraries: bool) {
-        let changed: Vec<&String> = paths.iter().filter(|path| self.scan(workspace, path)).collect();
-        let outlines = self.sources().filter_map(|(path, source)| Some((path, source.scan.outline.clone()?)));
+    /// Reads some Rust files, and joins all of them again.
+    fn update_program(
+        &mut self,
+        workspace: &Workspace,
+        paths: &[String],
+        packages: Vec<Package>,
+        read_libraries: bool,
+    ) {
+        let changed: Vec<&String> = paths.iter().filter(|path| self.scan_rust(workspace, path)).collect();
+        let outlines = self
+            .files
+            .iter()
+            .filter_map(|(path, it)| Some((path.as_str(), it.source()?.scan.as_ref()?.outline.clone()?)));
         let program = Program::new(outlines, packages);
-        if program.has_structure_of(&self.program) {
-            let changed: Vec<usize> = changed.into_iter().filter_map(|path| program.find(path)).collect();
-            self.forget_findings_if(|findings| changed.iter().any(|file| findings.depends_on.contains(file)));
-        } else {
-            self.forget_findings();
+        let same_structure = program.has_structure_of(&self.program);
+        let changed: BTreeSet<usize> = changed.into_iter().filter_map(|path| program.find(path)).collect();
+        let is_outdated = |findings: &Findings| !findings.depends_on.is_disjoint(&changed);
+        for entry in self.files.values_mut().filter(|entry| entry.is_rust()) {
+            if !same_structure || entry.source().and_then(|source| source.findings.get()).is_some_and(is_outdated) {
+                entry.forget_findings();
+            }
         }
         self.program = program;
 
@@ -94,41 +183,29 @@ impl Search {
         }
     }
 
-    /// Reads a file, and scans it unless its contents are as before. Returns whether they are new.
-    fn scan(&mut self, workspace: &Workspace, path: &str) -> bool {
-        let Some((entry, syntax)) = self.files.get_mut(path).zip(Syntax::of(Path::new(path))) else { return false };
-        entry.stamp = workspace.stamp(path);
-        entry.source = match workspace.read_source(path, syntax) {
-            Ok(Some(SourceText { bytes, text, .. })) => {
-                let version = Version::of(&bytes);
-                if entry.source().is_some_and(|source| source.version == version) {
-                    return false;
-                }
-                Ok(Some(Source { version, scan: Scan::new(&text, syntax), findings: OnceLock::new() }))
-            }
-            unread => unread.map(|_| None),
+    /// Reads a Rust file, and scans it unless its contents are as before. Returns whether they are new.
+    fn scan_rust(&mut self, workspace: &Workspace, path: &str) -> bool {
+        let Some(entry) = self.files.get_mut(path) else { return false };
+        let read = workspace.read_source(path, Syntax::Rust);
+        if matches!((&read, entry.source()), (Ok(Some((now, _))), Some(source)) if *now == source.version) {
+            return false;
+        }
+        let to_source = |(version, text)| Source {
+            version,
+            scan: Some(Scan::new(&text, entry.kind, None)),
+            findings: OnceLock::new(),
         };
+        entry.source = read.map(|text| text.map(to_source)).into();
         true
     }
 
     pub(super) fn forget_findings(&mut self) {
-        self.forget_findings_if(|_| true);
+        self.files.values_mut().for_each(Entry::forget_findings);
     }
 
-    fn forget_findings_if(&mut self, is_outdated: impl Fn(&Findings) -> bool) {
-        for source in self.files.values_mut().filter_map(|entry| entry.source.as_mut().ok()?.as_mut()) {
-            if source.findings.get().is_some_and(&is_outdated) {
-                source.findings.take();
-            }
-        }
-    }
-
-    fn sources(&self) -> impl Iterator<Item = (&str, &Source)> {
-        self.files.iter().filter_map(|(path, entry)| Some((path.as_str(), entry.source()?)))
-    }
-
-    pub(super) fn version(&self, path: &str) -> Option<Version> {
-        Some(self.files.get(path)?.source()?.version)
+    /// How a searched file is read.
+    pub fn kind(&self, path: &str) -> Option<FileKind> {
+        self.files.get(path).map(|entry| entry.kind)
     }
 
     /// The library that a Rust file belongs to.
@@ -138,14 +215,11 @@ impl Search {
     }
 }
 
-impl Entry {
-    fn source(&self) -> Option<&Source> {
-        self.source.as_ref().ok()?.as_ref()
-    }
-}
+/// What is known of one searched file: its version and its findings, `None` if it is not text, or why it cannot be read.
+type Searched<'a> = Result<Option<(Version, &'a Findings)>, &'a io::Error>;
 
 impl Workspace {
-    /// The first call reads every source and data file.
+    /// The first call walks the project and reads every Rust file.
     pub(crate) fn search(&self) -> &Search {
         self.search.get_or_init(|| {
             let mut search = Search::default();
@@ -158,17 +232,73 @@ impl Workspace {
         })
     }
 
+    pub(crate) fn names(&self) -> Names<'_> {
+        let (tags, paths) = (self.tags(), self.found.others.iter().chain(&self.found.folders));
+        let file_names = paths.filter_map(|path| path.file_name()?.to_str()).collect();
+        Names::new(tags.tree(), &tags.built, &tags.constants, &self.search().libraries, file_names)
+    }
+
+    /// Searches some files, unless that is done already.
+    fn searched<'a>(
+        &'a self,
+        entries: impl IntoIterator<Item = (&'a String, &'a Entry)>,
+    ) -> impl Iterator<Item = (&'a str, Searched<'a>)> {
+        let (program, names) = (&self.search().program, LazyCell::new(|| self.names()));
+        entries.into_iter().map(move |(path, entry)| {
+            let to_source = |(version, text)| match entry.keeps_scan {
+                true => Source { version, scan: Some(Scan::new(&text, entry.kind, None)), findings: OnceLock::new() },
+                false => {
+                    let findings = Scan::new(&text, entry.kind, Some(&names)).findings(path, &names, program);
+                    Source { version, scan: None, findings: findings.into() }
+                }
+            };
+            let source = entry.source.get_or_init(|| Ok(self.read_source(path, entry.kind.syntax)?.map(to_source)));
+            let with_findings = |Source { version, scan, findings }: &'a Source| {
+                let find = || scan.as_ref().map(|scan| scan.findings(path, &names, program)).unwrap_or_default();
+                (*version, findings.get_or_init(find))
+            };
+            (path.as_str(), source.as_ref().map(|source| source.as_ref().map(with_findings)))
+        })
+    }
+
+    fn searched_one(&self, path: &str) -> Option<(Version, &Findings)> {
+        self.searched(self.search().files.get_key_value(path)).next()?.1.ok()?
+    }
+
     /// Each searched file's path from the root and what it says about tags, sorted by path.
     pub fn findings(&self) -> impl Iterator<Item = (&str, &Findings)> {
-        let (search, tags) = (self.search(), self.tags());
-        let names = LazyCell::new(|| {
-            let paths = self.found.others.iter().chain(&self.found.folders);
-            let file_names = paths.filter_map(|path| path.file_name()?.to_str()).collect();
-            Names::new(tags.tree(), &tags.built, &tags.constants, &search.libraries, file_names)
-        });
-        search.sources().map(move |(path, source)| {
-            (path, source.findings.get_or_init(|| source.scan.findings(path, &names, &search.program)))
-        })
+        self.searched(&self.search().files).filter_map(|(path, searched)| Some((path, searched.ok()??.1)))
+    }
+
+    /// What the file at a path from the root says about tags, if it is searched and is text.
+    pub fn findings_of(&self, path: &str) -> Option<&Findings> {
+        self.searched_one(path).map(|(_, findings)| findings)
+    }
+
+    pub(super) fn searched_version(&self, path: &str) -> Option<Version> {
+        self.searched_one(path).map(|(version, _)| version)
+    }
+
+    /// Whether the strings in the file at a path from the root are checked and rewritten as tags and rules.
+    pub fn is_data(&self, path: &str) -> bool {
+        self.search().kind(path).is_some_and(|kind| kind.is_data)
+    }
+
+    /// The findings of the Rust and data files, and the problems of the search itself: with the settings, and with those
+    /// files and the folders that cannot be read.
+    pub(crate) fn checked_findings(&self) -> (Vec<(&str, &Findings)>, Vec<Diagnostic>) {
+        let search = self.search();
+        let (mut all, mut problems) = (Vec::new(), [&search.settings.errors[..], &search.walk_errors].concat());
+        if problems.is_empty() && !search.files.values().any(|entry| entry.kind.is_data) {
+            problems.extend(search.settings.no_data_warning());
+        }
+        for (path, searched) in self.searched(search.files.iter().filter(|(_, entry)| entry.is_checked())) {
+            match searched {
+                Ok(found) => all.extend(found.map(|(_, findings)| (path, findings))),
+                Err(cause) => problems.push(not_searched(path, cause)),
+            }
+        }
+        (all, problems)
     }
 
     /// Every use in every searched file, with that file's path, in reading order.
@@ -176,18 +306,18 @@ impl Workspace {
         self.findings().flat_map(|(path, findings)| findings.uses.iter().map(move |found| (path, found)))
     }
 
-    /// A warning for each file that could not be searched.
+    /// A warning for each file and folder that could not be searched, and for each setting that could not be read.
     pub fn unsearched(&self) -> Vec<Diagnostic> {
-        let failures =
-            self.search().files.iter().filter_map(|(path, entry)| Some((path, entry.source.as_ref().err()?)));
-        failures
-            .map(|(path, cause)| Diagnostic::warning(Kind::NotSearched, format!("{path} was not searched: {cause}")))
-            .collect()
+        let search = self.search();
+        let files = self.searched(&search.files).filter_map(|(path, found)| Some(not_searched(path, found.err()?)));
+        let all = search.settings.errors.iter().chain(&search.walk_errors).cloned().chain(files);
+        all.map(|error| Diagnostic { severity: Severity::Warning, ..error }).collect()
     }
 
     /// Reads a searched file again, since its text is not kept. It is refused if the file has changed since the search.
     pub(crate) fn source_text(&self, path: &str) -> Result<SourceText, Error> {
-        let bytes = self.read(path).ok().filter(|bytes| self.search().version(path) == Some(Version::of(bytes)));
+        let version = self.searched_version(path);
+        let bytes = self.read(path).ok().filter(|bytes| version == Some(Version::of(bytes)));
         bytes.and_then(|bytes| SourceText::decode(path, bytes)).ok_or_else(|| Error::conflict(path, "has changed"))
     }
 
@@ -206,23 +336,13 @@ impl Workspace {
         placed
     }
 
-    /// The files to search: those that neither the build skips nor git ignores.
-    fn searched_paths(&self) -> Vec<String> {
-        let walk = ignore::WalkBuilder::new(&self.root)
-            .follow_links(true)
-            .ignore(false)
-            .filter_entry(|entry| !(entry.path().is_dir() && find::is_skipped(entry.path())))
-            .build();
-        // The build's own walk warns of folders that cannot be listed.
-        let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        let paths = files.map(|entry| find::relative(&self.root, entry.path())).chain(self.unsaved_files().cloned());
-        paths.filter(|path| !holds_tags(path) && Syntax::of(Path::new(path)).is_some()).collect()
-    }
-
-    fn stamp(&self, path: &str) -> Option<(SystemTime, u64)> {
-        let file = self.root.join(path).metadata().ok().filter(|_| !self.buffers.contains_key(path))?;
-        let time = file.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION))?;
-        Some((time, file.len()))
+    /// A file's time, if a change would show in it, and its length.
+    fn stamp(&self, path: &str) -> (Option<SystemTime>, u64) {
+        if let Some(buffer) = self.buffers.get(path) {
+            return (None, buffer.len() as u64);
+        }
+        let Ok(file) = self.root.join(path).metadata() else { return (None, 0) };
+        (file.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION)), file.len())
     }
 
     /// The project's packages, read from their manifests.

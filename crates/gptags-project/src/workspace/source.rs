@@ -1,6 +1,6 @@
 //! Reads one source or data file.
 
-use super::Workspace;
+use super::{Version, Workspace};
 use encoding_rs::WINDOWS_1252;
 use gptags_build::load;
 use gptags_format::limits::FILE_BYTES;
@@ -38,18 +38,20 @@ impl SourceText {
 }
 
 impl Workspace {
-    /// `None` if the file is not text, or only declares tags for Unreal.
-    pub(super) fn read_source(&self, path: &str, syntax: Syntax) -> io::Result<Option<SourceText>> {
-        if syntax == Syntax::Unknown && !self.buffers.contains_key(path) && starts_as_binary(&self.root.join(path))? {
+    /// A file's version and text. `None` if it is not text, or only declares tags for Unreal.
+    pub(super) fn read_source(&self, path: &str, syntax: Syntax) -> io::Result<Option<(Version, Text)>> {
+        let bytes = match self.buffers.get(path) {
+            Some(text) => Some(text.clone().into_bytes()),
+            None => read_unless_binary(&self.root.join(path))?,
+        };
+        let Some(SourceText { bytes, text, is_code_page }) = bytes.and_then(|it| SourceText::decode(path, it)) else {
             return Ok(None);
-        }
-        let bytes = self.read(path)?;
-        if bytes.len() > FILE_BYTES {
-            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", FILE_BYTES >> 20)));
-        }
-        let is_tag_list =
-            |source: &SourceText| gptags_import::unreal::is_tag_list(Path::new(path), source.text.as_str());
-        Ok(SourceText::decode(path, bytes).filter(|source| !is_tag_list(source)))
+        };
+        // A binary save can hold a whole JSON text, so a file of unknown format must be plainly text.
+        let is_control = |byte: u8| matches!(byte, 0x01..=0x08 | 0x0e..=0x19);
+        let is_binary = syntax == Syntax::Unknown && (is_code_page || text.as_str().bytes().any(is_control));
+        let is_searched = !is_binary && !gptags_import::unreal::is_tag_list(Path::new(path), text.as_str());
+        Ok(is_searched.then(|| (Version::of(&bytes), text)))
     }
 
     /// The text of a `Cargo.toml`, at an absolute path.
@@ -60,9 +62,20 @@ impl Workspace {
     }
 }
 
-/// Looks only at the start of a file, so that a large asset is not read whole.
-fn starts_as_binary(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(path)?.take(4096).read_to_end(&mut start)?;
-    Ok(start.contains(&0) && encoding_rs::Encoding::for_bom(&start).is_none())
+/// Looks at the start of a file first, so that a large asset is not read whole.
+fn read_unless_binary(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(4096).read_to_end(&mut bytes)?;
+    // Text has no zero byte, or in UTF-16 no two that make up a character.
+    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, 0, ..] | [_, 0, _, 0, ..]);
+    if bytes.chunks_exact(if is_utf16 { 2 } else { 1 }).any(|unit| unit.iter().all(|&byte| byte == 0)) {
+        return Ok(None);
+    }
+    let length = file.metadata()?.len();
+    if length > FILE_BYTES as u64 {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", FILE_BYTES >> 20)));
+    }
+    bytes.try_reserve_exact((length as usize).saturating_sub(bytes.len()))?;
+    file.take(FILE_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
 }

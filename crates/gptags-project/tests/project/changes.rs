@@ -186,7 +186,7 @@ fn what_git_ignores_is_not_searched_but_its_tag_files_count() {
 fn a_file_in_a_code_page_keeps_every_byte() {
     let folder = Folder::new(&[("a.gptags", TAGS)]);
     let file = |tag: &str| [format!("{tag}\n# ").into_bytes(), (0x80..=0xff).collect()].concat();
-    fs::write(folder.path("a.txt"), file("Hex.Sleep")).unwrap();
+    fs::write(folder.path("a.ini"), file("Hex.Sleep")).unwrap();
     folder.open().rename("Hex", "Charm", &RenameOptions::default()).unwrap().apply().unwrap();
-    assert_eq!(fs::read(folder.path("a.txt")).unwrap(), file("Charm.Sleep"));
+    assert_eq!(fs::read(folder.path("a.ini")).unwrap(), file("Charm.Sleep"));
 }

@@ -1,5 +1,6 @@
 //! Splits Rust or RON into tokens. It accepts any text.
 
+use crate::literal::{Literal, Quoting};
 use std::ops::Range;
 
 /// The kinds of token.
@@ -30,58 +31,77 @@ pub struct Token {
     pub span: Range<usize>,
 }
 
+impl Token {
+    /// How it is quoted, if it is a string.
+    pub(crate) fn quoting(&self) -> Option<Quoting> {
+        match self.kind {
+            Kind::Str => Some(Quoting::Backslash),
+            Kind::RawStr(true) => Some(Quoting::Verbatim),
+            Kind::RawStr(false) => Some(Quoting::NoQuotesInside),
+            _ => None,
+        }
+    }
+
+    /// Its value, if it is a string.
+    pub(crate) fn literal(&self, text: &str) -> Option<Literal> {
+        Some(Literal::new(text, self.span.clone(), self.quoting()?))
+    }
+}
+
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 /// All tokens of a text, comments included.
 pub fn tokens(text: &str) -> Vec<Token> {
+    stream(text).collect()
+}
+
+/// The same, one at a time.
+pub(crate) fn stream(text: &str) -> impl Iterator<Item = Token> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        at += text.as_bytes().get(at..)?.iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let token;
+        (token, at) = token_at(text, at);
+        Some(token)
+    })
+}
+
+/// The token that starts at an offset, and the offset after it and its closing quotes.
+fn token_at(text: &str, at: usize) -> (Token, usize) {
     let bytes = text.as_bytes();
     let run = |from: usize, wanted: &dyn Fn(u8) -> bool| {
         from + bytes[from..].iter().take_while(|&&byte| wanted(byte)).count()
     };
-    let mut tokens = Vec::new();
-    let mut at = 0;
-    while at < bytes.len() {
-        let (kind, end) = match bytes[at..] {
-            [byte, ..] if byte.is_ascii_whitespace() => {
-                at += 1;
-                continue;
+    let (kind, end) = match bytes[at..] {
+        [b'/', b'/', ..] => (Kind::Comment, run(at, &|byte| !matches!(byte, b'\r' | b'\n'))),
+        [b'/', b'*', ..] => (Kind::Comment, block_comment_end(bytes, at)),
+        [b':', b':', ..] => (Kind::Separator, at + 2),
+        [b'"', ..] => {
+            let end = closing(bytes, at + 1, b'"');
+            return (Token { kind: Kind::Str, span: at + 1..end }, end + 1);
+        }
+        [b'\'', b'\\', ..] => (Kind::Other, bytes.len().min(closing(bytes, at + 1, b'\'') + 1)),
+        [b'\'', ..] => {
+            let next = at + 1 + text[at + 1..].chars().next().map_or(0, char::len_utf8);
+            (Kind::Other, if bytes.get(next) == Some(&b'\'') { next + 1 } else { run(at + 1, &is_word) })
+        }
+        [byte, ..] if byte.is_ascii_digit() => (Kind::Other, run(at, &is_word)),
+        [byte, ..] if is_word(byte) => {
+            let end = run(at, &is_word);
+            let quote = run(end, &|byte| byte == b'#');
+            if matches!(&text[at..end], "r" | "br" | "cr") && bytes.get(quote) == Some(&b'"') {
+                let close = format!("\"{}", &text[end..quote]);
+                let stop = text[quote + 1..].find(&close).map_or(text.len(), |length| quote + 1 + length);
+                return (Token { kind: Kind::RawStr(quote > end), span: quote + 1..stop }, stop + close.len());
             }
-            [b'/', b'/', ..] => (Kind::Comment, run(at, &|byte| !matches!(byte, b'\r' | b'\n'))),
-            [b'/', b'*', ..] => (Kind::Comment, block_comment_end(bytes, at)),
-            [b':', b':', ..] => (Kind::Separator, at + 2),
-            [b'"', ..] => {
-                let end = closing(bytes, at + 1, b'"');
-                tokens.push(Token { kind: Kind::Str, span: at + 1..end });
-                at = end + 1;
-                continue;
-            }
-            [b'\'', b'\\', ..] => (Kind::Other, bytes.len().min(closing(bytes, at + 1, b'\'') + 1)),
-            [b'\'', ..] => {
-                let next = at + 1 + text[at + 1..].chars().next().map_or(0, char::len_utf8);
-                (Kind::Other, if bytes.get(next) == Some(&b'\'') { next + 1 } else { run(at + 1, &is_word) })
-            }
-            [byte, ..] if byte.is_ascii_digit() => (Kind::Other, run(at, &is_word)),
-            [byte, ..] if is_word(byte) => {
-                let end = run(at, &is_word);
-                let quote = run(end, &|byte| byte == b'#');
-                if matches!(&text[at..end], "r" | "br" | "cr") && bytes.get(quote) == Some(&b'"') {
-                    let close = format!("\"{}", &text[end..quote]);
-                    let stop = text[quote + 1..].find(&close).map_or(text.len(), |length| quote + 1 + length);
-                    tokens.push(Token { kind: Kind::RawStr(quote > end), span: quote + 1..stop });
-                    at = stop + close.len();
-                    continue;
-                }
-                let is_raw_ident = &text[at..end] == "r" && quote == end + 1;
-                (Kind::Ident, if is_raw_ident { run(quote, &is_word) } else { end })
-            }
-            _ => (Kind::Punct(bytes[at]), at + 1),
-        };
-        tokens.push(Token { kind, span: at..end });
-        at = end;
-    }
-    tokens
+            let is_raw_ident = &text[at..end] == "r" && quote == end + 1;
+            (Kind::Ident, if is_raw_ident { run(quote, &is_word) } else { end })
+        }
+        _ => (Kind::Punct(bytes[at]), at + 1),
+    };
+    (Token { kind, span: at..end }, end)
 }
 
 /// The offset of the first `quote` without a backslash before it, or the end.

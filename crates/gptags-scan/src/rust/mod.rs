@@ -9,4 +9,5 @@ pub mod outline;
 pub mod program;
 mod reader;
 pub mod resolve;
+pub(crate) mod strings;
 pub(crate) mod uses;

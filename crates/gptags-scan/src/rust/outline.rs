@@ -15,8 +15,10 @@ pub struct Outline {
     pub use_items: Vec<UseItem>,
     /// The names that it gives to `registry::register`, which become tags at run time.
     pub registered: Vec<String>,
-    /// The string that each macro call starts with, and its span.
-    pub(crate) arguments: Vec<(Literal, Range<usize>)>,
+    /// The macro calls that start with a string, and those of `tag_enum!`.
+    pub(crate) calls: Vec<Call>,
+    /// The name of each enum that `tag_enum!` defines.
+    pub enums: Vec<String>,
     /// The paths of the calls that may be `vocabulary!`.
     pub(crate) library_calls: Vec<usize>,
     /// The name of each `macro_rules!`.
@@ -25,6 +27,18 @@ pub struct Outline {
     pub(crate) declarations: Vec<(usize, Vec<String>)>,
     /// The paths in comments that have `tags::` in them.
     pub(crate) in_comments: Vec<Segment>,
+}
+
+/// The strings that a macro is called with. There is at least one.
+pub(crate) type Call = Vec<Argument>;
+
+/// A string in a macro call, with what follows it after a `:` in `collection!`.
+#[derive(Debug)]
+pub(crate) struct Argument {
+    pub text: Literal,
+    pub has_value: bool,
+    /// The value, if that is a string too.
+    pub name: Option<Literal>,
 }
 
 /// A module or a block.
@@ -46,6 +60,8 @@ pub(crate) enum Binding {
     Module(usize),
     /// One of the file's `declarations`.
     File(usize),
+    /// The index of a call of `tag_enum!`.
+    Enum(usize),
     /// A constant or a type of the game's own.
     Item,
 }
@@ -69,6 +85,8 @@ pub struct Path {
     pub segments: Vec<Segment>,
     /// Where it stands.
     pub role: Role,
+    /// Whether it is in the body of a `macro_rules!`, so that its first name is looked up wherever that is called.
+    pub in_macro_rules: bool,
 }
 
 /// Where a path stands.
@@ -76,9 +94,13 @@ pub struct Path {
 pub enum Role {
     /// In an expression or a pattern.
     Expression,
+    /// As `Type::name`, which may be a variant of a `tag_enum!`. For `Self`, the type's name is given.
+    Member,
+    /// Before a part that a macro fills in, as in `hex::$name`.
+    Unfinished,
     /// As `{NAME}` in a format string.
     Capture,
-    /// In a macro call, with the index of its first argument.
+    /// In a macro call, with the index of that call.
     Macro(usize),
     /// In a `use` item.
     Import(Import),

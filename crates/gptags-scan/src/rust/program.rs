@@ -38,6 +38,8 @@ pub struct Program {
     pub packages: Vec<Package>,
     /// The package and the name of each `macro_rules!`.
     pub(crate) macros: HashSet<(usize, String)>,
+    /// Whether any file has a `tag_enum!`.
+    pub has_enums: bool,
 }
 
 impl Program {
@@ -47,6 +49,7 @@ impl Program {
         for (path, outline) in files {
             let package = program.packages.iter().position(|package| path.starts_with(&package.folder)).unwrap_or(0);
             program.macros.extend(outline.macros.iter().map(|name| (package, name.clone())));
+            program.has_enums |= !outline.enums.is_empty();
             program.files.push(File { path: path.to_owned(), outline, package, parent: None, modules: Vec::new() });
         }
         for file in 0..program.files.len() {
@@ -72,7 +75,8 @@ impl Program {
             (&a.path, a.parent, &a.modules) == (&b.path, b.parent, &b.modules)
                 && (!is_nested || Arc::ptr_eq(&a.outline, &b.outline))
         };
-        (&self.packages, &self.macros, self.files.len()) == (&other.packages, &other.macros, other.files.len())
+        (&self.packages, &self.macros, self.has_enums) == (&other.packages, &other.macros, other.has_enums)
+            && self.files.len() == other.files.len()
             && self.files.iter().zip(&other.files).all(same)
     }
 

@@ -1,29 +1,27 @@
 //! Reads a Rust file's tokens into its [`Outline`].
 
 use super::lex::{Kind, Token};
-use super::outline::{Binding, Import, Outline, Path, Role, Scope, Segment, UseItem, is_constant};
+use super::outline::{Argument, Binding, Call, Import, Outline, Path, Role, Scope, Segment, UseItem, is_constant};
 use super::program::join;
-use crate::data;
-use crate::literal::Literal;
 use gptags_format::text::span_in;
 use std::ops::Range;
 
 impl Outline {
-    pub(crate) fn new(file: &str, text: &str, mut tokens: Vec<Token>) -> Self {
+    pub(crate) fn new(file: &str, text: &str, tokens: &[Token], comments: &[Token]) -> Self {
         let mut outline = Self { scopes: vec![Scope { is_module: true, ..Scope::default() }], ..Self::default() };
-        for comment in tokens.extract_if(.., |token| token.kind == Kind::Comment) {
-            let words = text[comment.span].split(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c));
+        for comment in comments {
+            let words = text[comment.span.clone()].split(|c: char| !c.is_ascii_alphanumeric() && !"_:".contains(c));
             let paths = words.filter(|word| word.contains("tags::"));
             outline.in_comments.extend(paths.map(|path| Segment { name: path.to_owned(), span: span_in(text, path) }));
         }
         for call in tokens.windows(3) {
-            if let Some((span, quoting)) = data::string_value(&call[2])
-                && matches!(&text[call[0].span.clone()], "register" | "register_defaults")
+            if matches!(&text[call[0].span.clone()], "register" | "register_defaults")
+                && let Some(list) = call[2].literal(text)
             {
-                outline.registered.extend(Literal::new(text, span, quoting).text.split_whitespace().map(str::to_owned));
+                outline.registered.extend(list.text.split_whitespace().map(str::to_owned));
             }
         }
-        Reader { outline: &mut outline, text, tokens: &tokens, file, open: vec![(0, Brace::Block)] }.read();
+        Reader { outline: &mut outline, text, tokens, file, open: vec![(0, Brace::Block)], macro_rules: 0..0 }.read();
         outline
     }
 }
@@ -32,6 +30,8 @@ impl Outline {
 enum Brace {
     Block,
     Enum,
+    /// A trait or an `impl`, with the index of the token that names its type.
+    Impl(usize),
     Module(String),
 }
 
@@ -43,6 +43,8 @@ struct Reader<'a> {
     file: &'a str,
     /// The scopes that are open, outermost first.
     open: Vec<(usize, Brace)>,
+    /// The byte offsets of the latest `macro_rules!`.
+    macro_rules: Range<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -69,7 +71,8 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, absolute: bool, segments: Vec<Segment>, role: Role) {
-        self.outline.paths.push(Path { scope: self.scope(), absolute, segments, role });
+        let in_macro_rules = self.macro_rules.contains(&segments[0].span.start);
+        self.outline.paths.push(Path { scope: self.scope(), absolute, segments, role, in_macro_rules });
     }
 
     fn enter(&mut self, brace: Brace) {
@@ -88,7 +91,8 @@ impl<'a> Reader<'a> {
             let (name, before) = (self.word(at + 1), at.wrapping_sub(1));
             at = match (token.kind, self.word(at)) {
                 (Kind::Punct(b'{'), _) => {
-                    self.enter(std::mem::replace(&mut next_brace, Brace::Block));
+                    let brace = std::mem::replace(&mut next_brace, Brace::Block);
+                    self.enter(if let Brace::Impl(_) = brace { Brace::Impl(before) } else { brace });
                     at + 1
                 }
                 (Kind::Punct(b'}'), _) if self.open.len() > 1 => {
@@ -110,15 +114,30 @@ impl<'a> Reader<'a> {
                 }
                 (_, "macro_rules") => {
                     self.outline.macros.push(self.word(at + 2).to_owned());
+                    if !self.macro_rules.contains(&token.span.start) {
+                        let end = self.tokens.get(self.end_of_list(at + 4, |_| false));
+                        self.macro_rules = token.span.start..end.map_or(self.text.len(), |end| end.span.end);
+                    }
+                    at + 1
+                }
+                (_, "impl") if self.starts_item(at) => {
+                    next_brace = Brace::Impl(0);
                     at + 1
                 }
                 (_, keyword @ ("const" | "static" | "struct" | "enum" | "type" | "trait")) if !name.is_empty() => {
-                    let at = at + usize::from(name == "mut");
-                    if keyword == "enum" {
-                        next_brace = Brace::Enum;
+                    match keyword {
+                        // That of `tag_enum!` has no braces.
+                        "enum" if self.is(at + 2, Kind::Punct(b'=')) => {
+                            at += 2;
+                            continue;
+                        }
+                        "enum" => next_brace = Brace::Enum,
+                        "trait" => next_brace = Brace::Impl(0),
+                        _ => {}
                     }
+                    let at = at + usize::from(name == "mut");
                     // The items of an `impl` or a trait are not in scope in its functions, so they hide no name.
-                    if is_constant(self.word(at + 1)) && !self.in_impl(at) {
+                    if is_constant(self.word(at + 1)) && !matches!(self.open.last(), Some((_, Brace::Impl(_)))) {
                         self.bind(self.word(at + 1), Binding::Item);
                     }
                     at + 2
@@ -135,15 +154,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether the nearest open brace before `at` is that of an `impl` or a trait.
-    fn in_impl(&self, at: usize) -> bool {
-        if self.outline.scopes[self.scope()].is_module {
-            return false;
-        }
-        let open = self.opening(at, b'{', b'}');
-        let ends = |at: &usize| matches!(self.tokens[*at].kind, Kind::Punct(b'{' | b'}' | b';'));
-        let header: Vec<&str> = (0..open).rev().take_while(|at| !ends(at)).map(|at| self.word(at)).collect();
-        !header.contains(&"fn") && (header.contains(&"impl") || header.contains(&"trait"))
+    /// Whether an `impl` starts an item, and not a type.
+    fn starts_item(&self, at: usize) -> bool {
+        let before = self.tokens.get(at.wrapping_sub(1)).map(|token| token.kind);
+        matches!(before, None | Some(Kind::Punct(b'{' | b'}' | b'(' | b']' | b';'))) || self.word(at - 1) == "unsafe"
+    }
+
+    /// From `at` on, the index of the first token outside inner brackets that closes a bracket or for which `ends` holds.
+    fn end_of_list(&self, at: usize, ends: impl Fn(usize) -> bool) -> usize {
+        let mut depth = 0;
+        let end = (at..self.tokens.len()).find(|&at| {
+            let is_outermost = depth == 0;
+            match self.tokens[at].kind {
+                Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
+                Kind::Punct(b')' | b']' | b'}') => depth -= 1,
+                _ => {}
+            }
+            depth < 0 || (is_outermost && ends(at))
+        });
+        end.unwrap_or(self.tokens.len())
     }
 
     /// The index of the nearest bracket before `at` that is still open there.
@@ -165,26 +194,62 @@ impl<'a> Reader<'a> {
         // In `Vec::<T>::NEW` the `::` continues a path, but in `=> ::gptags::..` it starts one.
         let before = if absolute { &self.text[..self.tokens[first - 1].span.start] } else { "" };
         let continued = before.ends_with('>') && !before.ends_with("=>");
-        let argument = self.tokens.get(last + 3).and_then(data::string_value);
-        let is_variant = first == last && matches!(self.open[self.open.len() - 1].1, Brace::Enum);
-        let role = match argument {
+        let kind = |at: usize| self.tokens.get(at).map(|token| token.kind);
+        let is_declared_variant = first == last && matches!(self.open.last(), Some((_, Brace::Enum)));
+        let role = match (kind(last + 1), kind(last + 2)) {
             _ if continued => None,
-            Some((span, quoting))
-                if self.is(last + 1, Kind::Punct(b'!'))
-                    && matches!(self.tokens[last + 2].kind, Kind::Punct(b'(' | b'[' | b'{')) =>
-            {
-                if self.word(last) == "vocabulary" || self.text[span.clone()].ends_with(".gptags") {
-                    self.outline.library_calls.push(self.outline.paths.len());
-                }
-                self.outline.arguments.push((Literal::new(self.text, span.clone(), quoting), span));
-                Some(Role::Macro(self.outline.arguments.len() - 1))
-            }
-            _ => (is_constant(self.word(last)) && !is_variant).then_some(Role::Expression),
+            (Some(Kind::Punct(b'!')), Some(Kind::Punct(b'(' | b'[' | b'{'))) => self.macro_call(last),
+            (Some(Kind::Separator), Some(Kind::Punct(b'$' | b'#' | b'['))) => Some(Role::Unfinished),
+            _ if is_constant(self.word(last)) => (!is_declared_variant).then_some(Role::Expression),
+            _ => (first < last && self.word(last - 2).starts_with(char::is_uppercase)).then_some(Role::Member),
         };
         if let Some(role) = role {
-            self.push(absolute, (first..=last).step_by(2).map(|at| self.segment(at)).collect(), role);
+            let mut segments: Vec<Segment> = (first..=last).step_by(2).map(|at| self.segment(at)).collect();
+            let in_impl = |(_, brace): &(usize, Brace)| if let Brace::Impl(at) = brace { Some(*at) } else { None };
+            if segments[0].name == "Self"
+                && let Some(at) = self.open.iter().rev().find_map(in_impl).filter(|&at| self.is(at, Kind::Ident))
+            {
+                segments[0].name = self.word(at).to_owned();
+            }
+            self.push(absolute, segments, role);
         }
         last + 1
+    }
+
+    /// Notes the call of the macro whose name is at an index, if it could be one of gptags'.
+    fn macro_call(&mut self, name: usize) -> Option<Role> {
+        let (mut first, index) = (name + 3, self.outline.calls.len());
+        if self.word(name) == "tag_enum" {
+            first = self.end_of_list(first, |at| self.word(at) == "enum") + 3;
+        }
+        let call = self.arguments(first)?;
+        if self.word(name) == "tag_enum" {
+            self.bind(self.word(first - 2), Binding::Enum(index));
+            self.outline.enums.push(self.word(first - 2).to_owned());
+        } else if self.word(name) == "vocabulary" || call[0].text.text.ends_with(".gptags") {
+            self.outline.library_calls.push(self.outline.paths.len());
+        }
+        self.outline.calls.push(call);
+        Some(Role::Macro(index))
+    }
+
+    /// The string at an index, and the entries that follow it if they look like those of `collection!`.
+    fn arguments(&self, mut at: usize) -> Option<Call> {
+        let literal = |at: usize| self.tokens.get(at)?.literal(self.text);
+        // A comma alone does not end a value, since `f::<A, B>()` has one.
+        let ends_entry = |at: usize| self.is(at, Kind::Punct(b',')) && literal(at + 1).is_some();
+        let mut call = Vec::new();
+        while let Some(text) = literal(at) {
+            let has_value = self.is(at + 1, Kind::Punct(b':'));
+            let is_alone = has_value && !self.is(at + 3, Kind::Punct(b'.'));
+            call.push(Argument { text, has_value, name: is_alone.then(|| literal(at + 2)).flatten() });
+            let end = if has_value { self.end_of_list(at + 2, ends_entry) } else { at + 1 };
+            if !ends_entry(end) {
+                break;
+            }
+            at = end + 1;
+        }
+        (!call.is_empty()).then_some(call)
     }
 
     fn captures(&mut self, string: Range<usize>) {

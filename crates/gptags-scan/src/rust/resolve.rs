@@ -2,35 +2,52 @@
 
 use super::outline::{Binding, Role, Scope};
 use super::program::{Id, Program};
-use gptags_build::idents::Idents;
+use gptags_build::idents::{self, Idents};
+use gptags_format::rule::Form;
 use gptags_format::vocabulary::Vocabulary;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
 /// One of gptags' macros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Macro {
     /// `tag!` or `key!`.
     Tag,
-    /// `query!`.
-    Query,
+    /// `query!`, `formula!` or `action!`.
+    Rule(Form),
+    /// `scope!`.
+    Scope,
+    /// `collection!`.
+    Collection,
+    /// `tag_enum!`.
+    Enum,
     /// `vocabulary!`.
     Vocabulary,
 }
 
 impl Macro {
     pub(crate) fn named(name: &str) -> Option<Self> {
-        match name {
-            "tag" | "key" => Some(Self::Tag),
-            "query" => Some(Self::Query),
-            "vocabulary" => Some(Self::Vocabulary),
-            _ => None,
-        }
+        Some(match name {
+            "tag" | "key" => Self::Tag,
+            "query" => Self::Rule(Form::Query),
+            "formula" => Self::Rule(Form::Formula),
+            "action" => Self::Rule(Form::Action),
+            "scope" => Self::Scope,
+            "collection" => Self::Collection,
+            "tag_enum" => Self::Enum,
+            "vocabulary" => Self::Vocabulary,
+            _ => return None,
+        })
+    }
+
+    /// Whether a game may well have another macro of its name.
+    pub(crate) fn has_common_name(self) -> bool {
+        matches!(self, Self::Rule(Form::Formula | Form::Action) | Self::Scope | Self::Collection)
     }
 }
 
 /// What a path means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// The runtime, an adapter, or the prelude of one.
     Gptags,
@@ -40,6 +57,10 @@ pub enum Target {
     Tags(Option<usize>),
     /// A tag's constant.
     Constant(usize),
+    /// The `tag_enum!` of a tag's children.
+    Enum(usize),
+    /// A tag's variant in such an enum.
+    Variant(usize),
     /// The segment at this index is not in that module of `gptags::tags`.
     Missing(Option<usize>, usize),
     /// A module of the project.
@@ -95,6 +116,25 @@ impl Constants {
         });
         members.get(name).copied()
     }
+
+    /// Where some more segments lead from a place in `gptags::tags`.
+    pub fn follow<'s>(
+        &self,
+        vocabulary: &Vocabulary,
+        start: Target,
+        segments: impl IntoIterator<Item = &'s str>,
+    ) -> Option<Target> {
+        segments.into_iter().try_fold(start, |target, segment| match target {
+            Target::Tags(parent) => self.member(vocabulary, parent, segment),
+            _ => None,
+        })
+    }
+}
+
+/// Each child of a tag, and the name of its variant in a `tag_enum!`.
+pub fn variants(vocabulary: &Vocabulary, parent: usize) -> impl Iterator<Item = (usize, String)> {
+    let names: Vec<&str> = vocabulary.children(Some(parent)).map(|child| vocabulary.name(child)).collect();
+    vocabulary.children(Some(parent)).zip(idents::variants(&names))
 }
 
 /// Follows paths through a program.
@@ -103,6 +143,8 @@ pub struct Resolver<'a> {
     vocabulary: &'a Vocabulary,
     constants: &'a Constants,
     imports: HashMap<Id, Resolved>,
+    /// The children of each enum's family so far, by the names of their variants.
+    variants: HashMap<usize, HashMap<String, usize>>,
     depth: usize,
     /// The files whose names were looked at.
     pub(crate) consulted: BTreeSet<usize>,
@@ -111,14 +153,24 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     /// `constants` belongs to `vocabulary`.
     pub fn new(program: &'a Program, vocabulary: &'a Vocabulary, constants: &'a Constants) -> Self {
-        Self { program, vocabulary, constants, imports: HashMap::new(), depth: 0, consulted: BTreeSet::new() }
+        Self {
+            program,
+            vocabulary,
+            constants,
+            imports: HashMap::new(),
+            variants: HashMap::new(),
+            depth: 0,
+            consulted: BTreeSet::new(),
+        }
     }
 
     /// What a path means.
     pub fn path(&mut self, id: Id) -> Resolved {
         const UNBOUND: Resolved = Resolved { target: Target::Unbound, entry: None };
-        if self.program.path(id).import().is_none() {
-            return self.walk(id);
+        match self.program.path(id).role {
+            Role::Member if !self.program.has_enums => return UNBOUND,
+            Role::Import(_) => {}
+            _ => return self.walk(id),
         }
         if let Some(resolved) = self.imports.get(&id).copied().or((self.depth == DEPTH).then_some(UNBOUND)) {
             return resolved;
@@ -130,6 +182,17 @@ impl<'a> Resolver<'a> {
         self.depth -= 1;
         self.imports.insert(id, resolved);
         resolved
+    }
+
+    /// Whether nothing visible declares the first segment of a path.
+    pub fn starts_unbound(&mut self, id: Id) -> bool {
+        self.first(id).0 == Target::Unbound
+    }
+
+    fn variant(&mut self, parent: usize, name: &str) -> Target {
+        let all = self.variants.entry(parent);
+        let all = all.or_insert_with(|| variants(self.vocabulary, parent).map(|(child, name)| (name, child)).collect());
+        all.get(name).map_or(Target::Foreign, |&child| Target::Variant(child))
     }
 
     fn scope(&mut self, id: Id) -> &'a Scope {
@@ -146,6 +209,7 @@ impl<'a> Resolver<'a> {
                 _ if at == 0 => self.first(id),
                 Target::Missing(..) => break,
                 Target::Tags(parent) => (self.member(parent, name).unwrap_or(Target::Missing(parent, at)), None),
+                Target::Enum(parent) => (self.variant(parent, name), None),
                 Target::Gptags => in_gptags(name).unwrap_or((Target::Foreign, None)),
                 Target::Module(module) if name == "super" => (self.parent(module), None),
                 Target::Module(module) => self.lookup(module, name, from).unwrap_or((Target::Unbound, None)),
@@ -236,6 +300,11 @@ impl<'a> Resolver<'a> {
                     Some(file) => other = Some((Target::Module(Id { file, index: 0 }), None)),
                     None => other = other.or(Some((Target::Foreign, None))),
                 },
+                Binding::Enum(call) => {
+                    let family =
+                        self.vocabulary.resolve(&self.program.files[scope.file].outline.calls[call][0].text.text);
+                    other = Some((family.map_or(Target::Foreign, Target::Enum), None));
+                }
                 Binding::Item => other = other.or(Some((Target::Foreign, None))),
                 Binding::Import(index) if self.is_visible(Id { index, ..scope }, from) => {
                     match self.path(Id { index, ..scope }).target {
@@ -243,7 +312,9 @@ impl<'a> Resolver<'a> {
                             return Some((target, Some(Via::Import(Id { index, ..scope }))));
                         }
                         Target::Unbound => {}
-                        Target::Foreign | Target::Missing(..) => other = other.or(Some((Target::Foreign, None))),
+                        Target::Foreign | Target::Missing(..) | Target::Variant(_) => {
+                            other = other.or(Some((Target::Foreign, None)))
+                        }
                         target => other = Some((target, None)),
                     }
                 }

@@ -1,14 +1,16 @@
-//! Finds the tags in a Rust file's macro calls and constants.
+//! Finds the tags in a Rust file's macro calls, constants and variants.
 
-use super::outline::Role;
+use super::outline::{Argument, Call, Role};
 use super::program::{Id, Program, join};
 use super::resolve::{Constants, Macro, Resolver, Target};
-use crate::literal::Literal;
-use crate::{Findings, Form, Names, Use};
+use crate::candidates::dotted_words;
+use crate::names::LookUp;
+use crate::{Doubt, Findings, Form, Names, Use, rules};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::name;
-use gptags_format::rule::{self, Known, Spelling};
+use gptags_format::rule::{self, Names as _};
+use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
+use std::collections::HashSet;
 use std::ops::Range;
 
 impl Program {
@@ -19,56 +21,59 @@ impl Program {
         let mut libraries = Vec::new();
         for (file, source) in self.files.iter().enumerate() {
             for id in source.outline.library_calls.iter().map(|&index| Id { file, index }) {
-                if let Some((Macro::Vocabulary, (argument, _))) = self.macro_call(id, resolver.path(id).target) {
-                    libraries.push((source.package, join(&self.package(file).folder, &argument.text)));
+                if let Some((Macro::Vocabulary, call)) = self.macro_call(id, resolver.path(id).target) {
+                    libraries.push((source.package, join(&self.package(file).folder, &call[0].text.text)));
                 }
             }
         }
         libraries
     }
 
-    /// Which of gptags' macros a path calls, and with what string.
-    fn macro_call(&self, id: Id, target: Target) -> Option<(Macro, &(Literal, Range<usize>))> {
+    /// Which of gptags' macros a path calls, and with what.
+    fn macro_call(&self, id: Id, target: Target) -> Option<(Macro, &Call)> {
         let (file, path) = (&self.files[id.file], self.path(id));
-        let Role::Macro(argument) = path.role else { return None };
+        let Role::Macro(call) = path.role else { return None };
         let dependencies = &self.package(id.file).dependencies;
+        let has_own = || self.macros.contains(&(file.package, path.last().name.clone()));
         // A macro that no `use` brings may come from `#[macro_use]`, another crate's prelude, or `vocabulary!`.
         let may_be_ours = || {
-            !self.macros.contains(&(file.package, path.last().name.clone()))
+            !has_own()
                 && (dependencies.is_empty() || dependencies.values().any(|package| package.starts_with("gptags")))
         };
         let kind = match target {
+            Target::Macro(kind) if kind.has_common_name() && path.segments.len() == 1 && has_own() => return None,
             Target::Macro(kind) => kind,
             Target::Unbound | Target::Module(_) => Macro::named(&path.last().name).filter(|_| may_be_ours())?,
             _ => return None,
         };
-        Some((kind, &file.outline.arguments[argument]))
+        Some((kind, &file.outline.calls[call]))
     }
 }
 
-/// Adds a file's uses in macros and constants, with their errors. Returns the spans of those macros' strings.
+/// Adds a file's uses in macros and constants, with their errors. Returns the spans of those macros' strings, in order.
 pub(crate) fn find(program: &Program, file: usize, names: &Names<'_>, findings: &mut Findings) -> Vec<Range<usize>> {
     let (vocabulary, source) = (names.built, &program.files[file]);
     let mut resolver = Resolver::new(program, vocabulary, names.constants);
-    let mut arguments = Vec::new();
+    let mut strings = Vec::new();
     for id in program.paths(file) {
         let (path, target) = (program.path(id), resolver.path(id).target);
-        if let Some((kind, (argument, span))) = program.macro_call(id, target) {
-            arguments.push(span.clone());
+        if let Some((kind, call)) = program.macro_call(id, target) {
             let is_imported = matches!(target, Target::Macro(_));
             let library = names.libraries.iter().find(|library| library.package == source.package && !is_imported);
-            let mut uses = Vec::new();
-            let checked =
-                in_macro(kind, argument, library.map_or(vocabulary, |library| &library.vocabulary), &mut uses);
-            findings.errors.extend(checked.err());
-            findings.uses.extend(uses.into_iter().map(|found| Use { in_library_macro: library.is_some(), ..found }));
+            if is_imported || library.is_some() || !kind.has_common_name() || names_something(call, names) {
+                let (first, tags) = (findings.uses.len(), library.map_or(vocabulary, |library| &library.vocabulary));
+                in_macro(kind, call, LookUp::new(tags), findings);
+                findings.uses[first..].iter_mut().for_each(|found| found.in_library_macro = library.is_some());
+                let held = call.iter().filter_map(|argument| argument.name.as_ref());
+                strings.extend(call.iter().map(|argument| &argument.text).chain(held).map(|text| text.span()));
+            }
         }
-        let constant = |tag, certain| Use::new(path.span(), vocabulary.name(tag), Form::Constant, certain);
+        let constant = |tag| Use::new(path.span(), vocabulary.name(tag), Form::Constant);
         match target {
-            Target::Constant(tag) => findings.uses.push(constant(tag, true)),
+            Target::Constant(tag) | Target::Variant(tag) => findings.uses.push(constant(tag)),
             Target::Foreign | Target::Unbound => {
                 let tag = ends_like_constant(names, path.segments.iter().map(|segment| segment.name.as_str()));
-                findings.uses.extend(tag.map(|tag| constant(tag, false)));
+                findings.uses.extend(tag.map(|tag| constant(tag).with_doubt(Some(Doubt::Untraced))));
             }
             Target::Missing(parent, at) => {
                 let segment = &path.segments[at];
@@ -81,54 +86,75 @@ pub(crate) fn find(program: &Program, file: usize, names: &Names<'_>, findings: 
         }
     }
     for path in &source.outline.in_comments {
-        let tag = ends_like_constant(names, path.name.split("::"));
-        findings.uses.extend(tag.map(|tag| Use::new(path.span.clone(), vocabulary.name(tag), Form::Mention, false)));
+        let mention = |tag| Use::new(path.span.clone(), vocabulary.name(tag), Form::Mention);
+        let found = ends_like_constant(names, path.name.split("::")).map(mention);
+        findings.uses.extend(found.map(|found| found.with_doubt(Some(Doubt::Mention))));
     }
-    // The leaves of one `use` tree share their first segments, and so an error in those.
-    findings.errors.dedup();
     findings.depends_on = resolver.consulted;
-    arguments
+    strings.sort_by_key(|span| span.start);
+    strings
 }
 
-/// Adds the uses in a macro's string. An unknown name is no error here, since `check` reports those for every use.
-fn in_macro(kind: Macro, argument: &Literal, vocabulary: &Vocabulary, uses: &mut Vec<Use>) -> Result<(), Diagnostic> {
-    let (text, whole) = (argument.text.as_str(), 0..argument.text.len());
-    let in_file = |error: Diagnostic| Diagnostic { span: argument.in_file(error.span.clone()), ..error };
+/// Whether a call has a name of the project's in it, which shows that a macro of a common name is gptags'.
+fn names_something(call: &Call, names: &Names<'_>) -> bool {
+    call.iter()
+        .map(|argument| argument.text.text.as_str())
+        .any(|text| dotted_words(text).any(|word| names.is_known(word) || names.is_misspelt_tag(word, false)))
+}
+
+/// Adds the uses and errors in a macro call. An unknown tag is no error here, since `check` reports those for every use.
+fn in_macro(kind: Macro, call: &Call, mut look_up: LookUp<'_>, findings: &mut Findings) {
+    let text = &call[0].text;
     match kind {
         Macro::Vocabulary => {}
-        Macro::Tag => {
-            name::check(text).map_err(|error| in_file(error.at_span(whole.clone())))?;
-            uses.push(argument.use_at(whole, Form::Macro));
+        Macro::Tag => text.check_name(Form::Macro, findings),
+        Macro::Rule(form) => rules::check(text, form, Form::Macro, &mut look_up, findings),
+        Macro::Scope => {
+            let unknown = look_up.scope(&text.text).err();
+            findings.errors.extend(unknown.map(|why| Diagnostic::error(Kind::UnknownTag, why).at_span(text.span())));
         }
-        Macro::Query => {
-            let nodes = rule::parse(text, rule::Form::Query).map_err(in_file)?;
-            uses.extend(argument.uses_in_rule(rule::tags(&nodes), Form::Macro));
-            rule::resolve(&nodes, &mut TypesOnly(vocabulary)).map_err(in_file)?;
+        Macro::Enum => {
+            let first = findings.uses.len();
+            text.check_name(Form::Macro, findings);
+            findings.uses[first..].iter_mut().for_each(|found| found.uses_children = true);
+            if look_up.is_childless(&text.text) {
+                let message = format!("`{}` has no children to be variants", text.text);
+                findings.errors.push(Diagnostic::error(Kind::Type, message).help("add some").at_span(text.span()));
+            }
+        }
+        Macro::Collection => {
+            let mut seen = HashSet::new();
+            for entry in call {
+                entry.text.check_name(Form::Macro, findings);
+                entry.name.iter().for_each(|held| held.check_name(Form::Macro, findings));
+                let tag = look_up.known(&entry.text.text);
+                if let Some(name) = tag.name.filter(|name| !seen.insert(*name)) {
+                    let error = Diagnostic::error(Kind::Duplicate, format!("`{name}` is written twice"));
+                    findings.errors.push(error.help("keep one").at_span(entry.text.span()));
+                }
+                findings.errors.extend(check_entry(entry, tag, &look_up).err());
+            }
         }
     }
-    Ok(())
 }
 
-/// Gives a rule the types of its tags, and accepts every name.
-struct TypesOnly<'v>(&'v Vocabulary);
-
-impl<'v> rule::Names<'v> for TypesOnly<'v> {
-    fn tag(&mut self, spelling: Spelling<'_>) -> Result<Known<'v>, String> {
-        let tag = if let Spelling::Name(name) = spelling { self.0.resolve(name) } else { None };
-        Ok(Known { value_type: tag.map(|tag| self.0.value_type(self.0.name(tag))), ..Known::id(0) })
-    }
-
-    fn scope(&mut self, _: &str) -> Result<(), String> {
-        Ok(())
+/// Checks the value of an entry of `collection!`, as far as that takes no compiler.
+fn check_entry(entry: &Argument, tag: rule::Known<'_>, look_up: &LookUp<'_>) -> Result<(), Diagnostic> {
+    let (Some(name), Some(value_type)) = (tag.name, tag.value_type) else { return Ok(()) };
+    let error = |message, span| Err(Diagnostic::error(Kind::Type, message).at_span(span));
+    match (&entry.name, value_type) {
+        (Some(held), ValueType::Tag) => held.check_held(tag, look_up.known(&held.text)),
+        (Some(held), _) => error(format!("`{name}` has the type {value_type}, which cannot hold a name"), held.span()),
+        (None, ValueType::Tag) if !entry.has_value => {
+            error(format!("`{name}` holds a tag, so it needs one: `\"{name}\": \"Some.Tag\"`"), entry.text.span())
+        }
+        _ => Ok(()),
     }
 }
 
 /// The tag whose constant a path would be, if the `tags` in it were `gptags::tags`.
 fn ends_like_constant<'a>(names: &Names<'_>, segments: impl Iterator<Item = &'a str>) -> Option<usize> {
-    let mut segments = segments.skip_while(|segment| *segment != "tags").skip(1);
-    let end = segments.try_fold(Target::Tags(None), |target, segment| match target {
-        Target::Tags(parent) => names.constants.member(names.built, parent, segment),
-        _ => None,
-    });
+    let segments = segments.skip_while(|segment| *segment != "tags").skip(1);
+    let end = names.constants.follow(names.built, Target::Tags(None), segments);
     if let Some(Target::Constant(tag)) = end { Some(tag) } else { None }
 }

@@ -1,0 +1,104 @@
+//! Effects in data files. The real loader is the judge, so these use the tags of this repository, which it has baked.
+
+use crate::loading::verdicts;
+use crate::sandbox::Sandbox;
+use gptags_effects::Effect;
+use serde_json::{Value, json};
+
+fn game() -> Sandbox {
+    let game = Sandbox::game();
+    game.write("Cargo.toml", game.read("Cargo.toml") + "gptags-effects = \"0.1\"\n");
+    game.write("tags/game.gptags", include_str!("../../../../tags/effects.gptags"));
+    game.write("tags/fighters.gptags", include_str!("../../../../tags/fighters.gptags"));
+    game
+}
+
+/// An effect with every field.
+fn venom() -> Value {
+    json!({
+        "tag": "Spell.Venom", "grants": ["Effects.Debuff.Poison", "Effects"], "seconds": 5, "period": 0.5,
+        "modifiers": ["Stat.Power *= 0.5 if not Effects", { "tag": "Stat.Mana", "arithmetic": "Min", "value": 3 }],
+        "on_start": ["require Effects", "remove Effects"], "on_end": "add Effects",
+        "each_period": "Stat.Health -= source:Stat.Power * count(Effects)",
+        "blocked_by": "Effects", "active_while": [{ "tag": "Effects", "comparison": "NotExists", "logic": "Or" }],
+        "stacking": { "limit": 3, "per_source": true, "refresh": true }, "version": 1,
+    })
+}
+
+#[test]
+fn check_and_the_loader_agree() {
+    let operation = |field: &str, value: &str| json!([{ "tag": "Stat.Mana", field: value }]);
+    let mut changes = vec![
+        ("tag", vec![json!("Spell.Vnom"), json!("Venom"), json!("Spell Venom"), json!("Spell")]),
+        (
+            "grants",
+            vec![json!(["Poison"]), json!("Effects"), json!(["Player.Class"]), json!([]), json!([12]), json!(3)],
+        ),
+        ("seconds", vec![json!(-1), json!(0), json!("5"), json!(1e12), json!(null), json!([5]), json!(true)]),
+        ("period", vec![json!(0), json!(0.0001), json!(0.001), json!(-2)]),
+        (
+            "modifiers",
+            vec![json!("Stat.Mana += 1"), json!(["Stat.Mana"]), json!(["remove Effects"]), json!(["Mana += 1"])],
+        ),
+        ("modifiers", vec![json!(["source:Stat.Mana += 1"]), json!(["Player.Class = Status.OnFire"]), json!([1])]),
+        ("modifiers", vec![operation("arithmetic", "Times"), operation("by", "2"), operation("guard", "Nothing")]),
+        ("on_start", vec![json!("Stat.Mana > 1"), json!(["add Effects", "add"]), json!(""), json!(3)]),
+        ("on_end", vec![json!("remove source:Effects"), json!("Stat.Mana += source:Stat.Mana")]),
+        ("each_period", vec![json!("Stat.Health -= target:Stat.Power"), json!("Stat.Health -= caster:Stat.Power")]),
+        ("blocked_by", vec![json!("Imune"), json!("Stat.Mana + 1"), json!("!Effects"), json!("source:Effects")]),
+        (
+            "active_while",
+            vec![json!("Player.Class > 1"), json!(["Effects"]), operation("comparison", "Above"), json!(true)],
+        ),
+        ("stacking", vec![json!({ "limit": 0 }), json!({ "limit": 1.5 }), json!({ "limt": 2 }), json!({}), json!(3)]),
+        ("stacking", vec![json!("refresh"), json!({ "per_source": "yes" }), json!({ "limit": "2" })]),
+        ("duration", vec![json!(5)]),
+        ("secnds", vec![json!(5)]),
+    ];
+    let arithmetics = ["Set", "Add", "Sub", "Mul", "Div", "Min", "Max"];
+    changes.push(("modifiers", arithmetics.map(|name| operation("arithmetic", name)).into()));
+    let comparisons = ["Exists", "NotExists", "Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"];
+    changes.push(("blocked_by", comparisons.map(|name| operation("comparison", name)).into()));
+
+    let mut effects = vec![venom()];
+    for (field, values) in changes {
+        for value in values {
+            effects.push(venom());
+            effects.last_mut().unwrap()[field] = value;
+        }
+    }
+    for field in venom().as_object().unwrap().keys().filter(|field| *field != "tag") {
+        effects.push(venom());
+        effects.last_mut().unwrap().as_object_mut().unwrap().remove(field);
+    }
+    serde_json::from_value::<Effect>(venom()).unwrap();
+    let mut disagreements = Vec::new();
+    for (effect, messages) in effects.iter().zip(verdicts(&game(), &effects)) {
+        let refusal = serde_json::from_value::<Effect>(effect.clone()).err();
+        if usize::from(refusal.is_some()) != messages.len() {
+            disagreements.push(format!("{effect}\n  the loader: {refusal:?}\n  check: {messages:?}"));
+        }
+    }
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
+}
+
+#[test]
+fn every_name_in_an_effect_is_renamed_even_a_single_word() {
+    let files = [
+        ("a.json", venom().to_string()),
+        ("a.ron", r#"[Effect(tag: "Effects", grants: ["Effects"], seconds: 1.5, blocked_by: "Effects")]"#.to_owned()),
+        ("a.toml", "[venom]\ntag = \"Effects\"\ngrants = [\"Effects\"]\n[venom.stacking]\nlimit = 2\n".to_owned()),
+        ("a.yaml", "- tag: Effects\n  seconds: 2\n  on_end: remove Effects\n".to_owned()),
+        ("a.lua", "local a = gptags.effect{ tag = 'Effects', grants = { 'Effects' }, seconds = base*2 }".to_owned()),
+    ];
+    let mut game = game();
+    for (path, text) in &files {
+        game.write(path, text);
+    }
+    game.looks("check -D");
+    game.ok("mv Effects States");
+    for (path, text) in &files {
+        assert_eq!(game.read(path), text.replace("Effects", "States"));
+    }
+    game.looks("check -D");
+}
