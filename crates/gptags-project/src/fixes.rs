@@ -2,10 +2,11 @@
 
 use crate::validate::Effect;
 use crate::workspace::{SourceText, holds_tags};
-use crate::{Change, Error, NewTag, Plan, RenameOptions, Replacement, Workspace};
+use crate::{Change, Error, Listing, NewTag, Plan, RenameOptions, Replacement, Tag, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::lock::FILE_NAME as LOCK;
 use gptags_format::{name, rule, suggest};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// One way to put a problem right. [`Workspace::fix`] makes its plan.
@@ -31,11 +32,34 @@ enum Action {
         old: String,
         new: String,
     },
+    KeepOneListing {
+        tag: String,
+        path: String,
+    },
+    KeepListingsIn {
+        keep: String,
+        other: String,
+    },
+    KeepBothSides(String),
 }
 
 impl Workspace {
+    /// False if a problem surely has no [`fixes`](Self::fixes). Unlike those, this compares no name with every tag.
+    pub fn may_have_fix(&self, problem: &Diagnostic) -> bool {
+        let kinds = [Kind::UnknownTag, Kind::OldName, Kind::Case, Kind::Missing, Kind::Comment];
+        (problem.tag.is_some() && kinds.contains(&problem.kind))
+            || self.repeated_tag(problem).is_some()
+            || self.conflicted_file(problem).is_some()
+    }
+
     /// The fixes for a problem of [`check`](Self::check), the most likely first. No file is read.
     pub fn fixes(&self, problem: &Diagnostic) -> Vec<Fix> {
+        if let Some(path) = self.conflicted_file(problem) {
+            return vec![Fix { title: "Keep both sides".to_owned(), action: Action::KeepBothSides(path.to_owned()) }];
+        }
+        if let Some(tag) = self.repeated_tag(problem) {
+            return self.listings_to_keep(tag);
+        }
         let Some((tag, path)) = problem.tag.as_deref().zip(problem.path()) else { return Vec::new() };
         let write = |title: String, new: &str| {
             let (path, old, new) = (path.to_owned(), tag.to_owned(), new.to_owned());
@@ -72,6 +96,9 @@ impl Workspace {
         match &fix.action {
             Action::Add(tag) => self.add(&[NewTag::new(tag)], None),
             Action::Register(path) => self.set_registered(path, true),
+            Action::KeepOneListing { tag, path } => self.keep_one_listing(tag, path),
+            Action::KeepListingsIn { keep, other } => self.keep_listings_in(keep, other),
+            Action::KeepBothSides(path) => self.keep_both_sides(path),
             Action::Merge { old, new } => {
                 self.rename(old, new, &RenameOptions { merge: true, ..RenameOptions::default() })
             }
@@ -88,6 +115,42 @@ impl Workspace {
                 if holds_tags(path) { self.complete(plan, Effect::KeepsTags) } else { Ok(plan) }
             }
         }
+    }
+
+    /// The file whose conflict markers a problem is about.
+    fn conflicted_file<'a>(&self, problem: &'a Diagnostic) -> Option<&'a str> {
+        problem.path().filter(|path| problem.is_error() && holds_tags(path) && self.has_conflict(path))
+    }
+
+    /// The tag whose second listing a problem points at.
+    fn repeated_tag(&self, problem: &Diagnostic) -> Option<Tag<'_>> {
+        let tag = self.tags().get(problem.tag.as_deref()?).filter(|_| problem.kind == Kind::Duplicate)?;
+        tag.facts.listings.iter().skip(1).any(|listing| listing.span == problem.span).then_some(tag)
+    }
+
+    /// Keeps a tag in one of its files, or keeps there all the tags that it shares with another of them.
+    fn listings_to_keep(&self, tag: Tag<'_>) -> Vec<Fix> {
+        let path = |file: usize| self.files()[file].path().to_owned();
+        let files = BTreeSet::from_iter(tag.facts.listings.iter().map(|listing| listing.file));
+        let keep_one = files.iter().map(|&file| Fix {
+            title: format!("Keep `{}` only in {}", tag.name, path(file)),
+            action: Action::KeepOneListing { tag: tag.name.to_owned(), path: path(file) },
+        });
+        let pairs = files.iter().flat_map(|&keep| files.iter().map(move |&other| (keep, other)));
+        let keep_all = pairs.filter(|(keep, other)| keep != other || files.len() == 1).filter_map(|(keep, other)| {
+            let is_shared = |listings: &[Listing]| {
+                let count = |file| listings.iter().filter(|listing| listing.file == file).count();
+                count(keep) > usize::from(keep == other) && count(other) > 0
+            };
+            let shared = self.tags().iter().filter(|tag| is_shared(&tag.facts.listings)).count();
+            let (keep, other) = (path(keep), path(other));
+            let title = match keep == other {
+                true => format!("Keep each of the {shared} repeated tags once in {keep}"),
+                false => format!("Keep all {shared} duplicates in {keep}, and not in {other}"),
+            };
+            (shared > 1).then_some(Fix { title, action: Action::KeepListingsIn { keep, other } })
+        });
+        keep_one.chain(keep_all).collect()
     }
 
     /// Joins a tag and each sibling that differs from it only by case, in either direction.

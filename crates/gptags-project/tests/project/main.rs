@@ -9,6 +9,8 @@ mod merging;
 mod model;
 mod plans;
 mod properties;
+mod rename_all;
+mod uncommitted;
 
 use gptags_project::{Error, Plan, Workspace};
 use std::fs;

@@ -1,0 +1,83 @@
+//! What has changed in the tags since the last commit.
+
+use crate::workspace::is_skipped;
+use crate::{Error, ErrorKind, Workspace, git};
+use gptags_format::diff::{self, Difference};
+use gptags_format::file::TagFile;
+use gptags_format::merge;
+use gptags_format::vocabulary::Vocabulary;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+/// The result of [`Workspace::uncommitted`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Uncommitted {
+    /// Each change in words, with today's name of the tag that it is about.
+    pub changes: Vec<(String, Option<String>)>,
+    /// Every tag that has changed, also one that was only renamed with its parent.
+    pub tags: BTreeSet<String>,
+}
+
+impl Workspace {
+    /// Compares the tags with those of git's last commit, with drafts and comments. A file that git does not follow,
+    /// because it is ignored, linked or in a submodule, counts as unchanged.
+    pub fn uncommitted(&self) -> Result<Uncommitted, Error> {
+        let followed = git::followed_tag_files(self.root())?;
+        let is_followed = |path: &str| followed.contains(path) && !self.root().join(path).is_symlink();
+        let mut committed = git::committed_tag_files(self.root())?;
+        committed.retain(|file| !is_skipped(self.root(), file.path()));
+        let unfollowed = self.files().iter().filter(|file| !is_followed(file.path()));
+        let then = with_drafts(committed.iter().chain(unfollowed), "in the last commit")?;
+        let now = with_drafts(self.files().iter(), "now")?;
+
+        let mut found = Uncommitted::default();
+        let today = |name: &str| now.resolve(name).map(|index| now.name(index).to_owned());
+        for difference in &diff::between(&then, &now) {
+            let tag = subject(difference).and_then(today);
+            found.tags.extend(tag.clone());
+            if !matches!(difference, Difference::Renamed { with_parent: true, .. }) {
+                found.changes.push((difference.to_string(), tag));
+            }
+        }
+        for (old, tag) in then.names().filter_map(|old| Some((old, today(old)?))) {
+            if then.comments.get(old) != now.comments.get(&tag) {
+                found.tags.insert(tag.clone());
+                found.changes.push((format!("changed the comment of `{tag}`"), Some(tag)));
+            }
+        }
+        for old in &committed {
+            let Some(file) = self.file(old.path()).ok().filter(|file| file.registered != old.registered) else {
+                continue;
+            };
+            let path = file.path();
+            let text = if file.registered { format!("registered {path}") } else { format!("made {path} a draft") };
+            found.changes.push((text, None));
+        }
+        Ok(found)
+    }
+}
+
+/// The vocabulary that the files would make if all were registered. `when` says which version of them this is.
+fn with_drafts<'a>(files: impl Iterator<Item = &'a TagFile>, when: &str) -> Result<Vocabulary, Error> {
+    let register = |file: &'a TagFile| match file.registered {
+        true => Cow::Borrowed(file),
+        false => Cow::Owned(TagFile { registered: true, ..file.clone() }),
+    };
+    let files = Vec::from_iter(files.map(register));
+    // The tags of a file that cannot be read would all seem to have come or gone.
+    if let Some(file) = files.iter().find(|file| file.tags.is_empty() && crate::has_errors(&file.diagnostics)) {
+        let message = format!("{} cannot be read {when}, so the tags cannot be compared", file.path());
+        return Err(Error::new(ErrorKind::Broken, message, "").with(file.diagnostics.clone()));
+    }
+    Ok(merge::project(files.iter().map(|file| &**file), None).0)
+}
+
+fn subject(difference: &Difference) -> Option<&str> {
+    match difference {
+        Difference::Added { tag, .. } | Difference::Retyped { tag, .. } | Difference::Metadata { tag, .. } => Some(tag),
+        Difference::Renamed { to, .. } | Difference::Moved { to, .. } => Some(to),
+        Difference::Redirected { from, to, .. } => to.as_deref().or(from.as_deref()),
+        _ => None,
+    }
+}
