@@ -107,7 +107,7 @@ impl Context {
     }
 
     /// Takes the lock of the project at `root`, unless nothing will be written.
-    fn lock(&mut self, root: &Path, writing: &Writing) -> Result<(), Error> {
+    pub fn lock(&mut self, root: &Path, writing: &Writing) -> Result<(), Error> {
         if writing.dry_run || !root.is_dir() {
             report::problems(&WriteLock::recover(root)?);
         } else {
@@ -130,7 +130,8 @@ impl Context {
             return Ok(self.out.write_all(&bytes)?);
         }
         // A tag file may be written where there is no project.
-        if let Some((root, _)) = gptags_build::find::is_tag_file(path).then(|| self.find_root().ok()).flatten() {
+        let needs_lock = self.lock.is_none() && gptags_build::find::is_tag_file(path);
+        if let Some((root, _)) = needs_lock.then(|| self.find_root().ok()).flatten() {
             self.lock(&root, writing)?;
         }
         self.carry_out(&Plan::write(path, bytes, overwrite, self.root.as_deref())?, writing)

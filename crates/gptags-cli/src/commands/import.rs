@@ -44,8 +44,12 @@ impl Args {
         if self.update && is_printed {
             return Err(Error::new(ErrorKind::Invalid, "--update needs a file to update", "name it with --out").into());
         }
+        let root = root_around(&self.out, context)?;
+        if let Some(root) = &root {
+            context.lock(root, &Writing { dry_run: self.writing.dry_run || is_printed })?;
+        }
         let old = self.old_file(is_printed)?;
-        let project = project_around(&self.out, context)?;
+        let project = root.map(|root| Workspace::open(&root)).transpose()?;
         let destination = Destination {
             others: project.iter().flat_map(|project| other_files(project, &self.out)).collect(),
             updated: old.as_ref().filter(|_| self.update),
@@ -94,13 +98,12 @@ impl Args {
     }
 }
 
-/// The project that the output lands in, if any. For standard output, that is the current one.
-fn project_around(out: &Path, context: &Context) -> Result<Option<Workspace>, Error> {
+/// The root of the project that the output lands in, if any. For standard output, that is the current one.
+fn root_around(out: &Path, context: &Context) -> Result<Option<PathBuf>, Error> {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     let folder = Context::current_folder()?.join(out).ancestors().skip(1).find_map(real).unwrap_or_default();
     let root = context.root.clone().or_else(|| Some(Root::locate(&folder).ok()?.path));
-    let root = root.and_then(|root| real(&root)).filter(|root| folder.starts_with(root) || out.as_os_str() == "-");
-    root.map(|root| Workspace::open(&root)).transpose()
+    Ok(root.and_then(|root| real(&root)).filter(|root| folder.starts_with(root) || out.as_os_str() == "-"))
 }
 
 fn other_files<'a>(project: &'a Workspace, out: &Path) -> impl Iterator<Item = &'a TagFile> {

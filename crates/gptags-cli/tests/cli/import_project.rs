@@ -58,6 +58,19 @@ fn patterns_and_files_without_tags() {
 }
 
 #[test]
+#[cfg(unix)]
+fn folders_that_link_to_each_other_are_read_once() {
+    let mut folder = Sandbox::bare();
+    for from in 0..12 {
+        folder.write(&format!("d{from}/a.ini"), list(&[&format!("T{from}")], &[]));
+        for to in (0..12).filter(|&to| to != from) {
+            std::os::unix::fs::symlink(format!("../d{to}"), folder.path(&format!("d{from}/to{to}"))).unwrap();
+        }
+    }
+    assert_eq!(folder.ok("import . --out -").stderr.matches("Read").count(), 12);
+}
+
+#[test]
 fn declarations_in_cpp() {
     let mut folder = Sandbox::bare();
     folder.write("Source/A.h", "#define QUEST(Name) SKILL(Name, \"Quest.\" #Name)\n");

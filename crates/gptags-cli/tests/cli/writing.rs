@@ -131,6 +131,21 @@ fn a_second_edit_waits_and_then_sees_the_first() {
     game.looks("check --deny-warnings");
 }
 
+#[cfg(debug_assertions)]
+#[test]
+fn an_import_waits_before_it_reads_the_file_that_it_updates() {
+    let game = game();
+    game.write("../names.txt", "Pet.Owl\n");
+    let mut first = paused(&game, RENAME, 0).unwrap();
+    let mut second = game.command("import ../names.txt --update --out tags/game.gptags");
+    let mut second = second.stderr(Stdio::piped()).spawn().unwrap();
+    let mut output = BufReader::new(second.stderr.take().unwrap()).lines();
+    assert!(output.any(|line| line.unwrap().contains("Waiting")));
+    assert!(first.wait().unwrap().success() && second.wait().unwrap().success());
+    let file = game.json("tags/game.gptags");
+    assert!(file["redirects"]["Hex.Sleep"] == "Hex.Slumber" && file["tags"].to_string().contains("Pet.Owl"), "{file}");
+}
+
 #[test]
 fn a_file_keeps_its_hard_links() {
     let mut game = game();

@@ -66,7 +66,11 @@ fn in_folder(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         entry.depth() > 0 && (name.starts_with('.') || (GENERATED.contains(&&*name) && !is_written))
     };
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_skipped(entry)) {
+    // Links can give a folder any number of names.
+    let mut seen = HashSet::new();
+    let mut is_new = |entry: &DirEntry| !entry.file_type().is_dir() || seen.insert(entry.path().canonicalize().ok());
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_skipped(entry) && is_new(entry)) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             // A link that leads nowhere, or back to a folder that is being read, hides no file.
