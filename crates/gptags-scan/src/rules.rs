@@ -42,10 +42,18 @@ fn uses(text: &Literal, nodes: &[Node<Mention<'_>>], written: Form) -> impl Iter
     })
 }
 
+/// The comparisons that a word processor or a spreadsheet makes of `>=`, `<=` and `!=`.
+const TYPESET_COMPARISONS: [char; 3] = ['≥', '≤', '≠'];
+/// What those make of other signs, and the invisible characters that come with pasted text.
+const TYPESET_SIGNS: [char; 8] = ['×', '÷', '−', '–', '“', '”', '\u{200b}', '\u{feff}'];
+
 /// Whether a text has only what a rule or a list of names may have, counting other languages' `&&` and the like.
 pub(crate) fn has_only_rule_signs(text: &str) -> bool {
-    let is_sign = |byte: u8| b"()<>=!&|~^+-*/%,;:\"".contains(&byte);
-    text.bytes().all(|byte| name::is_name_byte(byte) || byte.is_ascii_whitespace() || is_sign(byte))
+    text.chars().all(|next| match u8::try_from(next) {
+        _ if next.is_whitespace() => true,
+        Ok(byte) if byte.is_ascii() => name::is_name_byte(byte) || b"()<>=!&|~^+-*/%,;:\"".contains(&byte),
+        _ => TYPESET_COMPARISONS.contains(&next) || TYPESET_SIGNS.contains(&next),
+    })
 }
 
 /// Adds the uses and the error of a text that may be a rule. Returns false if it neither parses nor was meant to.
@@ -159,7 +167,8 @@ fn classify(text: &str, word: &str, names: &Names<'_>) -> Word {
 fn tests_or_assigns(text: &str) -> bool {
     let negates =
         text.split('!').skip(1).any(|rest| rest.starts_with(|next: char| next.is_alphabetic() || next == '('));
-    negates || text.contains(['<', '>', '=', '&', '^']) || text.contains("||") || words(text).any(is_keyword)
+    let compares = text.contains(['<', '>', '=']) || text.contains(TYPESET_COMPARISONS);
+    negates || compares || text.contains(['&', '^']) || text.contains("||") || words(text).any(is_keyword)
 }
 
 /// Whether a text that does not parse has the operators of a rule, and is not markup, a list of pairs or a message's start.

@@ -55,6 +55,9 @@ fn what_cannot_load_is_reported() {
         json!("(Team.Enemy or Status.Dead"),
         json!("Stat.Health => 5"),
         json!("Stat.Health > 1,5"),
+        json!("Stat.Health ≥ 5"),
+        json!("Stat.Health –= 5"),
+        json!("Stat.Helth\u{a0}> 5"),
         json!("10 + Stat.Mana *"),
         json!("cuont(Debuff.Slow) * 2"),
         json!("clamp(Stat.Mana, 1)"),
@@ -92,6 +95,7 @@ fn sound_rules_and_other_text_pass() {
         json!({ "tag": "Item.Box", "grants": "Team.Enemy", "seconds": -1 }),
         json!(["Stat.Health is low", "Needs: Stat.Mana >= 3", "Stat.Mana = {0}", "Stat.Mana = %d", "Stat.Mana = "]),
         json!(["Status.Dead!", "Team.Enemy -> Status.Dead", "+5 Stat.Mana", "Item.Box (2)", "Item.Box - Large"]),
+        json!(["Item.Box – Large", "“Item.Box”", "Item.Box × 2"]),
         json!(["<Item.Box>", "Stat.Mana=1,Stat.Health=2", "Debuff.*", "icons/Item.Box", "Item.Box Is Open"]),
     ];
     for (value, messages) in values.iter().zip(verdicts(&game(), &values)) {
@@ -102,7 +106,7 @@ fn sound_rules_and_other_text_pass() {
 #[test]
 fn every_format_is_checked_at_the_right_place() {
     let files = [
-        ("a.json5", "// é\n{a: 'é', b: '@',}"),
+        ("a.json5", "// é\n{a: 'é', b: '@', c: [NaN, -Infinity],}"),
         ("a.jsonl", "{\"é\": 1}\r\n{\"b\": \"@\"}\r\n"),
         ("a.ron", "#![enable(implicit_some)]\nMove(a: 'é', b: Some(r\"@\"))"),
         ("a.toml", "[[a]]\nb = { \"é\" = ['@'] }"),

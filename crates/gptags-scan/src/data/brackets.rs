@@ -9,6 +9,7 @@ use gptags_format::text::span_in;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde::de::IgnoredAny;
+use std::borrow::Cow;
 
 /// Turns tokens into a tree. Only the token after a scalar shows whether that is a key or a value.
 pub(super) struct Brackets<'t, 'v> {
@@ -74,8 +75,13 @@ impl<'t, 'v> Brackets<'t, 'v> {
 /// Games read JSON with many libraries, so comments, trailing commas and the rest of JSON5 are accepted.
 pub(super) fn json(text: &str, syntax: Syntax, tree: &mut Tree<'_>) -> Result<(), Diagnostic> {
     let (mut brackets, mut scanner) = (Brackets::new(tree), Scanner::new(text, &ScannerOptions::default()));
+    // The check below goes through serde, which has no `NaN` or `Infinity`. So it sees zeros in their place.
+    let mut finite = Cow::Borrowed(text);
     while let Ok(Some(token)) = scanner.scan() {
         let (start, end) = (scanner.token_start(), scanner.token_end());
+        if matches!(token, Token::Number(number) if number.ends_with(['N', 'y'])) {
+            finite.to_mut().replace_range(start..end, &format!("{:<1$}", 0, end - start));
+        }
         match token {
             Token::OpenBrace | Token::OpenBracket => brackets.open(),
             Token::CloseBrace | Token::CloseBracket => brackets.close(),
@@ -88,9 +94,9 @@ pub(super) fn json(text: &str, syntax: Syntax, tree: &mut Tree<'_>) -> Result<()
     }
     brackets.separate();
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    text.split(|next| next == '\n' && syntax == Syntax::JsonLines).try_for_each(|document| {
+    finite.split(|next| next == '\n' && syntax == Syntax::JsonLines).try_for_each(|document| {
         jsonc_parser::parse_to_serde_value::<IgnoredAny>(document, &options).map(drop).map_err(|error| {
-            syntax_error(text, "JSON", error.kind(), span_in(text, document).start + error.range().start)
+            syntax_error(text, "JSON", error.kind(), span_in(&finite, document).start + error.range().start)
         })
     })
 }
