@@ -1,4 +1,4 @@
-//! Times `check` and a dry `mv` as the number of files and of redirects grows, and measures their memory beside large
+//! Times `check` and `mv` as the number of files and of redirects grows, and measures their memory beside large
 //! assets: `cargo bench -p gptags-cli --bench many_files`. It needs Linux, and 500 MB of disk.
 
 use std::fs::{self, File};
@@ -7,9 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-const RUNS: usize = 3;
-const CHECK: &[&str] = &["check"];
-const MV: &[&str] = &["mv", "Item.Sword", "Item.LongSword", "--dry-run"];
+/// An even number, so that renaming back and forth ends at the first name.
+const RUNS: usize = 4;
 
 fn write(root: &Path, path: &str, contents: impl AsRef<[u8]>) {
     let path = root.join(path);
@@ -38,9 +37,9 @@ fn game(files: usize, redirects: usize) -> TempDir {
     folder
 }
 
-/// Adds ten JSON files of 49 MB that name a tag, and sparse files of other kinds, up to 5 GB in all.
+/// Adds ten JSON files of 49 MB that name a tag on each line, and sparse files of other kinds, up to 5 GB in all.
 fn add_assets(root: &Path) {
-    let tile = r#"{"id": "grass_01", "mesh": "terrain.grass", "at": [12.5, 0.25, -3.0], "solid": true},"#;
+    let tile = r#"{"id": "grass_01", "mesh": "terrain.grass", "at": [12.5, 0.25, -3.0], "drops": "Item.Shield"},"#;
     let level = format!("[{}\"Item.Shield\"]", format!("{tile}\n").repeat(49_000_000 / (tile.len() + 1)));
     (0..10).for_each(|nth| write(root, &format!("assets/level_{nth}.json"), &level));
     for nth in 0..46 {
@@ -66,11 +65,17 @@ fn run(root: &Path, arguments: &[&str]) -> (Duration, u64) {
 
 fn report(label: &str, root: &Path, runs: usize) {
     print!("{label:<32}");
-    for arguments in [CHECK, MV] {
-        let mut results: Vec<_> = (0..runs).map(|_| run(root, arguments)).collect();
+    let names = ["Item.Sword", "Item.LongSword"];
+    for label in ["check", "mv -n", "mv"] {
+        let one_run = |nth: usize| match label {
+            "check" => run(root, &["check"]),
+            "mv -n" => run(root, &["mv", names[0], names[1], "--dry-run"]),
+            _ => run(root, &["mv", names[nth % 2], names[1 - nth % 2]]),
+        };
+        let mut results: Vec<_> = (0..runs).map(one_run).collect();
         results.sort_unstable();
         let (time, peak) = results[runs / 2];
-        print!("{:>7}: {:>5} ms, {:>3} MB", arguments[0], time.as_millis(), peak / 1_000_000);
+        print!("{label:>7}: {:>5} ms, {:>3} MB", time.as_millis(), peak / 1_000_000);
     }
     println!();
 }

@@ -31,7 +31,7 @@ impl Workspace {
     /// `allowed` are families that the game makes at run time, or that are no tags at all: strings may name them. Those
     /// of the setting `allow` count too.
     pub fn source_problems(&self, allowed: &[String]) -> Vec<Diagnostic> {
-        let (findings, mut problems) = self.checked_findings();
+        let (findings, mut problems) = self.checked_findings(|found| !self.is_built(found));
         problems.extend(self.problems_in(findings, allowed));
         problems
     }
@@ -39,6 +39,11 @@ impl Workspace {
     /// The [`source_problems`](Self::source_problems) in the file at a path from the root.
     pub fn file_problems(&self, path: &str) -> Vec<Diagnostic> {
         self.problems_in(self.findings_of(path).map(|findings| (path, findings)), &[])
+    }
+
+    /// Whether a use has today's name of a tag that the build bakes.
+    fn is_built(&self, found: &Use) -> bool {
+        found.tag.map(|index| self.tags().at(index)).is_some_and(|tag| tag.name == found.name && tag.facts.registered)
     }
 
     fn problems_in<'a>(
@@ -82,8 +87,7 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn problem(&mut self, path: &str, found: &'a Use) -> Option<Diagnostic> {
         let (workspace, name) = (self.workspace, found.name.as_str());
-        let tag = found.tag.map(|index| workspace.tags().at(index)).filter(|tag| tag.name == name);
-        let is_built = !found.in_library_macro && tag.is_some_and(|tag| tag.facts.registered);
+        let is_built = !found.in_library_macro && workspace.is_built(found);
         if is_built || !found.certain || matches!(found.form, Form::Mention | Form::Constant) {
             return None;
         }
@@ -97,6 +101,7 @@ impl<'a> Checker<'a> {
             let message = format!("`{name}` was renamed to `{today}`");
             return Some(Diagnostic::warning(Kind::OldName, message).help("write the new name"));
         }
+        let tag = found.tag.map(|index| workspace.tags().at(index)).filter(|tag| tag.name == name);
         let (message, help) = match (library, tag) {
             (Some(library), _) if has_errors(&library.errors) => return None,
             (Some(library), _) => {

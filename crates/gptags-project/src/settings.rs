@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     pub allow: Vec<String>,
     /// What is wrong with the settings. While there is anything, no source or data file is rewritten.
     pub errors: Vec<Diagnostic>,
+    /// A warning for each other manifest that has settings, since those are not read.
+    pub warnings: Vec<Diagnostic>,
     manifest: Text,
 }
 
@@ -43,7 +45,20 @@ impl Patterns {
 }
 
 impl Settings {
-    pub fn parse(manifest: Text) -> Self {
+    /// The settings of a project that has these manifests.
+    pub fn of_project(manifests: &[Text]) -> Self {
+        let (root, others): (Vec<&Text>, Vec<&Text>) = manifests.iter().partition(|it| it.path() == "Cargo.toml");
+        let misplaced = |manifest: &Text| {
+            let document = Document::parse(manifest.as_str()).ok()?;
+            let warning = Diagnostic::warning(Kind::Field, "these settings are not read");
+            let help = "move them to [workspace.metadata.gptags] in the root's Cargo.toml, with paths from there";
+            Some(warning.help(help).at(manifest, tables(&document).next()?.span().unwrap_or_default()))
+        };
+        let settings = root.first().map(|&root| Self::parse(root.clone())).unwrap_or_default();
+        Self { warnings: others.into_iter().filter_map(misplaced).collect(), ..settings }
+    }
+
+    fn parse(manifest: Text) -> Self {
         let mut settings = Self { manifest: manifest.clone(), ..Self::default() };
         let document = match Document::parse(manifest.as_str()) {
             Ok(document) => document,
@@ -55,8 +70,7 @@ impl Settings {
             Err(_) => return settings,
         };
         let mut lists: [Option<Vec<Entry>>; 3] = Default::default();
-        for item in ["workspace", "package"].iter().filter_map(|key| document.get(key)?.get("metadata")?.get("gptags"))
-        {
+        for item in tables(&document) {
             match item.as_table_like() {
                 Some(table) => settings.read_table(table, &mut lists),
                 None => {
@@ -138,6 +152,10 @@ impl Settings {
         let warning = Diagnostic::warning(Kind::NotSearched, "`data` matches no file that is searched");
         Some(warning.help("write paths from this folder, as in a .gitignore file").at(&self.manifest, span.clone()))
     }
+}
+
+fn tables<'a>(manifest: &'a Document<&str>) -> impl Iterator<Item = &'a Item> {
+    ["workspace", "package"].into_iter().filter_map(|key| manifest.get(key)?.get("metadata")?.get("gptags"))
 }
 
 fn strings(item: &Item) -> Option<Vec<Entry>> {

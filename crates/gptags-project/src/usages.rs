@@ -13,7 +13,8 @@ impl Workspace {
             meant == tag || (family && name::is_under(meant, tag))
         };
         let mut usages = Vec::new();
-        for (path, findings) in self.findings().filter(|(_, findings)| findings.uses.iter().any(|it| is_wanted(&it))) {
+        let files = self.findings_for(|found| is_wanted(&found));
+        for (path, findings) in files.filter(|(_, findings)| findings.uses.iter().any(|it| is_wanted(&it))) {
             let Ok(source) = self.source_text(path) else { continue };
             let wanted = findings.uses.iter().filter(is_wanted);
             usages.extend(wanted.map(|found| (source.text.place(found.span.clone()), found)));
@@ -31,7 +32,7 @@ impl Workspace {
     pub fn unused(&self) -> Vec<Tag<'_>> {
         let mut used = vec![false; self.tags().iter().len()];
         let (tree, mut named) = (self.tags().tree(), Vec::new());
-        for (_, found) in self.uses().filter(|(_, found)| found.form != Form::Mention) {
+        for (_, found) in self.uses_for(|_| false).filter(|(_, found)| found.form != Form::Mention) {
             named.extend(found.tag);
             named
                 .extend(found.tag.filter(|_| found.uses_children).into_iter().flat_map(|tag| tree.children(Some(tag))));
@@ -49,6 +50,6 @@ impl Workspace {
 
     /// Whether more than a mention names exactly this tag.
     pub(crate) fn is_used(&self, tag: Tag<'_>) -> bool {
-        self.uses().any(|(_, found)| found.tag == Some(tag.index) && found.form != Form::Mention)
+        self.uses_for(|_| false).any(|(_, found)| found.tag == Some(tag.index) && found.form != Form::Mention)
     }
 }

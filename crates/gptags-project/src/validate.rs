@@ -136,7 +136,8 @@ impl Workspace {
                 None => before.get(name).is_some() && after.tags.resolve(name).is_none(),
             }
         };
-        let uses = self.uses().filter(|(path, found)| found.form != Form::Mention && !skipped.contains(path));
+        let uses = self.uses_for(|found| is_lost("", found));
+        let uses = uses.filter(|(path, found)| found.form != Form::Mention && !skipped.contains(path));
         let warnings = uses.filter(|(path, found)| is_lost(path, found)).map(|(path, found)| {
             // An old name is called by its tag's name, unless only its redirect goes.
             let name = Some(self.meaning(found)).filter(|tag| built.find(tag).is_none()).unwrap_or(&found.name);

@@ -9,11 +9,15 @@ use crate::rust::{self, lex};
 use crate::{Doubt, Findings, Form, Syntax, Use};
 use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_format::text::{Text, span_in};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// A string on a line that has this is neither checked nor rewritten.
 const IGNORE_MARKER: &str = "gptags:ignore";
+
+/// How many uses [`Scan::sample`] keeps before it leaves out repeats.
+const USES_IN_A_SAMPLE: usize = 1000;
 
 /// How a file is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +46,7 @@ pub struct Scan {
     /// The starts of the words that stand in `tag!("..")` or `key!("..")`, even in a comment.
     examples: Vec<usize>,
     ignored_lines: Vec<Range<usize>>,
+    is_whole: bool,
 }
 
 impl Scan {
@@ -50,15 +55,41 @@ impl Scan {
     /// With `only_for`, it keeps only what matters to those names. That saves memory, but no other names may be given to
     /// [`findings`](Self::findings).
     pub fn new(file: &Text, kind: FileKind, only_for: Option<&Names<'_>>) -> Self {
-        let (text, mut candidates) = (file.as_str(), Vec::new());
+        Self::read(file, kind, only_for, usize::MAX)
+    }
+
+    /// As [`new`](Self::new) with `only_for`, for a file that may use the same tags very often. After many uses, it keeps
+    /// only those of names that are new. So its findings have every name and every error of the file, but perhaps not
+    /// every use: see [`is_whole`](Self::is_whole).
+    pub fn sample(file: &Text, kind: FileKind, names: &Names<'_>) -> Self {
+        Self::read(file, kind, Some(names), USES_IN_A_SAMPLE)
+    }
+
+    /// Whether its findings have every use.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// Once it has `enough` candidates or words, it keeps only those with a new name.
+    fn read(file: &Text, kind: FileKind, only_for: Option<&Names<'_>>, enough: usize) -> Self {
+        let (text, mut candidates, mut is_whole) = (file.as_str(), Vec::new(), true);
+        let mut seen_names = HashSet::new();
         let mut keep = |candidate: Candidate| {
-            let matters = |names: &Names<'_>| {
-                let mut found = Findings::default();
-                candidate.judge(names, None, &mut found);
-                !found.errors.is_empty() || found.uses.iter().any(|found| kind.is_data || names.is_known(&found.name))
-            };
-            if only_for.is_none_or(matters) {
+            let Some(names) = only_for else { return candidates.push(candidate) };
+            let mut found = Findings::default();
+            candidate.judge(names, None, &mut found);
+            found.uses.retain(|found| kind.is_data || names.is_known(&found.name));
+            if found.errors.is_empty() && found.uses.is_empty() {
+                return;
+            }
+            let seen_before = seen_names.len();
+            if candidates.len() >= enough {
+                seen_names.extend(found.uses.into_iter().map(|found| found.name));
+            }
+            if candidates.len() < enough || seen_names.len() > seen_before || !found.errors.is_empty() {
                 candidates.push(candidate);
+            } else {
+                is_whole = false;
             }
         };
         let (mut outline, mut syntax_error) = (None, None);
@@ -70,7 +101,12 @@ impl Scan {
             syntax_error = collect(text, kind.syntax, kind.has_effects, &mut keep).err();
         }
         let (mut word_starts, mut words, mut examples) = (Vec::new(), String::new(), Vec::new());
+        let mut seen_words = HashSet::new();
         for word in dotted_words(text).filter(|word| only_for.is_none_or(|names| names.is_known(word))) {
+            if word_starts.len() >= enough && !seen_words.insert(word) {
+                is_whole = false;
+                continue;
+            }
             let Range { start, end } = span_in(text, word);
             let is_in_macro = ["tag!(\"", "key!(\""].iter().any(|call| text[..start].ends_with(call));
             if outline.is_some() && is_in_macro && text[end..].starts_with("\")") {
@@ -84,7 +120,7 @@ impl Scan {
             let lines = text.split_inclusive(['\r', '\n']).filter(|line| line.contains(IGNORE_MARKER));
             ignored_lines.extend(lines.map(|line| span_in(text, line)));
         }
-        Self { kind, outline, candidates, syntax_error, word_starts, words, examples, ignored_lines }
+        Self { kind, outline, candidates, syntax_error, word_starts, words, examples, ignored_lines, is_whole }
     }
 
     /// The uses of tags in this file, whose path from the root is `path`.

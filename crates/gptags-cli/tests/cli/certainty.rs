@@ -123,6 +123,31 @@ fn a_wrong_setting_stops_a_rename() {
 }
 
 #[test]
+fn settings_outside_the_root_are_not_ignored_in_silence() {
+    let mut game = Sandbox::game();
+    game.write("ui/Cargo.toml", "[package]\nname = \"ui\"\n[package.metadata.gptags]\nexclude = [\"locale/\"]\n");
+    for stderr in [game.fails("check -D").stderr, game.ok(MV).stderr] {
+        assert!(stderr.contains("these settings are not read") && stderr.contains("ui/Cargo.toml:3:1"), "{stderr}");
+    }
+}
+
+#[test]
+fn no_use_is_missed_in_a_large_file_that_repeats_its_tags() {
+    let mut game = Sandbox::game();
+    let rows = "Hex.Sleep,not Hex.Curse\n".repeat(1500);
+    game.write("a.csv", format!("{rows}Stat.Health,\n"));
+    // These use up the room for files that are kept whole.
+    for nth in 0..300 {
+        game.write(&format!("zeros/{nth}.json"), [0; 30_000]);
+    }
+    assert_eq!(game.ok("unused Stat").stdout, "");
+    game.ok(MV);
+    assert_eq!(game.read("a.csv").matches("Hex.Slumber").count(), 1500);
+    game.write("a.csv", game.read("a.csv") + &"Hex.Slep,Hex.Curse &&\n".repeat(3));
+    assert!(game.fails("check").stderr.contains("6 errors"));
+}
+
+#[test]
 fn check_is_quiet_on_what_is_not_ours() {
     let mut game = Sandbox::game();
     game.tags("tags/more.gptags", &["Player", "Camera.Main", "UI.Button"]);

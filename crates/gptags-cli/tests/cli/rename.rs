@@ -60,6 +60,17 @@ fn histories() {
 }
 
 #[test]
+fn a_long_chain_of_old_names_gets_one_more_step() {
+    let mut game = Sandbox::game();
+    let mut chain: serde_json::Map<_, _> =
+        (0..5000).map(|nth| (format!("A{nth}"), json!(format!("A{}", nth + 1)))).collect();
+    game.write("tags/game.gptags", json!({ "registered": true, "tags": ["A5000"], "redirects": chain }).to_string());
+    game.ok("mv A5000 B");
+    chain.insert("A5000".to_owned(), json!("B"));
+    assert!(game.json("tags/game.gptags")["redirects"] == json!(chain));
+}
+
+#[test]
 fn renaming_back_keeps_a_name_that_has_shipped() {
     let mut game = Sandbox::game();
     for line in ["mv Boss Chief", "lock", "mv Chief Boss"] {

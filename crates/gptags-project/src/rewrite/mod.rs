@@ -111,7 +111,8 @@ impl<'a> Rewrite<'a> {
     /// Renames what is written as a name. Constants are left to [`constants`], and variants to [`variants`].
     fn names(&mut self, old: &str, new: &str) {
         let workspace = self.workspace;
-        for (path, findings) in workspace.findings() {
+        let is_concerned = |found: &Use| [old, new].iter().any(|it| name::is_within(workspace.meaning(found), it));
+        for (path, findings) in workspace.findings_for(is_concerned) {
             // For each name within the new one: the first use that has it afterwards, until a warning is given.
             let mut firsts = HashMap::<String, Option<&Use>>::new();
             for found in &findings.uses {

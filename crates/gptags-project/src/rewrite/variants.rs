@@ -23,7 +23,7 @@ pub(super) fn rewrite(rewrite: &mut Rewrite<'_>) -> Result<(), Error> {
     }
     // By family, and then by the variant's name.
     let mut changes = BTreeMap::<usize, BTreeMap<String, Changed>>::new();
-    for (_, found) in workspace.uses().filter(|(_, found)| found.uses_children) {
+    for (_, found) in workspace.uses_for(|_| false).filter(|(_, found)| found.uses_children) {
         changes.extend(before.resolve(&found.name).map(|family| (family, changed_variants(rewrite, before, family))));
     }
     let enums: HashSet<&String> = program.files.iter().flat_map(|file| &file.outline.enums).collect();

@@ -1,5 +1,6 @@
 //! The [`Workspace`]: a project's files as they are now, and how it follows changes to them.
 
+mod findings;
 mod rename_all;
 mod search;
 mod source;

@@ -9,17 +9,15 @@
 //! `check` never opens those that are not data. A scan can be larger than its file, so beyond [`KEPT_BYTES`] only the
 //! findings are kept, and the file is read again when they are out of date.
 
-use super::walk::not_searched;
-use super::{SourceText, Version, Workspace, parse_tag_file};
-use crate::Error;
+use super::{Version, Workspace, parse_tag_file};
 use crate::settings::Settings;
-use gptags_format::diagnostic::{self, Diagnostic, Severity};
+use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
 use gptags_format::merge;
+use gptags_format::text::Text;
 use gptags_scan::rust::manifest::{self, Package};
 use gptags_scan::rust::program::Program;
-use gptags_scan::{FileKind, Findings, Library, Names, Scan, Syntax, Use};
-use std::cell::LazyCell;
+use gptags_scan::{FileKind, Findings, Library, Scan, Syntax};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, OnceLock};
@@ -34,31 +32,41 @@ const KEPT_BYTES: u64 = 8 << 20;
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     /// Every file that the walk found, by path.
-    files: BTreeMap<String, Entry>,
+    pub(super) files: BTreeMap<String, Entry>,
     /// An error for each folder that could not be listed.
-    walk_errors: Vec<Diagnostic>,
+    pub(super) walk_errors: Vec<Diagnostic>,
     pub settings: Arc<Settings>,
     pub program: Program,
     pub libraries: Vec<Library>,
 }
 
 #[derive(Debug)]
-struct Entry {
-    kind: FileKind,
+pub(super) struct Entry {
+    pub kind: FileKind,
     /// Its time on the disk, from before it was read. `None` if that could not show a change.
     time: Option<SystemTime>,
     length: u64,
-    keeps_scan: bool,
-    /// `Ok(None)` if it is not text.
-    source: OnceLock<io::Result<Option<Source>>>,
+    pub keeps_scan: bool,
+    pub source: LazySource,
 }
 
+/// A file, once it has been read. `Ok(None)` if it is not text.
+type LazySource = OnceLock<io::Result<Option<Source>>>;
+
 #[derive(Debug)]
-struct Source {
-    version: Version,
+pub(super) struct Source {
+    pub version: Version,
     /// If this is `None`, the findings are set.
-    scan: Option<Scan>,
-    findings: OnceLock<Findings>,
+    pub scan: Option<Scan>,
+    pub findings: OnceLock<Findings>,
+    /// If the findings are only a sample: the same file with all its uses.
+    pub whole: Option<Box<LazySource>>,
+}
+
+impl Source {
+    pub fn of_scan(version: Version, scan: Scan) -> Self {
+        Self { version, scan: Some(scan), findings: OnceLock::new(), whole: None }
+    }
 }
 
 impl Entry {
@@ -72,7 +80,7 @@ impl Entry {
     }
 
     /// Whether `check` looks at it.
-    fn is_checked(&self) -> bool {
+    pub fn is_checked(&self) -> bool {
         self.is_rust() || self.kind.is_data
     }
 
@@ -88,9 +96,9 @@ impl Entry {
 impl Search {
     /// Walks the project, and takes in the files that are new or may have changed.
     pub(super) fn refresh(&mut self, workspace: &Workspace, names_changed: bool) {
-        let manifest = workspace.read_manifest(&workspace.root.join("Cargo.toml"));
-        self.settings = Arc::new(manifest.map(Settings::parse).unwrap_or_default());
-        let packages = workspace.packages();
+        let manifests = workspace.manifests();
+        self.settings = Arc::new(Settings::of_project(&manifests));
+        let packages = workspace.packages_of(&manifests);
         let has_effects = packages.iter().flat_map(|it| it.dependencies.values()).any(|name| name == "gptags-effects");
         let (paths, walk_errors) = workspace.searched_files(&self.settings);
         self.walk_errors = walk_errors;
@@ -190,11 +198,7 @@ impl Search {
         if matches!((&read, entry.source()), (Ok(Some((now, _))), Some(source)) if *now == source.version) {
             return false;
         }
-        let to_source = |(version, text)| Source {
-            version,
-            scan: Some(Scan::new(&text, entry.kind, None)),
-            findings: OnceLock::new(),
-        };
+        let to_source = |(version, text)| Source::of_scan(version, Scan::new(&text, entry.kind, None));
         entry.source = read.map(|text| text.map(to_source)).into();
         true
     }
@@ -215,9 +219,6 @@ impl Search {
     }
 }
 
-/// What is known of one searched file: its version and its findings, `None` if it is not text, or why it cannot be read.
-type Searched<'a> = Result<Option<(Version, &'a Findings)>, &'a io::Error>;
-
 impl Workspace {
     /// The first call walks the project and reads every Rust file.
     pub(crate) fn search(&self) -> &Search {
@@ -232,110 +233,6 @@ impl Workspace {
         })
     }
 
-    pub(crate) fn names(&self) -> Names<'_> {
-        let (tags, paths) = (self.tags(), self.found.others.iter().chain(&self.found.folders));
-        let file_names = paths.filter_map(|path| path.file_name()?.to_str()).collect();
-        Names::new(tags.tree(), &tags.built, &tags.constants, &self.search().libraries, file_names)
-    }
-
-    /// Searches some files, unless that is done already.
-    fn searched<'a>(
-        &'a self,
-        entries: impl IntoIterator<Item = (&'a String, &'a Entry)>,
-    ) -> impl Iterator<Item = (&'a str, Searched<'a>)> {
-        let (program, names) = (&self.search().program, LazyCell::new(|| self.names()));
-        entries.into_iter().map(move |(path, entry)| {
-            let to_source = |(version, text)| match entry.keeps_scan {
-                true => Source { version, scan: Some(Scan::new(&text, entry.kind, None)), findings: OnceLock::new() },
-                false => {
-                    let findings = Scan::new(&text, entry.kind, Some(&names)).findings(path, &names, program);
-                    Source { version, scan: None, findings: findings.into() }
-                }
-            };
-            let source = entry.source.get_or_init(|| Ok(self.read_source(path, entry.kind.syntax)?.map(to_source)));
-            let with_findings = |Source { version, scan, findings }: &'a Source| {
-                let find = || scan.as_ref().map(|scan| scan.findings(path, &names, program)).unwrap_or_default();
-                (*version, findings.get_or_init(find))
-            };
-            (path.as_str(), source.as_ref().map(|source| source.as_ref().map(with_findings)))
-        })
-    }
-
-    fn searched_one(&self, path: &str) -> Option<(Version, &Findings)> {
-        self.searched(self.search().files.get_key_value(path)).next()?.1.ok()?
-    }
-
-    /// Each searched file's path from the root and what it says about tags, sorted by path.
-    pub fn findings(&self) -> impl Iterator<Item = (&str, &Findings)> {
-        self.searched(&self.search().files).filter_map(|(path, searched)| Some((path, searched.ok()??.1)))
-    }
-
-    /// What the file at a path from the root says about tags, if it is searched and is text.
-    pub fn findings_of(&self, path: &str) -> Option<&Findings> {
-        self.searched_one(path).map(|(_, findings)| findings)
-    }
-
-    pub(super) fn searched_version(&self, path: &str) -> Option<Version> {
-        self.searched_one(path).map(|(version, _)| version)
-    }
-
-    /// Whether the strings in the file at a path from the root are checked and rewritten as tags and rules.
-    pub fn is_data(&self, path: &str) -> bool {
-        self.search().kind(path).is_some_and(|kind| kind.is_data)
-    }
-
-    /// The findings of the Rust and data files, and the problems of the search itself: with the settings, and with those
-    /// files and the folders that cannot be read.
-    pub(crate) fn checked_findings(&self) -> (Vec<(&str, &Findings)>, Vec<Diagnostic>) {
-        let search = self.search();
-        let (mut all, mut problems) = (Vec::new(), [&search.settings.errors[..], &search.walk_errors].concat());
-        if problems.is_empty() && !search.files.values().any(|entry| entry.kind.is_data) {
-            problems.extend(search.settings.no_data_warning());
-        }
-        for (path, searched) in self.searched(search.files.iter().filter(|(_, entry)| entry.is_checked())) {
-            match searched {
-                Ok(found) => all.extend(found.map(|(_, findings)| (path, findings))),
-                Err(cause) => problems.push(not_searched(path, cause)),
-            }
-        }
-        (all, problems)
-    }
-
-    /// Every use in every searched file, with that file's path, in reading order.
-    pub(crate) fn uses(&self) -> impl Iterator<Item = (&str, &Use)> {
-        self.findings().flat_map(|(path, findings)| findings.uses.iter().map(move |found| (path, found)))
-    }
-
-    /// A warning for each file and folder that could not be searched, and for each setting that could not be read.
-    pub fn unsearched(&self) -> Vec<Diagnostic> {
-        let search = self.search();
-        let files = self.searched(&search.files).filter_map(|(path, found)| Some(not_searched(path, found.err()?)));
-        let all = search.settings.errors.iter().chain(&search.walk_errors).cloned().chain(files);
-        all.map(|error| Diagnostic { severity: Severity::Warning, ..error }).collect()
-    }
-
-    /// Reads a searched file again, since its text is not kept. It is refused if the file has changed since the search.
-    pub(crate) fn source_text(&self, path: &str) -> Result<SourceText, Error> {
-        let version = self.searched_version(path);
-        let bytes = self.read(path).ok().filter(|bytes| version == Some(Version::of(bytes)));
-        bytes.and_then(|bytes| SourceText::decode(path, bytes)).ok_or_else(|| Error::conflict(path, "has changed"))
-    }
-
-    /// Gives diagnostics that have a span in some searched file their line and column, and puts them in reading order.
-    pub(crate) fn with_places(&self, mut unplaced: Vec<(&str, Diagnostic)>) -> Vec<Diagnostic> {
-        unplaced.sort_by_key(|(path, _)| *path);
-        let mut placed = Vec::new();
-        for in_file in unplaced.chunk_by(|a, b| a.0 == b.0) {
-            let source = self.source_text(in_file[0].0);
-            placed.extend(in_file.iter().map(|(path, found)| match &source {
-                Ok(source) => found.clone().at(&source.text, found.span.clone()),
-                Err(_) => found.clone().in_file(path),
-            }));
-        }
-        diagnostic::sort(&mut placed);
-        placed
-    }
-
     /// A file's time, if a change would show in it, and its length.
     fn stamp(&self, path: &str) -> (Option<SystemTime>, u64) {
         if let Some(buffer) = self.buffers.get(path) {
@@ -345,12 +242,20 @@ impl Workspace {
         (file.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION)), file.len())
     }
 
+    /// Every `Cargo.toml` in the project.
+    fn manifests(&self) -> Vec<Text> {
+        let paths = self.found.others.iter().filter(|path| path.ends_with("Cargo.toml"));
+        paths.filter_map(|path| self.read_manifest(path)).collect()
+    }
+
     /// The project's packages, read from their manifests.
     pub(crate) fn packages(&self) -> Vec<Package> {
-        let own = self.found.others.iter().filter(|path| path.ends_with("Cargo.toml"));
-        let own: Vec<_> = own.filter_map(|path| self.read_manifest(path)).collect();
+        self.packages_of(&self.manifests())
+    }
+
+    fn packages_of(&self, manifests: &[Text]) -> Vec<Package> {
         let above = self.root.ancestors().skip(1).filter_map(|folder| self.read_manifest(&folder.join("Cargo.toml")));
-        manifest::packages(&own, &above.collect::<Vec<_>>())
+        manifest::packages(manifests, &above.collect::<Vec<_>>())
     }
 
     fn library(&self, package: usize, path: String) -> Library {
