@@ -14,6 +14,13 @@ impl Workspace {
     /// The [`problems`](Self::problems) of the tag files and the [`source_problems`](Self::source_problems), in reading
     /// order.
     pub fn check(&self, allowed: &[String]) -> Vec<Diagnostic> {
+        let mut problems = self.problems_with_libraries();
+        problems.extend(self.source_problems(allowed));
+        diagnostic::sort(&mut problems);
+        problems
+    }
+
+    fn problems_with_libraries(&self) -> Vec<Diagnostic> {
         let libraries = &self.search().libraries;
         let mut problems = self.problems().to_vec();
         // A library's file may be a draft or outside the project, but its errors still stop the compiler.
@@ -21,8 +28,6 @@ impl Workspace {
             problems.retain(|problem| !library.errors.iter().any(|error| problem.place == error.place));
             problems.extend_from_slice(&library.errors);
         }
-        problems.extend(self.source_problems(allowed));
-        diagnostic::sort(&mut problems);
         problems
     }
 
@@ -36,9 +41,14 @@ impl Workspace {
         problems
     }
 
-    /// The [`source_problems`](Self::source_problems) in the file at a path from the root.
+    /// What [`check`](Self::check) says of the file at a path from the root, without checking the others.
     pub fn file_problems(&self, path: &str) -> Vec<Diagnostic> {
-        self.problems_in(self.findings_of(path).map(|findings| (path, findings)), &[])
+        let mut problems = self.problems_with_libraries();
+        problems.extend_from_slice(&self.search().settings.errors);
+        problems.retain(|problem| problem.path() == Some(path));
+        problems.extend(self.problems_in(self.findings_of(path).map(|findings| (path, findings)), &[]));
+        diagnostic::sort(&mut problems);
+        problems
     }
 
     /// Whether a use has today's name of a tag that the build bakes.

@@ -10,6 +10,7 @@
 
 mod candidates;
 mod collect;
+mod cursor;
 mod data;
 mod findings;
 mod literal;
@@ -20,6 +21,7 @@ pub mod rust;
 mod scan;
 mod syntax;
 
+pub use cursor::{Cursor, Expected};
 pub use data::keys::check_rewrite;
 pub use findings::{Doubt, Findings, Form, Use};
 pub use literal::Quoting;

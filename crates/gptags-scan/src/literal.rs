@@ -96,6 +96,12 @@ impl Literal {
         self.in_file(0..self.text.len())
     }
 
+    /// All that stands between its quotes. Unlike [`span`](Self::span), this counts escaped line breaks at its ends.
+    pub fn written_span(&self) -> Range<usize> {
+        let end = |mark: &Mark| mark.in_file + self.text.len() - mark.in_text;
+        self.start..self.marks.last().map_or(self.start + self.text.len(), end)
+    }
+
     /// Where a part of `text` stands in the file.
     pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
         let after = |marks: usize, offset: usize| {

@@ -2,6 +2,8 @@
 
 mod names;
 mod rule;
+mod source;
+mod tag_file;
 
 use crate::Workspace;
 use gptags_format::name;
@@ -71,13 +73,15 @@ pub struct Completions {
     pub items: Vec<Completion>,
     /// Whether more would fit.
     pub is_cut: bool,
+    /// Whether nothing but the typed letters suggests that a tag belongs here.
+    pub is_guess: bool,
 }
 
 impl Completions {
     fn new(span: Range<usize>, mut items: Vec<Completion>) -> Self {
         let is_cut = items.len() > MOST_ITEMS;
         items.truncate(MOST_ITEMS);
-        Self { span, items, is_cut }
+        Self { span, items, is_cut, is_guess: false }
     }
 }
 
@@ -85,6 +89,19 @@ impl Workspace {
     /// What fits at a byte offset in a query, a formula or an action, which may be half typed.
     pub fn complete_rule(&self, text: &str, offset: usize) -> Completions {
         rule::complete(self.vocabulary(), text, offset, &rule::ANY_FORM).unwrap_or_default()
+    }
+
+    /// What fits at a byte offset in a file's `text`. `None` where no tag can stand.
+    ///
+    /// The workspace must have that text, unless this is one of its tag [`files`](Self::files). So an editor can answer
+    /// there before a large vocabulary is made anew.
+    pub fn complete_in_file(&self, path: &str, text: &str, offset: usize) -> Option<Completions> {
+        let found = match self.file(path) {
+            _ if !text.is_char_boundary(offset) => None,
+            Ok(_) => self.complete_in_tag_file(path, text, offset),
+            Err(_) => self.complete_in_source(path, text, offset),
+        };
+        found.filter(|found| !found.items.is_empty())
     }
 }
 

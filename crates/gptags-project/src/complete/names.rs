@@ -18,10 +18,20 @@ impl Workspace {
 
 /// The tags for a half-typed name, only from one family if that is given.
 pub(super) fn tags(vocabulary: &Vocabulary, typed: &str, family: Option<&str>) -> Vec<Completion> {
-    let family = family.and_then(|family| vocabulary.resolve(family));
+    tags_among(vocabulary, vocabulary, typed, family)
+}
+
+/// The same from the names of `tree`, with the types and comments that `vocabulary` has for them.
+pub(super) fn tags_among(
+    tree: &Vocabulary,
+    vocabulary: &Vocabulary,
+    typed: &str,
+    family: Option<&str>,
+) -> Vec<Completion> {
+    let family = family.and_then(|family| tree.resolve(family));
     let item = |index: usize| {
-        let name = vocabulary.name(index);
-        let kind = if vocabulary.family(index).len() > 1 { CompletionKind::Family } else { CompletionKind::Tag };
+        let name = tree.name(index);
+        let kind = if tree.family(index).len() > 1 { CompletionKind::Family } else { CompletionKind::Tag };
         let detail = match (vocabulary.families.get(name), vocabulary.types.get(name)) {
             (Some(family), _) => [FAMILY_PREFIX, family].concat(),
             (None, ty) => ty.map(ToString::to_string).unwrap_or_default(),
@@ -30,7 +40,7 @@ pub(super) fn tags(vocabulary: &Vocabulary, typed: &str, family: Option<&str>) -
         Completion { detail, comment, ..Completion::word(kind, name, "") }
     };
     // One more than is shown tells that the list is cut.
-    best(vocabulary, typed, family, MOST_ITEMS + 1).into_iter().map(item).collect()
+    best(tree, typed, family, MOST_ITEMS + 1).into_iter().map(item).collect()
 }
 
 /// The indexes of the tags that fit, best first: the next segments that start so, then leaves anywhere below, then looser
@@ -88,7 +98,7 @@ fn distance(segment: &str, typed: &str) -> Option<u8> {
     fitting.map(|rest| if starts_like(rest, typed) { 2 } else { 3 }).min()
 }
 
-fn has_in_order(text: &str, letters: &str) -> bool {
+pub(super) fn has_in_order(text: &str, letters: &str) -> bool {
     let mut rest = text.bytes();
     letters.bytes().all(|letter| rest.any(|byte| byte.eq_ignore_ascii_case(&letter)))
 }

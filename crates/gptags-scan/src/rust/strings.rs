@@ -14,7 +14,7 @@ pub(crate) fn candidates(text: &str, tokens: &[Token]) -> impl Iterator<Item = C
 }
 
 /// What gptags makes of the string at an index; `None` if it is not given to gptags.
-fn hint(text: &str, tokens: &[Token], at: usize) -> Option<Hint> {
+pub(crate) fn hint(text: &str, tokens: &[Token], at: usize) -> Option<Hint> {
     let near = |offset: isize| {
         let token = tokens.get(at.wrapping_add_signed(offset)).filter(|token| token.quoting().is_none());
         token.map_or("", |token| &text[token.span.clone()])

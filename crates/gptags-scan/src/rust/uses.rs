@@ -29,6 +29,17 @@ impl Program {
         libraries
     }
 
+    /// A file's calls of gptags' macros, each with whether its path leads to gptags.
+    pub(crate) fn macro_calls(&self, file: usize) -> Vec<(Macro, bool, &Call)> {
+        let (no_tags, no_constants) = (Vocabulary::default(), Constants::default());
+        let mut resolver = Resolver::new(self, &no_tags, &no_constants);
+        let calls = self.paths(file).filter(|&id| matches!(self.path(id).role, Role::Macro(_))).filter_map(|id| {
+            let target = resolver.path(id).target;
+            self.macro_call(id, target).map(|(kind, call)| (kind, matches!(target, Target::Macro(_)), call))
+        });
+        calls.collect()
+    }
+
     /// Which of gptags' macros a path calls, and with what.
     fn macro_call(&self, id: Id, target: Target) -> Option<(Macro, &Call)> {
         let (file, path) = (&self.files[id.file], self.path(id));
