@@ -1,7 +1,9 @@
 //! Times whole runs of the binary in a large game, and how soon a workspace has fresh problems after a change:
 //! `cargo bench -p gptags-cli --bench large [-- /path/to/some.gptags]`.
 
-use gptags_build::idents::Idents;
+mod game;
+
+use game::FILES;
 use gptags_format::file::TagFile;
 use gptags_format::merge;
 use gptags_format::vocabulary::Vocabulary;
@@ -12,38 +14,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const TAGS: usize = 66_000;
-const FILES: usize = 200;
 const RUNS: usize = 7;
-
-fn pick(seed: usize, below: usize) -> usize {
-    (gptags_format::name::id(&seed.to_string()) % below as u64) as usize
-}
-
-/// Source and data files with fifty uses each, among other lines.
-fn write_game(root: &Path, vocabulary: &Vocabulary) {
-    let idents = Idents::new(vocabulary);
-    for file in 0..FILES {
-        let (mut source, mut data) = (String::from("use gptags::{tag, tags};\n"), Vec::new());
-        for line in 0..25 {
-            let [a, b] = [0, 1].map(|side| pick(file * 50 + line * 2 + side, vocabulary.tags.len()));
-            let (name, path) = (vocabulary.name(a), idents.path(vocabulary, b).join("::"));
-            source += &format!(
-                "pub fn rule_{line}(hero: &mut Hero) {{\n    hero.add(tag!({name:?}));\n    hero.add(tags::{path});\n"
-            );
-            source += &"    hero.speed = (hero.speed + step(hero.mass, \"walk.ogg\")).min(LIMIT);\n".repeat(16);
-            source += "}\n";
-            data.push(serde_json::json!({ "grants": name, "needs": vocabulary.name(b), "icon": "icons/sword.png", "cost": line }));
-        }
-        fs::write(root.join(format!("src/rules_{file}.rs")), source).unwrap();
-        fs::write(root.join(format!("assets/items_{file}.json")), format!("{:#}", serde_json::Value::from(data)))
-            .unwrap();
-    }
-}
 
 /// Changes one file at a time, and times the workspace from hearing of it to having all the problems of `check`.
 fn time_changes(root: &Path, vocabulary: &Vocabulary) {
-    let modules: String = (0..FILES).map(|file| format!("mod rules_{file};\n")).collect();
-    fs::write(root.join("src/lib.rs"), modules).unwrap();
     let mut workspace = Workspace::open(root).unwrap();
     let clean = workspace.check(&[]).len();
     // Each change brings one new problem, so a stale answer cannot pass.
@@ -88,10 +62,7 @@ fn main() {
     let vocabulary = merge::project([&TagFile::parse("", &bytes)], None).0;
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    ["src", "assets", "tags"].iter().for_each(|name| fs::create_dir(root.join(name)).unwrap());
-    fs::write(root.join("Cargo.toml"), "[package]\nname = \"game\"\n\n[dependencies]\ngptags = \"0.1\"\n").unwrap();
-    fs::write(root.join("tags/game.gptags"), bytes).unwrap();
-    write_game(root, &vocabulary);
+    game::write(root, &bytes, &vocabulary);
 
     let run = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-gptags"));

@@ -13,9 +13,11 @@ mod import;
 mod init;
 mod list;
 mod lock;
+mod lsp;
 mod merge_driver;
 mod mv;
 mod rm;
+mod schema;
 mod tree;
 mod unused;
 mod usages;
@@ -36,6 +38,8 @@ pub enum Command {
     Usages(usages::Args),
     Unused(unused::Args),
     Edit(edit::Args),
+    Lsp(lsp::Args),
+    Schema(schema::Args),
     Import(import::Args),
     Export(export::Args),
     Build(build::Args),
@@ -60,6 +64,8 @@ impl Command {
             Self::Usages(args) => args.run(context),
             Self::Unused(args) => args.run(context),
             Self::Edit(args) => args.run(context),
+            Self::Lsp(args) => args.run(context),
+            Self::Schema(args) => args.run(context),
             Self::Import(args) => args.run(context),
             Self::Export(args) => args.run(context),
             Self::Build(args) => args.run(context),

@@ -8,6 +8,7 @@ mod game;
 mod import;
 mod import_project;
 mod loading;
+mod lsp;
 mod macros;
 mod merging;
 mod output;

@@ -1,0 +1,168 @@
+use super::{CURSOR, Editor, TAG_FILE, TAGS, client, game};
+use serde_json::{Value, json};
+use std::io::Write;
+
+#[test]
+fn text_that_is_cut_anywhere_gets_an_answer() {
+    let mut editor = Editor::new(game());
+    let files = [
+        ("src/main.rs", "\u{feff}fn é() { gptags::query!(\"🧙\\u{41} \\\r\n(Hex.Nap is \\\"a\"); r#\"x\"#; }"),
+        ("a.json", "{\"é\\\"\": [\"tag:Hex\\n.N\", 'Hex.Nap; 🧙']}"),
+        ("a.lua", "x = [[Hex.Nap é]] .. '\\é' --[[ 🧙"),
+        ("a.yaml", "é: [Hex.Nap, '🧙']\r\n- \"\\"),
+        ("a.toml", "é = ['Hex.Nap', {\"🧙\" = \"\"\"\\\r\n \\u00e9\"\"\"}]"),
+        ("a.xml", "<é a='Hex.Nap &gt; 🧙'><![CDATA[é]]>"),
+        ("a.csv", "é;\"Hex.Nap\"\"🧙\"\r\n"),
+        ("a.ini", "[é]\r\na='Hex.Nap' ; 🧙"),
+        ("a.ron", "É(a: Some(r#\"Hex.Nap é\"#), '🧙')"),
+        ("tags/b.gptags", "{\"tags\":[\"é\\\\\",\"Hex.A\"],\"types\":{\"Hex\":\"tag:Hex\"}}]}"),
+    ];
+    for (path, text) in files {
+        for (at, _) in text.char_indices() {
+            for rest in ["", &text[at..]] {
+                let marked = format!("{}{CURSOR}{rest}", &text[..at]);
+                for method in ["completion", "hover", "references", "codeAction"] {
+                    editor.try_ask(method, path, &marked, Value::Null).unwrap_or_else(|why| panic!("{marked}: {why}"));
+                }
+            }
+        }
+    }
+    let far = json!({ "position": { "line": 4_000_000_000u32, "character": 4_000_000_000u32 } });
+    assert_eq!(editor.try_ask("hover", "a.json", "[]", far), Ok(Value::Null));
+    assert_eq!(editor.labels("a.json", "\u{feff}[\"Hex.C¦\"]"), "Hex.Curse");
+}
+
+#[test]
+fn a_merge_conflict_and_a_switch_of_branches() {
+    let game = game();
+    game.write("a.json", r#"["Hex.Curse", "Hex.Nope"]"#);
+    let mut editor = Editor::new(game);
+    editor.problems("a.json", 1);
+
+    let conflict = "<<<<<<< HEAD\n\"Hex.Curse\",\n=======\n\"Hex.Bane\",\n>>>>>>> other";
+    editor.game.write(TAG_FILE, TAGS.replace("\"Hex.Curse\",", conflict));
+    assert!(editor.problems(TAG_FILE, 1)[0].contains("conflict"));
+    editor.problems("a.json", 0);
+    let rename = editor.try_ask("rename", "b.json", r#"["Hex.¦Sleep"]"#, json!({ "newName": "A.B" }));
+    assert!(rename.is_err() || rename == Ok(Value::Null), "{rename:?}");
+
+    std::fs::remove_dir_all(editor.game.path("tags")).unwrap();
+    editor.game.tags("other/deep/b.gptags", &["Hex.Bane"]);
+    editor.problems("a.json", 2);
+    editor.problems(TAG_FILE, 0);
+    assert_eq!(editor.labels("b.json", r#"["Hex.¦"]"#), "Hex.Bane");
+    editor.game.tags("other/deep/b.gptags", &["Hex.Curse", "Hex.Nope"]);
+    editor.problems("a.json", 0);
+}
+
+#[test]
+fn a_deleted_file_that_stays_open_counts_again_when_it_is_edited() {
+    let game = game();
+    game.write("a.json", r#"["Hex.Bane"]"#).tags("tags/more.gptags", &["Hex.Bane"]);
+    let (text, mut editor) = (game.read("tags/more.gptags"), Editor::new(game));
+    editor.write("tags/more.gptags", &text);
+    editor.problems("tags/more.gptags", 0);
+    std::fs::remove_file(editor.game.path("tags/more.gptags")).unwrap();
+    editor.problems("a.json", 1);
+    editor.write("tags/more.gptags", &(text + "\n"));
+    editor.problems("a.json", 0);
+}
+
+#[test]
+fn a_change_that_the_editor_tells_of_is_known_at_once() {
+    let mut editor = Editor::new(game());
+    assert_eq!(editor.labels("a.json", r#"["Hex.B¦"]"#), "");
+    editor.game.tags("tags/more.gptags", &["Hex.Bane"]);
+    editor.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(editor.labels("a.json", r#"["Hex.B¦"]"#), "Hex.Bane");
+}
+
+#[test]
+fn a_file_may_be_spelt_as_vs_code_spells_it() {
+    let mut editor = Editor::new(game());
+    // On Windows that has the drive in lower case, and its colon escaped.
+    let path = editor.uri("a.json").split_off("file://".len());
+    let uri = match path.split_once(':') {
+        Some((drive, rest)) => format!("file://{}%3A{rest}", drive.to_lowercase()),
+        None => format!("file://{}", path.replace("game", "g%61me")),
+    };
+    let document = json!({ "uri": uri, "version": 1, "text": r#"["Hex.Nap"]"# });
+    editor.client.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    editor.client.await_diagnostics(&uri, |sent| sent["diagnostics"][0]["severity"] == 2);
+    let params = json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 4 } });
+    assert_eq!(editor.client.request("textDocument/references", params).unwrap()[0]["uri"], uri);
+}
+
+#[test]
+fn only_a_projects_own_files_get_answers() {
+    let game = game();
+    game.write(".gitignore", "saves/\n")
+        .write("saves/a.json", "[]")
+        .write("mods/.gptagsignore", "")
+        .write(".git/HEAD", "");
+    game.write("../dependency/Cargo.toml", "[package]\nname = \"a\"\n").tags("../dependency/a.gptags", &["Hex.Far"]);
+    let outside = client::uri(&game.path("").parent().unwrap().join("dependency/a.json"));
+    let mut editor = Editor::new(game);
+    for path in ["mods/a.json", ".hidden/a.json", "saves/a.json"] {
+        assert_eq!(editor.labels(path, r#"["Hex.¦"]"#), "", "{path}");
+    }
+    for uri in [&outside, "untitled:Untitled-1", "file:///%ff", ""] {
+        editor.client.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": "[\"Hex.\"]" } }));
+        let params = json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 6 } });
+        assert_eq!(editor.client.request("textDocument/completion", params), Ok(Value::Null), "{uri}");
+    }
+}
+
+#[test]
+fn each_game_in_a_window_has_its_own_tags() {
+    let game = game();
+    game.write("../other/Cargo.toml", "[package]\nname = \"other\"\n").tags("../other/a.gptags", &["Hex.Far"]);
+    let top = game.path("").parent().unwrap().to_owned();
+    let mut editor = Editor::with(game, json!({ "workspaceFolders": [{ "uri": client::uri(&top) }] }));
+    assert_eq!(editor.labels("a.json", r#"["Hex.¦"]"#), "Hex.Curse Hex.Sleep");
+    let uri = client::uri(&top.join("other/a.json"));
+    editor.client.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": "[\"Hex.\"]" } }));
+    let params = json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 6 } });
+    assert_eq!(editor.client.request("textDocument/completion", params).unwrap()["items"][0]["label"], "Hex.Far");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_project_behind_a_link_keeps_the_editors_paths() {
+    let game = game();
+    let link = game.path("").parent().unwrap().join("link");
+    std::os::unix::fs::symlink(game.path(""), &link).unwrap();
+    let mut editor = Editor::with(game, json!({ "workspaceFolders": [{ "uri": client::uri(&link) }] }));
+    let found = editor.client.request("workspace/symbol", json!({ "query": "curse" })).unwrap();
+    assert_eq!(found[0]["location"]["uri"], client::uri(&link.join(TAG_FILE)));
+}
+
+#[test]
+fn no_message_ends_the_session_but_exit() {
+    let mut editor = Editor::new(game());
+    let document = format!(
+        r#"{{"uri":"{}","version":1,"text":"[\"\ud83d \\\\ud83d \ud83e\uddd9\", \"Hex.C\"]"}}"#,
+        editor.uri("a.json")
+    );
+    let half_pair = format!(r#"{{"method":"textDocument/didOpen","params":{{"textDocument":{document}}}}}"#);
+    for body in ["not JSON", "[]", r#"{"method":"textDocument/didChange","params":7}"#, &half_pair] {
+        write!(
+            editor.client.server.stdin.as_mut().unwrap(),
+            "noise\r\n\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+    }
+    let params = json!({ "textDocument": { "uri": editor.uri("a.json") }, "position": { "line": 0, "character": 23 } });
+    let found = editor.client.request("textDocument/completion", params).unwrap();
+    assert_eq!(found["items"][0]["textEdit"]["range"]["start"]["character"], 18);
+    assert!(editor.client.request("textDocument/hover", json!({ "position": "here" })).is_err());
+    assert!(editor.client.request("no/such", json!({})).unwrap_err().contains("not supported"));
+    assert_eq!(editor.client.request("shutdown", Value::Null), Ok(Value::Null));
+    editor.client.notify("exit", Value::Null);
+    assert!(editor.client.server.wait().unwrap().success());
+
+    let mut abandoned = Editor::new(game());
+    abandoned.client.server.stdin.take();
+    assert_eq!(abandoned.client.server.wait().unwrap().code(), Some(1));
+}
