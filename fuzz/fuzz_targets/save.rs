@@ -2,7 +2,7 @@
 //! No save changes the registry, and one that is refused leaves alone the collection that it was loaded into.
 #![no_main]
 
-use gptags::{TagCollection, TagOperation, TagQuery, by_name, registry};
+use gptags::{TagAction, TagCollection, TagFormula, TagOperation, TagQuery, by_name, registry};
 use gptags_fuzz::RegistryState;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -29,6 +29,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check::<TagCollection>(bytes);
     check::<Vec<TagOperation>>(bytes);
     check::<TagQuery>(bytes);
+    check::<TagFormula>(bytes);
+    check::<TagAction>(bytes);
     let named = by_name::deserialize::<TagCollection, _>(&mut serde_json::Deserializer::from_slice(bytes));
     for loaded in [named.ok(), postcard::from_bytes(bytes).ok()].into_iter().flatten() {
         let saved = by_name::serialize(&loaded, serde_json::value::Serializer).unwrap();

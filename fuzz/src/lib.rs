@@ -1,5 +1,7 @@
 //! What the fuzz targets share: the state that a refusal must leave alone, and what must hold for any vocabulary.
 
+pub mod grammar;
+
 use gptags::{TagCollection, Vocabulary, registry};
 use std::fmt::Display;
 use std::sync::mpsc;
