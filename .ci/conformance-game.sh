@@ -21,6 +21,7 @@ edition = "2024"
 
 [dependencies]
 gptags = { path = "$PWD/crates/gptags" }
+gptags-net = { path = "$PWD/crates/gptags-net" }
 serde_json = "1"
 END
 }

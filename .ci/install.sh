@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Installs what a check needs on a bare machine. Checks source this file from the top of the checkout.
 
+# Two checks can run at once, but two installers cannot.
+one_at_a_time() { # COMMAND...
+    flock "${BASH_SOURCE[0]}" "$@"
+}
+
 # Installs those of the Debian packages that are missing.
 debian_packages() { # PACKAGE...
     local package missing=()
@@ -9,8 +14,8 @@ debian_packages() { # PACKAGE...
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+    one_at_a_time apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive one_at_a_time apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Puts that version of Rust first on PATH, with these further conda-forge packages of the same version, and sets
@@ -26,11 +31,11 @@ use_rust() { # VERSION PACKAGE...
             echo "This check needs micromamba, to install Rust $version from conda-forge." >&2
             exit 1
         fi
-        local verb=create
-        [[ ! -d $toolchain/conda-meta ]] || verb=install
+        # With this folder, micromamba takes the prefix for an environment that it can add to.
+        mkdir -p "$toolchain/conda-meta"
         # Without its dependencies, which are a C toolchain that the machine has already.
-        micromamba "$verb" --yes --quiet --no-deps --prefix "$toolchain" --override-channels --channel conda-forge \
-            "${missing[@]}"
+        one_at_a_time micromamba install --yes --quiet --no-deps --prefix "$toolchain" --override-channels \
+            --channel conda-forge "${missing[@]}"
     fi
     PATH=$toolchain/bin:$PATH
     [[ $(rustc --version) == "rustc $version "* && $(cargo --version) == "cargo $version "* ]]

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Runs the headless Bevy example and compares what it prints.
 set -euo pipefail
+source .ci/programs.sh
 
-# `--workspace --examples` picks the features that `cargo test --workspace` did, so Bevy is not built again.
-cargo build --quiet --locked --workspace --examples
-printed=$(timeout 60 "${CARGO_TARGET_DIR:-target}/debug/examples/swamp")
+printed=$(timeout 60 "$programs/examples/swamp")
 
 diff -u - <(echo "$printed") <<'EXPECTED'
 Knight falls ill: {Effects.Debuff.Poison: 2}

@@ -1,22 +1,14 @@
 #!/usr/bin/env bash
 # The editor's page: its linter, its type checker, and its tests in Chromium against the real `cargo gptags edit`.
 set -euo pipefail
+source .ci/install.sh
+source .ci/programs.sh
 
-missing=()
-command -v node >/dev/null || missing+=(nodejs)
-command -v npm >/dev/null || missing+=(npm)
+command -v node >/dev/null || debian_packages nodejs
+command -v npm >/dev/null || debian_packages npm
 [[ -n "${CHROMIUM:-}" ]] || command -v chromium chromium-browser google-chrome >/dev/null ||
-    missing+=(chromium fonts-dejavu-core)
-if ((${#missing[@]})); then
-    if ((EUID != 0)) || ! command -v apt-get >/dev/null; then
-        echo "The editor's checks need these installed: ${missing[*]}" >&2
-        exit 1
-    fi
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
-fi
+    debian_packages chromium fonts-dejavu-core
 
-cargo build --locked -p gptags-cli
 cd crates/gptags-editor
 npm ci --ignore-scripts --no-audit --no-fund
 npm run lint

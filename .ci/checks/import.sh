@@ -1,21 +1,18 @@
 #!/usr/bin/env bash
 # Imports the Unreal fixtures and real games' tag lists, exports each result back, and builds a game on the real ones.
 set -euo pipefail
+source .ci/install.sh
+source .ci/programs.sh
 
-if ! command -v jq >/dev/null; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq jq >/dev/null
-fi
+debian_packages jq
 
 checkout=$PWD
 real=$GPTAGS_SHARED/vocabularies
-cargo build --locked -p gptags-cli
-target=$(cargo metadata --locked --no-deps --format-version 1 | jq -r .target_directory)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset GPTAGS_ROOT
 
-gptags() { "$target/debug/cargo-gptags" "$@"; }
+gptags() { "$programs/cargo-gptags" "$@"; }
 
 expect() { # WHAT EXPECTED FOUND
     [[ "$2" == "$3" ]] || { printf '%s:\nexpected %s\nfound    %s\n' "$@" >&2; exit 1; }
@@ -71,7 +68,7 @@ game() { # "LISTED WITH-PARENTS REJECTED REDIRECTS" FILE...
         "    let olds: &[&str] = &\(.redirects // {} | keys);",
         "    let kept = olds.iter().filter(|old| old.parse::<gptags::Tag>().is_ok()).count(); ",
         "    println!(\"{} {} {kept}\", listed.len(), gptags::registry::all().count());\n}"' tags/game.gptags >src/main.rs
-    read -r listed all kept < <(cargo run --quiet --target-dir "$target/import-game")
+    read -r listed all kept < <(cargo run --quiet --target-dir "$target")
     expect "${*:2}" "$1" "$listed $all $(rejected | wc -l) $kept"
     gptags check 2>"$work/report" || { cat "$work/report"; exit 1; }
 }

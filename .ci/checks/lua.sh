@@ -2,21 +2,19 @@
 # The Lua adapter beyond `cargo test`, which has Lua 5.4 without mlua's `send`: its tests and its example on LuaJIT with
 # `send`, luacheck, and the real Lua language server on the generated definitions.
 set -euo pipefail
+source .ci/install.sh
 
 crate=crates/gptags-lua
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-if ! command -v luacheck >/dev/null || ! command -v jq >/dev/null; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends lua-check jq >/dev/null
-fi
+debian_packages lua-check jq
 if ! command -v lua-language-server >/dev/null; then
     if ! command -v micromamba >/dev/null; then
         echo "Debian has no lua-language-server: install it, or micromamba to fetch it from conda-forge." >&2
         exit 1
     fi
-    micromamba create -q -y -p "$work/server" -c conda-forge lua-language-server >/dev/null
+    one_at_a_time micromamba create -q -y -p "$work/server" --override-channels -c conda-forge lua-language-server >/dev/null
     PATH=$PATH:$work/server/bin
 fi
 

@@ -28,6 +28,7 @@ mlua = { version = "=$(sed -n 's/^mlua = "\(.*\)"$/\1/p' crates/gptags-lua/Cargo
 serde_json = "1"
 END
 
-export CARGO_TARGET_DIR=$game/target CARGO_PROFILE_DEV_DEBUG=false
+# The workspace's target folder has most of the third-party crates already.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target} CARGO_PROFILE_DEV_DEBUG=false
 cargo test --quiet --manifest-path "$game/Cargo.toml" --test lua | tee "$game/log"
 grep -q 'test result: ok. [1-9]' "$game/log"

@@ -51,6 +51,6 @@ serde_json = "1"
 debug = false
 EOF
 for features in "" constants serde; do
-    cargo run --quiet --target-dir "$target/released" --features "$features"
+    cargo run --quiet --target-dir "$target" --features "$features"
 done
 echo "The small game ran with each choice of features."

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Real games' vocabularies, and a generated one as large as the largest known, each build and run without a warning.
 set -euo pipefail
+source .ci/programs.sh
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cargo run --locked --quiet -p tag-generator -- 66000 >"$scratch/generated.gptags"
+"$programs/tag-generator" 66000 >"$scratch/generated.gptags"
 GPTAGS_VOCABULARIES=$(printf '%s:' "${GPTAGS_SHARED:?names the folder of real tag lists}"/vocabularies/*.gptags)
 export GPTAGS_VOCABULARIES+=$scratch/generated.gptags
 
