@@ -22,8 +22,8 @@ path = "$PWD/crates/gptags-lua/tests/lua/main.rs"
 send = []
 
 [dependencies]
-gptags = { path = "$PWD/crates/gptags" }
-gptags-lua = { path = "$PWD/crates/gptags-lua", default-features = false }
+gptags = { path = "$PWD/crates/gptags", features = ["test-util"] }
+gptags-lua = { path = "$PWD/crates/gptags-lua", default-features = false, features = ["effects", "meta"] }
 mlua = { version = "=$(sed -n 's/^mlua = "\(.*\)"$/\1/p' crates/gptags-lua/Cargo.toml)", features = ["luau"] }
 serde_json = "1"
 END

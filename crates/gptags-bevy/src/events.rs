@@ -64,6 +64,8 @@ pub(crate) enum News {
     Lost(FamilyLost),
     Gained(FamilyGained),
     Action(Box<TagActionDone>),
+    #[cfg(feature = "effects")]
+    Effect(Box<crate::EffectHappened>),
 }
 
 /// Events that wait their turn.
@@ -87,6 +89,8 @@ pub(crate) fn deliver(world: &mut World) {
             News::Lost(event) => trigger(world, event),
             News::Gained(event) => trigger(world, event),
             News::Action(event) => trigger(world, *event),
+            #[cfg(feature = "effects")]
+            News::Effect(event) => trigger(world, *event),
         }
     }
 }

@@ -18,12 +18,14 @@
 //! | change them | [`TagsMut`] in a query, or [`TagCommands`] |
 //! | find entities | [`TagIndex`], and run conditions such as [`any_with_tag`] |
 //! | hear of changes | [`TagChanged`], [`FamilyGained`], [`FamilyLost`], [`TagActionDone`] |
+//! | grant tags for a while | `Effects`, with the feature `effects` |
 //! | know when those catch up | [`sync_tags`] |
 //! | put tags in scenes and tools | [`reflect`] |
 //!
 //! # Features
 //!
 //! - `assets` (default): `TagAssetsPlugin`, which loads and reloads `.gptags` and `.tagbin` files.
+//! - `effects`: `TagEffectsPlugin` and the component `Effects`, which keeps [`Tags`] current.
 //! - `functions` (default): the API in Bevy's function registry.
 //! - `replicon`: `TagReplicationPlugin`, which replicates [`Tags`] with bevy_replicon.
 
@@ -33,6 +35,8 @@ mod assets;
 mod commands;
 mod component;
 mod conditions;
+#[cfg(feature = "effects")]
+mod entity_effects;
 mod events;
 mod index;
 mod plugin;
@@ -47,7 +51,11 @@ pub use assets::{TagAssets, TagAssetsPlugin, VocabularyAsset};
 pub use commands::TagCommands;
 pub use component::{Tags, TagsMut};
 pub use conditions::{any_matching, any_matching_among, any_with_exact_tag, any_with_tag};
+#[cfg(feature = "effects")]
+pub use entity_effects::{EffectCommands, EffectHappened, Effects, TagEffectsPlugin, advance_effects};
 pub use events::{FamilyGained, FamilyLost, TagChanged};
+#[cfg(feature = "effects")]
+pub use gptags_effects as effects;
 pub use index::TagIndex;
 pub use plugin::{TagSystems, TagsPlugin};
 #[cfg(feature = "replicon")]
@@ -56,6 +64,8 @@ pub use sync::sync_tags;
 
 /// All that a game's systems need, with the most used types and the macros of gptags.
 pub mod prelude {
+    #[cfg(feature = "effects")]
+    pub use crate::{EffectCommands, EffectHappened, Effects, TagEffectsPlugin};
     pub use crate::{FamilyGained, FamilyLost, TagActionDone, TagChanged, TagCommands, TagIndex, Tags, TagsMut};
     #[cfg(feature = "assets")]
     pub use crate::{TagAssets, TagAssetsPlugin, VocabularyAsset};

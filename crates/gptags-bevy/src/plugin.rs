@@ -18,6 +18,8 @@ pub enum TagSystems {
     Assets,
     /// [`sync_tags`] runs. It is in `PreUpdate`, `FixedPostUpdate`, `PostUpdate` and `Last`.
     Sync,
+    /// With the feature `effects`, time passes for effects. It is in `FixedPreUpdate`, and a `Sync` follows it.
+    Effects,
 }
 
 impl Plugin for TagsPlugin {

@@ -40,6 +40,8 @@ pub fn sync_tags(world: &mut World) {
     // It is read first, so that a change on another thread from here on is caught next time.
     let generation = registry::generation();
     let registry_changed = std::mem::replace(&mut progress.generation, generation) != generation;
+    #[cfg(feature = "effects")]
+    crate::entity_effects::catch_up(world);
     if observe_disabling(world) || registry_changed {
         let mut world = DeferredWorld::from(&mut *world);
         for entity in world.resource::<TagIndex>().known() {

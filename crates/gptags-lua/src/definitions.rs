@@ -1,6 +1,8 @@
 //! The scripts' side of this crate, described to the Lua language server.
 
 use crate::binding::{Class, Function};
+#[cfg(feature = "effects")]
+use crate::effect_bindings as effects;
 use crate::param::Word;
 use crate::{action, collection, condition, formula, integer, module, operation, query, registry, tag, value};
 use gptags::{Arithmetic, Comparison, Logic, ValueType};
@@ -28,6 +30,10 @@ const OBJECTS: &[&Class] = &[
     &action::CLASS,
     &operation::CLASS,
     &integer::CLASS,
+    #[cfg(feature = "effects")]
+    &effects::EFFECT,
+    #[cfg(feature = "effects")]
+    &effects::SET,
 ];
 
 const ALIASES: &[(&str, &str)] = &[
@@ -43,11 +49,19 @@ const ALIASES: &[(&str, &str)] = &[
     ("OperationLike", "gptags.Operation|string|gptags.OperationFields"),
 ];
 
-const RECORDS: [(&str, &[(&str, &str)]); 4] = [
+const RECORDS: &[(&str, &[(&str, &str)])] = &[
     ("ConditionFields", condition::FIELDS),
     ("OperationFields", operation::FIELDS),
     ("ValueOf", value::VALUE_OF_FIELDS),
     ("Change", &[("tag", "gptags.Tag"), ("old", "any"), ("new", "any"), ("scope", "string?")]),
+    #[cfg(feature = "effects")]
+    ("EffectFields", effects::FIELDS),
+    #[cfg(feature = "effects")]
+    ("Stacking", effects::STACKING_FIELDS),
+    #[cfg(feature = "effects")]
+    ("Application", effects::APPLICATION_FIELDS),
+    #[cfg(feature = "effects")]
+    ("EffectEvent", effects::EVENT_FIELDS),
 ];
 
 /// The tags' names by what `get` gives for them: the alias, that LuaLS type, and the declared types.

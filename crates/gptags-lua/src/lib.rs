@@ -25,13 +25,15 @@
 //!
 //! `lua54` and `vendored`, which are the defaults, `luajit` and `send` only turn on mlua's features of those names.
 //! A game that chooses mlua's features itself, as for Luau, turns the defaults off. `meta` gives tags the methods
-//! `meta` and `comment`.
+//! `meta` and `comment`. `effects` gives scripts effects, and the host `LuaEffect`, `LuaEffectSet` and `lend_effects`.
 
 mod action;
 mod binding;
 mod collection;
 mod condition;
 mod definitions;
+#[cfg(feature = "effects")]
+mod effect_bindings;
 mod fault;
 mod formula;
 mod integer;
@@ -49,7 +51,11 @@ pub use action::LuaAction;
 pub use collection::{LuaCollection, lend, lend_mut};
 pub use condition::LuaCondition;
 pub use definitions::definitions;
+#[cfg(feature = "effects")]
+pub use effect_bindings::{LuaEffect, LuaEffectSet, lend_effects};
 pub use formula::LuaFormula;
+#[cfg(feature = "effects")]
+pub use gptags_effects as effects;
 pub use mlua;
 pub use module::{Module, install};
 pub use operation::LuaOperation;

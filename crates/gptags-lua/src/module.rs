@@ -1,6 +1,6 @@
 //! The `gptags` table.
 
-use crate::binding::{Class, functions};
+use crate::binding::{Class, Function, functions};
 use crate::collection::Contents;
 use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
@@ -85,35 +85,41 @@ fn tag_from_id(id: i128) -> Outcome<Tag> {
 pub(crate) static CLASS: Class = Class {
     name: "gptags",
     doc: "Hierarchical gameplay tags.",
-    groups: &[functions! { lua;
-        /// The registered tag of this name. An old name gives the tag that it was renamed to.
-        fn tag(name: Tag) -> "gptags.Tag" { LuaTag(name) }
-        /// The tag of any legal name, registered or not, as for one that a mod may bring.
-        fn unchecked_tag(name: String) -> "gptags.Tag" {
-            registry::legal(&name)?;
-            LuaTag(Tag::from_name(&name).follow_redirects())
-        }
-        /// The tag whose `id` gave these digits, or the one that it was renamed to.
-        fn tag_from_id(digits: Digits) -> "gptags.Tag" { LuaTag(tag_from_id(digits.0)?) }
-        /// A 64-bit whole number, exactly: a Lua number if one can hold it.
-        fn integer(digits: Digits) -> "integer|gptags.Integer" { Number::Whole(digits.0) }
-        /// A new collection, as from `{ "Quest.Done", ["Stat.Level"] = 3 }`, or a copy of another.
-        fn collection(contents: Option<Contents>) -> "gptags.Collection" {
-            LuaCollection::new(lua, contents.map(|contents| contents.0).unwrap_or_default())?
-        }
-        /// Checks a condition once, for use many times.
-        fn condition(fields: TagCondition) -> "gptags.Condition" { LuaCondition(fields) }
-        /// Whether a list of conditions holds. And groups first, then Or, then Xor.
-        fn evaluate_conditions(conditions: Vec<TagCondition>, collection: LuaCollection) -> "boolean" {
-            collection.look(|tags| evaluate_conditions(&conditions, tags))?
-        }
-        /// Parses a query once, for use many times.
-        fn query(source: TagQuery) -> "gptags.Query" { LuaQuery(source) }
-        /// Parses a formula once, for use many times.
-        fn formula(source: TagFormula) -> "gptags.Formula" { LuaFormula(source) }
-        /// Parses an action once, for use many times.
-        fn action(source: TagAction) -> "gptags.Action" { LuaAction(source) }
-        /// Parses an operation once, for use many times.
-        fn operation(source: TagOperation) -> "gptags.Operation" { LuaOperation(source) }
-    }],
+    groups: &[
+        FUNCTIONS,
+        #[cfg(feature = "effects")]
+        crate::effect_bindings::FUNCTIONS,
+    ],
+};
+
+const FUNCTIONS: &[Function] = functions! { lua;
+    /// The registered tag of this name. An old name gives the tag that it was renamed to.
+    fn tag(name: Tag) -> "gptags.Tag" { LuaTag(name) }
+    /// The tag of any legal name, registered or not, as for one that a mod may bring.
+    fn unchecked_tag(name: String) -> "gptags.Tag" {
+        registry::legal(&name)?;
+        LuaTag(Tag::from_name(&name).follow_redirects())
+    }
+    /// The tag whose `id` gave these digits, or the one that it was renamed to.
+    fn tag_from_id(digits: Digits) -> "gptags.Tag" { LuaTag(tag_from_id(digits.0)?) }
+    /// A 64-bit whole number, exactly: a Lua number if one can hold it.
+    fn integer(digits: Digits) -> "integer|gptags.Integer" { Number::Whole(digits.0) }
+    /// A new collection, as from `{ "Quest.Done", ["Stat.Level"] = 3 }`, or a copy of another.
+    fn collection(contents: Option<Contents>) -> "gptags.Collection" {
+        LuaCollection::new(lua, contents.map(|contents| contents.0).unwrap_or_default())?
+    }
+    /// Checks a condition once, for use many times.
+    fn condition(fields: TagCondition) -> "gptags.Condition" { LuaCondition(fields) }
+    /// Whether a list of conditions holds. And groups first, then Or, then Xor.
+    fn evaluate_conditions(conditions: Vec<TagCondition>, collection: LuaCollection) -> "boolean" {
+        collection.look(|tags| evaluate_conditions(&conditions, tags))?
+    }
+    /// Parses a query once, for use many times.
+    fn query(source: TagQuery) -> "gptags.Query" { LuaQuery(source) }
+    /// Parses a formula once, for use many times.
+    fn formula(source: TagFormula) -> "gptags.Formula" { LuaFormula(source) }
+    /// Parses an action once, for use many times.
+    fn action(source: TagAction) -> "gptags.Action" { LuaAction(source) }
+    /// Parses an operation once, for use many times.
+    fn operation(source: TagOperation) -> "gptags.Operation" { LuaOperation(source) }
 };

@@ -13,22 +13,26 @@ impl Param for Others {
     const TYPE: &'static str = "gptags.Scopes?";
 
     fn read(lua: &Lua, value: Value) -> Outcome<Self> {
-        let table = match value {
-            Value::Nil => return Ok(Self(Vec::new())),
-            Value::Table(table) => table,
-            other => return Err(Fault::expected("a table of scopes, such as { target = enemy }", &other)),
-        };
-        let mut others = Vec::new();
-        for pair in table.pairs::<Value, Value>() {
-            let (name, collection) = pair?;
-            let name = name.as_string().ok_or_else(|| Fault::expected("the name of a scope as a key", &name))?;
-            let scope: Scope = name.to_string_lossy().parse()?;
-            let collection = <LuaCollection as Param>::read(lua, collection);
-            others.push((scope, collection.map_err(|fault| fault.within(format_args!("scope `{scope}`")))?));
-        }
-        others.sort_by_key(|(scope, _)| scope.name());
-        Ok(Self(others))
+        read(lua, value).map(Self)
     }
+}
+
+/// Reads a table from the names of scopes to `T`, or nil.
+pub(crate) fn read<T: Param>(lua: &Lua, value: Value) -> Outcome<Vec<(Scope, T)>> {
+    let table = match value {
+        Value::Nil => return Ok(Vec::new()),
+        Value::Table(table) => table,
+        other => return Err(Fault::expected("a table of scopes, such as { target = enemy }", &other)),
+    };
+    let mut others = Vec::new();
+    for pair in table.pairs::<Value, Value>() {
+        let (name, other) = pair?;
+        let name = name.as_string().ok_or_else(|| Fault::expected("the name of a scope as a key", &name))?;
+        let scope: Scope = name.to_string_lossy().parse()?;
+        others.push((scope, T::read(lua, other).map_err(|fault| fault.within(format_args!("scope `{scope}`")))?));
+    }
+    others.sort_by_key(|(scope, _)| scope.name());
+    Ok(others)
 }
 
 impl Others {

@@ -21,14 +21,7 @@ use protocol::{Answer, Greeting, OwnerPart, PublicPart};
 /// client gets the names, parents and types that it lacks, and keeps them until it disconnects.
 ///
 /// ```
-/// use bevy_app::prelude::*;
-/// use bevy_replicon::prelude::*;
-/// use gptags_bevy::prelude::*;
-///
-/// let mut app = App::new();
-/// app.add_plugins((bevy_state::app::StatesPlugin, RepliconPlugins));
-/// app.add_plugins(TagReplicationPlugin::new().hidden([tag!("Quest")]).owner_only([tag!("Stat.Morale")]));
-/// app.world_mut().spawn((Replicated, Tags::from([tag!("Status.OnFire")])));
+#[doc = include_str!("../../examples/replicon.rs")]
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct TagReplicationPlugin {

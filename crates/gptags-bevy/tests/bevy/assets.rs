@@ -7,8 +7,8 @@ use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
 use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
 use gptags::{ValueType, Vocabulary, registry};
 use gptags_bevy::prelude::*;
+use std::cell::RefCell;
 use std::path::Path;
-use std::sync::Mutex;
 
 type Loaded = Handle<VocabularyAsset>;
 
@@ -73,9 +73,12 @@ impl Game {
     }
 }
 
-struct Log(Mutex<Vec<String>>);
+struct Log;
 
-static LOG: Log = Log(Mutex::new(Vec::new()));
+thread_local! {
+    /// Each test's app runs on the test's own thread.
+    static LINES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
 
 impl log::Log for Log {
     fn enabled(&self, line: &log::Metadata) -> bool {
@@ -84,7 +87,7 @@ impl log::Log for Log {
 
     fn log(&self, line: &log::Record) {
         if self.enabled(line.metadata()) {
-            self.0.lock().unwrap().push(line.args().to_string());
+            LINES.with_borrow_mut(|lines| lines.push(line.args().to_string()));
         }
     }
 
@@ -93,9 +96,9 @@ impl log::Log for Log {
 
 /// The warnings since the last call.
 fn logged() -> Vec<String> {
-    log::set_logger(&LOG).ok();
+    log::set_logger(&Log).ok();
     log::set_max_level(log::LevelFilter::Warn);
-    std::mem::take(&mut LOG.0.lock().unwrap())
+    LINES.take()
 }
 
 fn game_in(folder: &str) -> (Game, Files) {
@@ -160,7 +163,7 @@ fn files_load_in_any_order_and_faulty_ones_hold_none_back() {
 fn a_waiting_file_is_registered_when_code_supplies_what_it_lacks() {
     let (mut game, files) = game_in("assets");
     let handle = files.save(&mut game, "a.gptags", file(r#""tags": ["Pet"], "types": { "Food": "f32" }"#));
-    assert!(game.faults()[0].contains("`Food` is not a tag"));
+    assert!(game.faults()[0].contains("`Food` has a type but is not a tag"));
     set_source("food", r#""tags": ["Food"]"#);
     game.update();
     assert!(game.files().is_registered(&handle) && game.faults().is_empty());

@@ -5,7 +5,6 @@ use bevy_ecs::prelude::*;
 use gptags::{Vocabulary, registry};
 use gptags_bevy::prelude::*;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub const BUFF: Tag = tag!("Effects.Buff");
 pub const SPEED: Tag = tag!("Effects.Buff.Speed");
@@ -16,8 +15,7 @@ pub const SLOW: Tag = tag!("Effects.Debuff.Slow");
 /// It has the registry to itself: another test's change would make its index start afresh, and so hide a fault.
 pub struct Game {
     app: App,
-    sources: Vec<String>,
-    _turn: MutexGuard<'static, ()>,
+    _registry: registry::Isolated,
 }
 
 #[derive(Resource, Default)]
@@ -25,9 +23,7 @@ struct Heard(Vec<String>);
 
 impl Game {
     pub fn without_plugins() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        Self { app: App::new(), sources: registry::sources().collect(), _turn }
+        Self { app: App::new(), _registry: registry::isolated() }
     }
 
     pub fn new() -> Self {
@@ -88,14 +84,5 @@ impl Deref for Game {
 impl DerefMut for Game {
     fn deref_mut(&mut self) -> &mut App {
         &mut self.app
-    }
-}
-
-impl Drop for Game {
-    fn drop(&mut self) {
-        for added in registry::sources().filter(|source| !self.sources.contains(source)) {
-            registry::remove_source(&added);
-        }
-        registry::reset();
     }
 }

@@ -29,10 +29,11 @@ thread_local! {
     static RUNAWAY: Cell<bool> = const { Cell::new(false) };
 }
 
-#[derive(Clone, Copy)]
-enum News {
+pub(super) enum News {
     Change(TagChange),
     Presence(bool),
+    #[cfg(feature = "effects")]
+    Effect(Box<gptags_effects::EffectEvent>),
 }
 
 type Queue = Mutex<VecDeque<(usize, News)>>;
@@ -42,13 +43,13 @@ fn lock(queue: &Queue) -> MutexGuard<'_, VecDeque<(usize, News)>> {
 }
 
 /// The Rust subscriber's end of the queue.
-struct Sender {
+pub(super) struct Sender {
     queue: Weak<Queue>,
     key: usize,
 }
 
 impl Sender {
-    fn send(&self, news: News) {
+    pub(super) fn send(&self, news: News) {
         if let Some(queue) = self.queue.upgrade() {
             lock(&queue).push_back((self.key, news));
         }
@@ -59,7 +60,7 @@ impl Sender {
     }
 }
 
-struct Listener {
+pub(super) struct Listener {
     id: SubscriptionId,
     /// What a presence callback believes. It must hear by turns even after a runaway has dropped some news.
     present: bool,
@@ -82,8 +83,8 @@ impl Listeners {
 
     fn next(&mut self) -> Option<(usize, News)> {
         let mut queue = lock(self.queue.as_ref()?);
-        std::iter::from_fn(|| queue.pop_front()).find(|&(key, news)| match (self.by_key.get(&key), news) {
-            (Some(listener), News::Presence(present)) => listener.present != present,
+        std::iter::from_fn(|| queue.pop_front()).find(|(key, news)| match (self.by_key.get(key), news) {
+            (Some(listener), News::Presence(present)) => listener.present != *present,
             (listener, _) => listener.is_some(),
         })
     }
@@ -140,6 +141,8 @@ pub(super) fn run(lua: &Lua, collection: &LuaCollection) -> Outcome<()> {
                 collection.object_mut(|object| object.listeners.note(key, present))?;
                 callback.call(present)
             }
+            #[cfg(feature = "effects")]
+            News::Effect(event) => callback.call(crate::effect_bindings::event_table(lua, &event)?),
         };
         outcome = outcome.and(result);
     }
@@ -155,7 +158,7 @@ fn callbacks(lua: &Lua, collection: &LuaCollection) -> mlua::Result<Table> {
     Ok(callbacks)
 }
 
-fn subscribe(
+pub(super) fn subscribe(
     lua: &Lua,
     collection: &LuaCollection,
     callback: mlua::Function,
@@ -170,7 +173,7 @@ fn subscribe(
     callbacks.raw_set(key, callback)?;
     let subscribed = collection.object_mut(|Object { place, listeners }| {
         let queue = Arc::downgrade(listeners.queue.get_or_insert_default());
-        let listener = place.edit(|tags| listen(tags, Sender { queue, key }))?;
+        let listener = place.listen(|tags| listen(tags, Sender { queue, key }))?;
         let id = listener.id;
         listeners.by_key.insert(key, listener);
         Ok(Subscription { key, id })
@@ -181,11 +184,15 @@ fn subscribe(
     subscribed
 }
 
-fn unsubscribe(lua: &Lua, collection: &LuaCollection, Subscription { key, id }: Subscription) -> Outcome<bool> {
+pub(super) fn unsubscribe(
+    lua: &Lua,
+    collection: &LuaCollection,
+    Subscription { key, id }: Subscription,
+) -> Outcome<bool> {
     let is_ours = collection.object_mut(|Object { place, listeners }| -> Outcome<bool> {
         let is_ours = listeners.by_key.get(&key).is_some_and(|listener| listener.id == id);
         if is_ours {
-            place.edit(|tags| tags.unsubscribe(id))?;
+            place.listen(|tags| tags.unsubscribe(id))?;
             listeners.by_key.remove(&key);
         }
         Ok(is_ours)
@@ -201,16 +208,16 @@ pub(super) fn end_all(collection: &LuaCollection) -> Outcome<()> {
     let Listeners { by_key, .. } = collection.object_mut(|object| std::mem::take(&mut object.listeners))?;
     if !by_key.is_empty() {
         let end = |tags: &mut TagCollection| by_key.values().for_each(|listener| tags.unsubscribe(listener.id));
-        collection.object_mut(|object| object.place.edit(end))??;
+        collection.object_mut(|object| object.place.listen(end))??;
         collection.0.set_user_value(Value::Nil)?;
     }
     Ok(())
 }
 
 #[derive(Clone, Copy)]
-struct Subscription {
+pub(crate) struct Subscription {
     key: usize,
-    id: SubscriptionId,
+    pub(crate) id: SubscriptionId,
 }
 
 impl UserData for Subscription {
@@ -244,7 +251,7 @@ impl<const PRESENCE: bool> Param for Callback<PRESENCE> {
     }
 }
 
-fn of_changes(id: SubscriptionId) -> Listener {
+pub(super) fn of_changes(id: SubscriptionId) -> Listener {
     Listener { id, present: false }
 }
 

@@ -34,9 +34,6 @@ impl Loan {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        // These fail only if the host has destroyed the userdata, or Lua is out of memory. The scope still takes the
-        // reference back.
-        let _ = super::callbacks::end_all(&self.0);
-        let _ = self.0.object_mut(|object| object.place = Place::Returned);
+        self.0.end_loan();
     }
 }

@@ -5,8 +5,12 @@ mod changes;
 mod contents;
 mod loan;
 mod questions;
+#[cfg(feature = "effects")]
+mod view;
 
 pub(crate) use callbacks::SUBSCRIPTION;
+#[cfg(feature = "effects")]
+pub(crate) use callbacks::Subscription;
 pub(crate) use contents::Contents;
 pub use loan::{lend, lend_mut};
 pub(crate) use questions::change_table;
@@ -49,6 +53,9 @@ enum Place {
         reference: AnyUserData,
         writable: bool,
     },
+    /// A copy of tags that a set of effects keeps.
+    #[cfg(feature = "effects")]
+    View(Box<TagCollection>),
     Returned,
 }
 
@@ -56,6 +63,8 @@ impl Place {
     fn look<R>(&self, f: impl FnOnce(&TagCollection) -> R) -> Outcome<R> {
         match self {
             Self::Here(tags) => Ok(f(tags)),
+            #[cfg(feature = "effects")]
+            Self::View(tags) => Ok(f(tags)),
             Self::Lent { reference, .. } => Ok(reference.borrow_scoped(f)?),
             Self::Returned => Err(RETURNED.into()),
         }
@@ -66,14 +75,27 @@ impl Place {
             Self::Here(tags) => Ok(f(tags)),
             Self::Lent { reference, writable: true } => Ok(reference.borrow_mut_scoped(f)?),
             Self::Lent { .. } => Err("the host lent this collection read-only; use a `clone` of it".into()),
+            #[cfg(feature = "effects")]
+            Self::View(_) => {
+                Err("these tags belong to a set of effects; change the set's base with `edit_base`".into())
+            }
             Self::Returned => Err(RETURNED.into()),
         }
+    }
+
+    /// As [`edit`](Self::edit), but a view allows it too. It is for subscriptions, and for bringing a view up to date.
+    fn listen<R>(&mut self, f: impl FnOnce(&mut TagCollection) -> R) -> Outcome<R> {
+        #[cfg(feature = "effects")]
+        if let Self::View(tags) = self {
+            return Ok(f(tags));
+        }
+        self.edit(f)
     }
 }
 
 const RETURNED: &str = "the host lent this collection for one call, which has ended; keep a `clone` of it instead";
 
-fn in_use(error: mlua::Error) -> Fault {
+pub(crate) fn in_use(error: mlua::Error) -> Fault {
     match error {
         mlua::Error::UserDataBorrowError | mlua::Error::UserDataBorrowMutError => {
             "the host is in the middle of using this collection; use it once that call has returned".into()
@@ -106,6 +128,14 @@ impl LuaCollection {
 
     fn at(lua: &Lua, place: Place) -> mlua::Result<Self> {
         lua.create_userdata(Object { place, listeners: Listeners::default() }).map(Self)
+    }
+
+    /// Ends the scripts' subscriptions, and makes every later use an error.
+    pub(crate) fn end_loan(&self) {
+        // These fail only if the host has destroyed the userdata, or Lua is out of memory. The scope still takes a lent
+        // reference back.
+        let _ = callbacks::end_all(self);
+        let _ = self.object_mut(|object| object.place = Place::Returned);
     }
 
     fn lua(&self) -> mlua::Result<Lua> {

@@ -23,7 +23,7 @@ fn to_lua(lua: &Lua, json: &Json) -> Value {
 fn check(kind: &str) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance");
     let vocabulary = std::fs::read(folder.join("vocabulary.gptags")).unwrap();
-    let _turn = support::only(Vocabulary::from_gptags(&vocabulary).unwrap());
+    let _registry = support::only(Vocabulary::from_gptags(&vocabulary).unwrap());
     let lua = support::with_harness(Module::new());
     let checks: Table = lua.load(include_str!("scripts/conformance.lua")).set_name("@conformance.lua").eval().unwrap();
     let cases = std::fs::read_to_string(folder.join(format!("{kind}.jsonl"))).unwrap();

@@ -30,7 +30,7 @@ pub fn declared() -> Vec<Declared> {
 
 #[test]
 fn what_is_declared_is_bound_and_what_is_bound_is_declared() {
-    let (_turn, lua) = support::lua(Module::new().allow_registry_changes(true));
+    let (_registry, lua) = support::lua(Module::new().allow_registry_changes(true));
     let list = lua.create_table().unwrap();
     for Declared { owner, name, params, returns } in declared() {
         let item: Table = lua.create_table_from([("owner", owner), ("name", name)]).unwrap();
@@ -47,7 +47,7 @@ fn what_is_declared_is_bound_and_what_is_bound_is_declared() {
 
 #[test]
 fn each_tag_is_listed_once_under_its_type() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     registry::register("Mod.end").unwrap();
     let text = definitions();
     for tag in registry::all() {
@@ -61,7 +61,7 @@ fn each_tag_is_listed_once_under_its_type() {
 
 #[test]
 fn without_tags_any_string_is_a_name() {
-    let _turn = support::only(Vocabulary::default());
+    let _registry = support::only(Vocabulary::default());
     let text = definitions();
     assert!(text.contains("---@alias gptags.TagName string\n"));
     assert!(!text.contains("IntegerTagName"));

@@ -13,7 +13,7 @@ fn script(lua: &Lua, body: &str) -> Function {
 
 #[test]
 fn rust_subscribers_hear_a_scripts_changes_as_they_are_made() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let (sender, heard) = mpsc::channel();
     let mut hero = TagCollection::new();
     hero.subscribe_all(move |change| sender.send((change.tag, change.old, change.new)).unwrap());
@@ -27,7 +27,7 @@ fn rust_subscribers_hear_a_scripts_changes_as_they_are_made() {
 
 #[test]
 fn a_read_only_loan_refuses_every_change() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let hero = TagCollection::from([tag!("Quest.Done")]);
     for change in [
         "c:add('Quest.Started')",
@@ -53,7 +53,7 @@ fn a_read_only_loan_refuses_every_change() {
 
 #[test]
 fn a_loan_that_is_kept_gives_a_clean_error() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let mut hero = TagCollection::from([tag!("Quest.Done")]);
     let keep = script(&lua, "kept, copy, add, next_entry = c, c:clone(), c.add, c:iter(); return c");
     let handle: LuaCollection = lend_mut(&lua, &mut hero, |hero| keep.call(hero)).unwrap();
@@ -69,7 +69,7 @@ fn a_loan_that_is_kept_gives_a_clean_error() {
 
 #[test]
 fn a_scripts_subscription_ends_with_the_loan() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let mut hero = TagCollection::new();
     let listen = script(&lua, "calls = 0; kept = c; c:subscribe_all(function() calls = calls + 1 end); c:add('Quest')");
     lend_mut(&lua, &mut hero, |hero| {
@@ -84,7 +84,7 @@ fn a_scripts_subscription_ends_with_the_loan() {
 
 #[test]
 fn loans_nest_and_a_coroutine_cannot_outlive_one() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let (mut hero, aura) = (TagCollection::new(), TagCollection::from([tag!("Effects.Buff.Speed")]));
     let start = "go = coroutine.wrap(function() c:merge(other, 'Add'); coroutine.yield(); c:clear() end); go()";
     lend_mut(&lua, &mut hero, |hero| lend(&lua, &aura, |aura| script(&lua, start).call::<()>((hero, aura)))).unwrap();
@@ -94,7 +94,7 @@ fn loans_nest_and_a_coroutine_cannot_outlive_one() {
 
 #[test]
 fn a_panic_ends_the_loan_and_leaves_callbacks_working() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let mut hero = TagCollection::new();
     let boom = lua.create_function(|_, ()| -> Result<(), _> { panic!("in the host") }).unwrap();
     let change = script(&lua, "kept = c; c:subscribe_all(function() other() end); c:add('Quest')");
@@ -110,7 +110,7 @@ fn a_panic_ends_the_loan_and_leaves_callbacks_working() {
 
 #[test]
 fn the_hosts_change_runs_the_scripts_callbacks() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let hero = LuaCollection::new(&lua, TagCollection::new()).unwrap();
     let listen = "c:subscribe('Stat.Health', function(_, _, new) assert(new > 1, 'low'); c:add('Quest.Done') end)";
     script(&lua, listen).call::<()>(&hero).unwrap();
@@ -122,7 +122,7 @@ fn the_hosts_change_runs_the_scripts_callbacks() {
 
 #[test]
 fn a_script_that_runs_while_the_host_holds_the_collection_gets_an_error() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let hero = LuaCollection::new(&lua, TagCollection::new()).unwrap();
     assert_fails(hero.change(|_| script(&lua, "c:len()").call::<()>(&hero)).unwrap(), "in the middle of using");
     assert_fails(hero.read(|_| script(&lua, "c:clear()").call::<()>(&hero)).unwrap(), "in the middle of using");
@@ -132,7 +132,7 @@ fn a_script_that_runs_while_the_host_holds_the_collection_gets_an_error() {
 
 #[test]
 fn a_callback_that_holds_its_collection_does_not_keep_it_alive() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let witness = Arc::new(());
     let (mut tags, held) = (TagCollection::new(), witness.clone());
     tags.subscribe_all(move |_| drop(held.clone()));
@@ -147,7 +147,7 @@ fn a_callback_that_holds_its_collection_does_not_keep_it_alive() {
 
 #[test]
 fn the_hosts_functions_take_and_give_tags_and_rules() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let parent = lua.create_function(|_, LuaTag(tag)| Ok(LuaTag(tag.parent().unwrap_or(Tag::NONE)))).unwrap();
     let check = "same(c('Quest.Done'), gptags.tag('Quest')); same(c(gptags.tag('Quest')), nil)
         fails('did you mean `Quest.Done`', function() c('Quest.Dnoe') end)";
@@ -162,7 +162,7 @@ fn the_hosts_functions_take_and_give_tags_and_rules() {
 
 #[test]
 fn only_a_table_that_was_allowed_changes_the_registry() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     let trusted = Module::new().allow_registry_changes(true).create(&lua).unwrap();
     let before = registry::generation();
     for change in ["register('A')", "unregister('Quest')", "reset()", "set_source('a', '{}')", "remove_source('base')"]
@@ -175,7 +175,7 @@ fn only_a_table_that_was_allowed_changes_the_registry() {
 
 #[test]
 fn it_needs_none_of_luas_libraries() {
-    let _turn = support::demo();
+    let _registry = support::demo();
     let lua = Lua::new_with(StdLib::NONE, LuaOptions::new()).unwrap();
     gptags_lua::install(&lua).unwrap();
     assert!(lua.load("return gptags.collection({ 'Quest.Done' }):contains('Quest')").eval::<bool>().unwrap());
@@ -183,7 +183,7 @@ fn it_needs_none_of_luas_libraries() {
 
 #[test]
 fn lists_may_be_longer_than_the_values_that_rust_can_hold() {
-    let (_turn, lua) = support::lua(Module::new());
+    let (_registry, lua) = support::lua(Module::new());
     registry::register(&(0..9000).map(|nth| format!("Many.T{nth}\n")).collect::<String>()).unwrap();
     let many = "local all, calls = gptags.collection(), 0
         all:subscribe('Many', function() calls = calls + 1; all:apply('Stat.Level', 'Add', 1) end)
@@ -202,13 +202,15 @@ fn lists_may_be_longer_than_the_values_that_rust_can_hold() {
 fn threads_share_a_lua_and_a_collection() {
     use gptags::Arithmetic;
 
-    let (_turn, lua) = support::lua(Module::new());
+    let (registry, lua) = support::lua(Module::new());
+    let shared = registry.handle();
     let hero = LuaCollection::new(&lua, TagCollection::new()).unwrap();
     let listen = "c:subscribe('Stat.Level', function() c:apply('World.Reputation', 'Add', 1) end)";
     script(&lua, listen).call::<()>(&hero).unwrap();
     std::thread::scope(|threads| {
         for _ in 0..4 {
             threads.spawn(|| {
+                let _registry = shared.enter();
                 let (mut own, copy) = (TagCollection::new(), script(&lua, "c:assign(other)"));
                 for _ in 0..200 {
                     hero.change(|tags| tags.apply(tag!("Stat.Level"), Arithmetic::Add, 1)).unwrap();

@@ -3,6 +3,7 @@
 mod actions;
 mod conformance;
 mod definitions;
+mod effects;
 mod host;
 mod manual;
 mod quest;

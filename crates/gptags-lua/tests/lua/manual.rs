@@ -10,7 +10,7 @@ fn each_lua_example_runs() {
     let examples: Vec<&str> = MANUAL.split("```").filter_map(|block| block.strip_prefix("lua")).collect();
     assert!(examples.len() >= 5);
     for example in examples {
-        let _turn = support::demo();
+        let _registry = support::demo();
         let lua = gptags_lua::mlua::Lua::new();
         Module::new().allow_registry_changes(example.contains("gptags.registry.register")).install(&lua).unwrap();
         support::run(&lua, "lua.md", example);
@@ -19,7 +19,7 @@ fn each_lua_example_runs() {
 
 #[test]
 fn it_names_every_function() {
-    let _turn = support::demo();
+    let _registry = support::demo();
     for function in crate::definitions::declared() {
         let name = function.name.trim_end_matches("_exact");
         let forms = [format!("`{name}`"), format!("`{name}("), format!(".{name}("), format!(":{name}(")];

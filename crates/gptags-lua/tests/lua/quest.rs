@@ -6,7 +6,7 @@ mod example;
 
 #[test]
 fn the_quest_plays_to_its_end() {
-    let _turn = crate::support::demo();
+    let _registry = crate::support::demo();
     let (story, lines) = std::sync::mpsc::channel();
     example::play(story).unwrap();
     let told: String = lines.try_iter().map(|line| line + "\n").collect();

@@ -7,7 +7,7 @@ macro_rules! scripts {
     ($($name:ident: $may_change:literal,)*) => {$(
         #[test]
         fn $name() {
-            let (_turn, lua) = support::lua(Module::new().allow_registry_changes($may_change));
+            let (_registry, lua) = support::lua(Module::new().allow_registry_changes($may_change));
             let script = include_str!(concat!("scripts/", stringify!($name), ".lua"));
             support::run(&lua, concat!(stringify!($name), ".lua"), script);
         }

@@ -1,9 +1,9 @@
 //! A Lua with a known registry.
 
-use gptags::{Vocabulary, registry};
+use gptags::Vocabulary;
+use gptags::registry::{self, Isolated};
 use gptags_lua::Module;
 use gptags_lua::mlua::{Error, Lua};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// The types that the demo's tags lack.
 const TYPES: &[u8] = br#"{
@@ -12,33 +12,25 @@ const TYPES: &[u8] = br#"{
     "types": { "Test.Bool": "bool", "Test.F64": "f64", "Test.I64": "i64", "Test.Tag": "tag" }
 }"#;
 
-static DEMO: LazyLock<Vocabulary> = LazyLock::new(registry::snapshot);
-
-/// The registry belongs to the process, so each test has it to itself until it drops this.
-pub type Turn = MutexGuard<'static, ()>;
-
-/// Makes these the only tags.
-pub fn only(vocabulary: Vocabulary) -> Turn {
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    LazyLock::force(&DEMO);
+/// Gives the test a registry of its own, with these tags alone.
+pub fn only(vocabulary: Vocabulary) -> Isolated {
+    let isolated = registry::isolated();
     let sources: Vec<String> = registry::sources().collect();
     registry::update_sources(sources.iter().map(|name| (name.as_str(), None))).unwrap();
-    registry::reset();
     registry::set_source("base", vocabulary).unwrap();
-    turn
+    isolated
 }
 
-/// Makes the demo's the only tags.
-pub fn demo() -> Turn {
-    only(DEMO.clone())
+/// Gives the test a registry of its own, with the demo's tags.
+pub fn demo() -> Isolated {
+    only(registry::snapshot())
 }
 
 /// A Lua that has `gptags` and the assertions of `scripts/harness.lua`, with the demo's tags and one of each type.
-pub fn lua(module: Module) -> (Turn, Lua) {
-    let turn = demo();
+pub fn lua(module: Module) -> (Isolated, Lua) {
+    let isolated = demo();
     registry::set_source("types", Vocabulary::from_gptags(TYPES).unwrap()).unwrap();
-    (turn, with_harness(module))
+    (isolated, with_harness(module))
 }
 
 pub fn with_harness(module: Module) -> Lua {

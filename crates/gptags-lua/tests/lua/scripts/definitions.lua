@@ -4,6 +4,8 @@ local declared = ...
 
 local function samples()
     local collection = gptags.collection({ ["Stat.Level"] = 2, [gptags.unchecked_tag("Ghost")] = 1 })
+    local effect, set = gptags.effect({ tag = "Spell.Ward", grants = { "Quest" }, seconds = 9 }), gptags.effect_set()
+    set:apply(effect)
     return {
         ["gptags"] = gptags,
         ["gptags.registry"] = gptags.registry,
@@ -14,6 +16,8 @@ local function samples()
         ["Formula"] = gptags.formula("Stat.Level * 2"),
         ["Action"] = gptags.action("Stat.Level += 1"),
         ["Operation"] = gptags.operation("Quest = 1"),
+        ["Effect"] = effect,
+        ["EffectSet"] = set,
         ["Integer"] = gptags.integer("18446744073709551615"),
         ["Subscription"] = collection:subscribe_all(function() end),
     }
@@ -38,6 +42,11 @@ local function argument(type_name, entry, objects)
         ["gptags.ActionLike"] = { "add Quest" },
         ["gptags.Scopes"] = { target = objects.Collection },
         ["gptags.OperationLike"] = "Quest = 1",
+        ["gptags.Effect|gptags.EffectFields"] = objects.Effect,
+        ["gptags.EffectSet"] = objects.EffectSet,
+        ["table<string, gptags.EffectSet>"] = { target = objects.EffectSet },
+        ["integer|gptags.Integer"] = 1,
+        ["number"] = 0.5,
         ["gptags.Subscription"] = objects.Subscription,
     }
     return type_name:find("^fun%(") and function() end or assert(by_type[type_name], type_name)
@@ -61,6 +70,8 @@ local function is(value, type_name)
         return type(value) == "table" and (#value == 0 or is(value[1], type_name:sub(1, -3)))
     elseif type_name == "gptags.Change" then
         return is(value.tag, "gptags.Tag") and value.old ~= value.new
+    elseif type_name == "gptags.Application" then
+        return is(value.effect, "gptags.Effect") and is(value.id, "integer")
     elseif type(value) == "userdata" then
         return class_of(value) == type_name
     end
