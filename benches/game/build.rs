@@ -1,4 +1,4 @@
-//! Names the vocabulary's four largest families, for the query whose text must be known at compile time.
+//! Names the vocabulary's largest families, for the queries whose text must be known at compile time.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -20,9 +20,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut roots = Vec::from_iter(family_sizes.keys());
     roots.sort_by_key(|&root| Reverse(family_sizes[root]));
     let [a, b, c, d] = std::array::from_fn(|nth| roots[nth]);
+    let many = &roots[..16];
+    let tags: String = many.iter().map(|root| format!(r#"gptags::tag!("{root}"),"#)).collect();
+    let asks: String = many.iter().map(|root| format!(r#"hear(gptags::query!("{root}").matches(held()));"#)).collect();
     let code = format!(
         r#"pub const FOUR_TERMS: gptags::TagQuery = gptags::query!("({a} or {b}) and {c} and not {d}");
 pub const FOUR_TAGS: [Tag; 4] = [gptags::tag!("{a}"), gptags::tag!("{b}"), gptags::tag!("{c}"), gptags::tag!("{d}")];
+pub const MANY_TAGS: [Tag; 16] = [{tags}];
+#[inline(always)]
+fn ask_many<'a>(held: impl Fn() -> &'a TagCollection, mut hear: impl FnMut(bool)) {{ {asks} }}
 "#
     );
     Ok(std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("terms.rs"), code)?)

@@ -4,6 +4,7 @@ mod chart;
 mod index;
 mod lookups;
 mod queries;
+mod rules;
 mod scale;
 mod session;
 mod sizes;
@@ -15,8 +16,13 @@ use timing::Timer;
 type Part = (&'static str, fn(Timer));
 
 /// What `all` runs after `sizes`. `session` is last, since it leaves retired names in the registry.
-const PARTS: &[Part] =
-    &[("queries", queries::run), ("index", index::run), ("lookups", lookups::run), ("session", session::run)];
+const PARTS: &[Part] = &[
+    ("queries", queries::run),
+    ("rules", rules::run),
+    ("index", index::run),
+    ("lookups", lookups::run),
+    ("session", session::run),
+];
 
 fn main() -> std::io::Result<()> {
     let (mut timer, mut chart_path) = (Timer::Full, None);

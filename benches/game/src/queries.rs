@@ -1,4 +1,4 @@
-//! Whole queries, over entities that hold eight tags.
+//! Whole queries about families. Where a row does not say, entities hold eight tags.
 
 use crate::timing::Timer;
 use crate::workload::{Workload, ask};
@@ -65,4 +65,28 @@ pub fn run(timer: Timer) {
         }],
     );
     timer.print_row("One term over a slice, counting them", time, "bit flags", flags_time);
+    for held in [1, 8, 9, 32, 33, 128, 1_000] {
+        many_queries(timer, held);
+    }
+}
+
+/// Asks each entity sixteen `query!`s of one tag, each at a place of its own in the code.
+fn many_queries(timer: Timer, held: usize) {
+    let ours = Workload::new(timer.entities(), held).collections(|tag| tag);
+    let as_flags =
+        |held: &TagCollection| MANY_TAGS.iter().rfold(0, |flags, &tag| flags << 1 | u64::from(held.contains(tag)));
+    let (flags, once) = (Vec::from_iter(ours.iter().map(as_flags)), vec![(); ours.len()]);
+    // The entity is hidden from the optimiser at each question, or it would share work between them.
+    let by_query = |held: &TagCollection, ()| {
+        let mut answers = 0u64;
+        ask_many(|| black_box(held), |answer| answers = answers * 2 + u64::from(answer));
+        answers
+    };
+    let by_flag =
+        |flags: &u64, ()| (0..MANY_TAGS.len()).fold(0, |answers, bit| answers * 2 + (*black_box(flags) >> bit & 1));
+    let [time, flags_time] = timer.compare(
+        ours.len() * MANY_TAGS.len(),
+        [&mut || ask(&ours, &once, by_query), &mut || ask(&flags, &once, by_flag)],
+    );
+    timer.print_row(&format!("`query!` of one tag, {held} held"), time, "bit flags", flags_time);
 }
