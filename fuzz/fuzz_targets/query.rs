@@ -46,8 +46,8 @@ where
     };
     let rule = text.parse::<T>().inspect_err(check_error).ok()?;
     assert_eq!(rule.to_string().parse().as_ref(), Ok(&rule), "{text}");
-    assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&rule).unwrap()).unwrap(), rule, "{text}");
-    assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&rule).unwrap()).unwrap(), rule, "{text}");
+    assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&rule).unwrap()).expect(text), rule, "{text}");
+    assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&rule).unwrap()).expect(text), rule, "{text}");
     Some(rule)
 }
 

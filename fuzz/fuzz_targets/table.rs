@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         let server = NetTable::from_vocabulary(vocabulary);
         let sent = server.to_bytes().unwrap();
-        assert_eq!(NetTable::from_bytes(&sent).unwrap().vocabulary(), server.vocabulary());
+        assert!(NetTable::from_bytes(&sent).unwrap().vocabulary().diff(server.vocabulary()).is_empty());
         join(&sent);
     }
 });
