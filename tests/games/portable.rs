@@ -3,7 +3,8 @@
 #[expect(dead_code, reason = "the vectors are compiled in, since the web has no files")]
 mod runner;
 
-use gptags::{TagCollection, TagQuery, key, query, registry, tag, tags};
+use gptags::{Scopes, TagCollection, TagQuery, action, collection, formula, key, query, registry, scope, tag, tags};
+use gptags_net::NetTable;
 
 mod library {
     gptags::vocabulary!("library/library.gptags");
@@ -17,7 +18,36 @@ mod library {
     }
 }
 
+/// Its macros are never called, which must give no warning.
+mod unused {
+    gptags::vocabulary!("library/library.gptags");
+}
+
 static CHILLED: TagQuery = query!("Dmg and Dmg.Ice > 1.5 and not Quest");
+
+gptags::tag_enum! { enum Week = "Week" }
+
+/// Rules give the same bits on every platform.
+fn check_rules() {
+    let (mut own, source) = (collection! { "Dmg.Ice": 100, "Ai.Slow" }, collection! { "Dmg.Aim": 3 });
+    let scopes = Scopes::new(&own).with(scope!("source"), &source);
+    assert_eq!(formula!("Dmg.Ice / source:Dmg.Aim + 0.1").eval_in(&scopes).to_bits(), 0x4040_b777_7777_7778);
+    drop(scopes);
+    action!("require Ai; Dmg.Ice *= 1.15; remove Ai").apply(&mut own).unwrap();
+    assert_eq!(own, collection! { "Dmg.Ice": 115 });
+    assert!(Week::ALL.iter().map(|&week| gptags::Tag::from(week)).eq(tag!("Week").children()));
+}
+
+/// Replication gives the same bytes on every platform.
+fn check_replication() {
+    let table = NetTable::from_bytes(&NetTable::new().to_bytes().unwrap()).unwrap();
+    let state = collection! { "Dmg.Ice": 5_000_000_000, "Ai.Slow" };
+    let bytes = table.encode_state(&state);
+    assert_eq!(bytes, [156, 142, 65, 0, 249, 2, 149, 38]);
+    let mut received = TagCollection::new();
+    table.apply(&bytes, &mut received).unwrap();
+    assert_eq!(received, state);
+}
 
 fn vectors(file: &str) -> String {
     macro_rules! one_of {
@@ -53,8 +83,11 @@ fn main() {
     let mut held = TagCollection::from([tag!("Ai.Slow"), tags::input::PET]);
     held.set(key!("Dmg.Ice"), 2);
     assert!(CHILLED.matches(&held));
+    check_rules();
+    check_replication();
     registry::set_source("library", library::vocabulary()).unwrap();
     library::check();
+    assert_eq!(unused::vocabulary(), library::vocabulary());
     let system = if cfg!(windows) { " under Windows" } else { "" };
     let simd = if cfg!(target_feature = "simd128") { " with simd128" } else { "" };
     print(&format!("The game ran on {}{system}{simd}.", std::env::consts::ARCH));

@@ -52,12 +52,14 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let yielding_bodies = yielding.iter().map(body);
     // Inside a module of their own, the names cannot meet a module or a function that the crate calls `query`.
     // There is no `allow`, which a crate's `forbid` would refuse: lints pass over what another crate's macro wrote.
+    // Rust 1.85 still reports an unused macro, so each is called once.
     quote! {
         #error
         #[macro_use]
         mod __gptags_vocabulary {
             #(
-                macro_rules! #kinds { ($($input:tt)*) => { #bodies }; }
+                macro_rules! #kinds { (@used) => {}; ($($input:tt)*) => { #bodies }; }
+                #kinds! { @used }
                 pub(crate) use #kinds;
             )*
         }
@@ -65,7 +67,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 
         mod __gptags_more_macros {
             #(
-                macro_rules! #yielding { ($($input:tt)*) => { #yielding_bodies }; }
+                macro_rules! #yielding { (@used) => {}; ($($input:tt)*) => { #yielding_bodies }; }
+                #yielding! { @used }
                 pub(crate) use #yielding;
             )*
         }
