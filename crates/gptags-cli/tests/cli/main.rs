@@ -16,4 +16,6 @@ mod rename;
 mod sandbox;
 mod setup;
 mod show;
+#[cfg(windows)]
+mod windows;
 mod writing;

@@ -4,6 +4,8 @@ mod conflicts;
 mod game;
 mod guards;
 mod reading;
+#[cfg(windows)]
+mod windows;
 
 use std::path::Path;
 use std::process::Command;

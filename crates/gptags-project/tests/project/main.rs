@@ -11,6 +11,8 @@ mod plans;
 mod properties;
 mod rename_all;
 mod uncommitted;
+#[cfg(windows)]
+mod windows;
 
 use gptags_project::{Error, Plan, Workspace};
 use std::fs;
