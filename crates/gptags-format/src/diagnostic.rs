@@ -62,6 +62,8 @@ pub enum Kind {
     NotSearched,
     /// An edit does something beyond what was asked.
     SideEffect,
+    /// A use may mean something else once its tag is retyped or split, or its name is reused.
+    Meaning,
     /// An import leaves out a name that breaks the naming rules.
     Rejected,
     /// An import changes the case of a name.

@@ -1,5 +1,6 @@
 //! How two vocabularies differ, tag by tag and in words.
 
+use crate::history::Outcome;
 use crate::name;
 use crate::redirects::Redirects;
 use crate::value::{FAMILY_PREFIX, ValueType};
@@ -55,6 +56,38 @@ pub enum Difference {
         /// The family that the new type names.
         to_family: Option<String>,
     },
+    /// A tag has become a parent, and its saved values go to a child.
+    #[non_exhaustive]
+    Split {
+        /// Its name in the old vocabulary.
+        tag: String,
+        /// The child's name in the new one.
+        into: String,
+    },
+    /// An old name is free to be a tag again, and its history has taken over from its redirect.
+    #[non_exhaustive]
+    Reused {
+        /// The name.
+        name: String,
+        /// Where its redirect led.
+        was: String,
+    },
+    /// The new vocabulary's history drops a tag's saved values instead of converting them.
+    #[non_exhaustive]
+    ValueDropped {
+        /// Its name in the old vocabulary.
+        tag: String,
+    },
+    /// A name's history differs, and no other difference accounts for that.
+    #[non_exhaustive]
+    History {
+        /// The name.
+        name: String,
+        /// How many earlier meanings it has in the old vocabulary.
+        from: usize,
+        /// How many it has in the new one.
+        to: usize,
+    },
     /// A redirect came, went or leads elsewhere, and no renamed or moved tag accounts for it.
     #[non_exhaustive]
     Redirected {
@@ -106,6 +139,13 @@ impl fmt::Display for Difference {
                 };
                 write!(f, "retyped `{tag}` from {} to {}", written(from, from_family), written(to, to_family))
             }
+            Self::Split { tag, into } => write!(f, "split `{tag}`, whose saved values go to `{into}`"),
+            Self::Reused { name, was } => write!(f, "reused `{name}`, which was an old name of `{was}`"),
+            Self::ValueDropped { tag } => write!(f, "dropped the saved values of `{tag}`"),
+            Self::History { name, from, to } if from == to => write!(f, "changed the history of `{name}`"),
+            Self::History { name, from, to } => {
+                write!(f, "changed the number of earlier meanings of `{name}` from {from} to {to}")
+            }
             Self::Redirected { name, from: Some(from), to: Some(to) } => {
                 write!(f, "redirected `{name}` to `{to}` instead of `{from}`")
             }
@@ -132,13 +172,13 @@ pub struct VocabularyDiff {
 }
 
 impl VocabularyDiff {
-    /// Whether the two agree on every tag, parent, type, redirect, scope and entry of metadata.
+    /// Whether the two agree on every tag, parent, type, redirect, history, scope and entry of metadata.
     pub fn is_empty(&self) -> bool {
         self.differences.is_empty()
     }
 
     /// What became of the old tags, by name; then the added tags; then what they say of other sources' tags; then
-    /// the remaining redirects; then the scopes.
+    /// the remaining redirects and histories; then the scopes.
     pub fn iter(&self) -> std::slice::Iter<'_, Difference> {
         self.differences.iter()
     }
@@ -238,7 +278,8 @@ impl<'a> Side<'a> {
 /// What changed on the way from `old` to `new`.
 pub fn between(old: &Vocabulary, new: &Vocabulary) -> VocabularyDiff {
     let (old, new) = (Side::new(old), Side::new(new));
-    let successors = successors(&old, &new);
+    let outcomes = outcomes(old.vocabulary, new.vocabulary);
+    let successors = successors(&old, &new, &outcomes);
     let mut differences = Vec::new();
     for (index, successor) in successors.iter().enumerate() {
         let Some(successor) = *successor else {
@@ -253,6 +294,10 @@ pub fn between(old: &Vocabulary, new: &Vocabulary) -> VocabularyDiff {
             differences.push(Difference::Renamed { with_parent: name::leaf(&from) == name::leaf(&to), from, to });
         }
         differences.extend(changed_facts((&old, before.id), (&new, after.id), || new.label(successor)));
+        if let Some(Outcome { tag, family, drops, .. }) = outcomes.get(&before.id) {
+            differences.extend((tag != family).then(|| Difference::Split { tag: old.label(index), into: tag.clone() }));
+            differences.extend(drops.then(|| Difference::ValueDropped { tag: old.label(index) }));
+        }
     }
     let kept: HashSet<usize> = successors.into_iter().flatten().collect();
     let added = (0..new.vocabulary.tags.len()).filter(|index| !kept.contains(index));
@@ -260,15 +305,25 @@ pub fn between(old: &Vocabulary, new: &Vocabulary) -> VocabularyDiff {
     differences.extend(facts_of_other_sources(&old, &new));
     let redirects = other_redirects(old.vocabulary, new.vocabulary, &differences);
     differences.extend(redirects);
+    let histories = other_histories(old.vocabulary, new.vocabulary, &differences);
+    differences.extend(histories);
     let (before, after) = (&old.vocabulary.scopes, &new.vocabulary.scopes);
     differences.extend(before.difference(after).map(|scope| Difference::ScopeRemoved { scope: scope.clone() }));
     differences.extend(after.difference(before).map(|scope| Difference::ScopeAdded { scope: scope.clone() }));
     VocabularyDiff { differences }
 }
 
+/// What the old tags load as in the new vocabulary, by id, where its histories have a say in that.
+fn outcomes(old: &Vocabulary, new: &Vocabulary) -> HashMap<u64, Outcome> {
+    let of_old_tags = new.saved_meanings().into_iter().filter(|(meaning, _)| *meaning == old.current(&meaning.name));
+    of_old_tags.map(|(meaning, outcome)| (name::id(&meaning.name), outcome)).collect()
+}
+
 /// For each old tag, its index in the new vocabulary.
-fn successors(old: &Side<'_>, new: &Side<'_>) -> Vec<Option<usize>> {
-    let mut successors: Vec<_> = (0..old.vocabulary.tags.len()).map(|index| new.find(old, index)).collect();
+fn successors(old: &Side<'_>, new: &Side<'_>, outcomes: &HashMap<u64, Outcome>) -> Vec<Option<usize>> {
+    let by_history = |index: usize| new.index_of.get(&name::id(&outcomes.get(&old.vocabulary.tags[index].id)?.family));
+    let successor = |index| by_history(index).copied().or_else(|| new.find(old, index));
+    let mut successors: Vec<_> = (0..old.vocabulary.tags.len()).map(successor).collect();
     // The "old" vocabulary may be the later release, in which case it is the one that has the redirects.
     for index in 0..new.vocabulary.tags.len() {
         if let Some(predecessor) = old.find(new, index) {
@@ -335,7 +390,29 @@ fn other_redirects(old: &Vocabulary, new: &Vocabulary, known: &[Difference]) -> 
     }
     let changed = keys(&old.redirects, &new.redirects).into_iter().filter_map(|name| {
         let (from, to) = (old.redirects.get(name).cloned(), new.redirects.get(name).cloned());
-        (from != to && !explained.contains(name)).then(|| Difference::Redirected { name: name.to_owned(), from, to })
+        (from != to && !explained.contains(name)).then(|| match (from, to) {
+            (Some(was), None) if new.current(name) > old.current(name) => Difference::Reused { name: name.into(), was },
+            (from, to) => Difference::Redirected { name: name.to_owned(), from, to },
+        })
+    });
+    changed.collect()
+}
+
+/// The changed histories, but for those that have only grown and whose names are in `known`.
+fn other_histories(old: &Vocabulary, new: &Vocabulary, known: &[Difference]) -> Vec<Difference> {
+    use Difference::{Added, Moved, Renamed, Retyped, Split};
+    let explained = HashSet::<&str>::from_iter(known.iter().filter_map(|difference| match difference {
+        Added { tag }
+        | Retyped { tag, .. }
+        | Split { tag, .. }
+        | Renamed { from: tag, .. }
+        | Moved { from: tag, .. } => Some(tag.as_str()),
+        _ => None,
+    }));
+    let changed = keys(&old.history, &new.history).into_iter().filter_map(|name| {
+        let [before, after] = [old, new].map(|side| side.history.get(name).map_or(&[][..], Vec::as_slice));
+        let is_explained = before == after || after.starts_with(before) && explained.contains(name);
+        (!is_explained).then(|| Difference::History { name: name.to_owned(), from: before.len(), to: after.len() })
     });
     changed.collect()
 }

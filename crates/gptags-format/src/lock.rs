@@ -9,10 +9,9 @@
 
 use crate::diagnostic::{self, Diagnostic, Kind};
 use crate::file::Spanned;
-use crate::history::{Meaning, Resolver};
+use crate::history::{Destination, Loader, Meaning};
 use crate::limits;
 use crate::name::{self, quoted};
-use crate::redirects::Redirects;
 use crate::text::{Text, span_in};
 use crate::value::{self, ValueType};
 use crate::vocabulary::Vocabulary;
@@ -75,20 +74,10 @@ impl Lock {
 
     /// An error for each shipped meaning that would no longer load as it did.
     pub fn check(&self, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
-        let redirects = Redirects::new(vocabulary.redirects.clone());
-        let mut resolver = Resolver::new(&vocabulary.history, &redirects);
-        let affected = resolver.affected_names().unwrap_or_default();
-        let mut load = |meaning: &Meaning| {
-            if affected.contains(&meaning.name) {
-                let outcome = resolver.load(meaning, |tag| vocabulary.value_type(tag)).ok()?;
-                return vocabulary.find(&outcome.tag).map(|index| (index, outcome.types[0]));
-            }
-            let index = vocabulary.resolve(&meaning.name).filter(|_| meaning.number == 0)?;
-            Some((index, vocabulary.value_type(vocabulary.name(index))))
-        };
+        let loader = Loader::new(vocabulary);
         let broken = self.entries.iter().filter_map(|entry @ (tag, _)| {
             let (meaning, shipped) = (Meaning::parse(&tag.value)?, self.shipped(entry));
-            let error = check_entry(&meaning, &shipped, vocabulary, &mut load).err()?;
+            let error = check_entry(&meaning, &shipped, vocabulary, &loader).err()?;
             Some(error.about(&meaning.name).at(&self.text, tag.span.clone()))
         });
         broken.collect()
@@ -111,16 +100,15 @@ impl fmt::Display for Shipped {
     }
 }
 
-/// `load` gives the index of the tag that a meaning loads as, and the type that its saved value is read in.
 fn check_entry(
     old: &Meaning,
     shipped: &Shipped,
     vocabulary: &Vocabulary,
-    load: &mut impl FnMut(&Meaning) -> Option<(usize, ValueType)>,
+    loader: &Loader<'_>,
 ) -> Result<(), Diagnostic> {
     let error = |message, help: &str| Err(Diagnostic::error(Kind::Lock, message).help(help));
     let restore = format!("restore the history of `{}`; if no save holds it, delete this line", old.name);
-    let Some((index, ty)) = load(old) else {
+    let Some(Destination { tag: index, saved_type: ty, .. }) = loader.load(old) else {
         let message = format!("`{old}` has shipped but is gone, so saves that hold it would lose it");
         if old.number > 0 && vocabulary.resolve(&old.name).is_some() || shipped.became.is_some() {
             return error(message, &restore);
@@ -133,7 +121,8 @@ fn check_entry(
         return error(message, &help);
     };
     let (now, shipped_type) = (vocabulary.name(index), shipped.value_type);
-    if let Some(successor) = shipped.became.as_ref().filter(|it| load(it).is_none_or(|(other, _)| other != index)) {
+    if let Some(successor) = shipped.became.as_ref().filter(|it| loader.load(it).is_none_or(|other| other.tag != index))
+    {
         return error(
             format!("`{old}` has shipped as having become `{successor}`, but now loads as `{now}`"),
             &restore,
@@ -148,7 +137,7 @@ fn check_entry(
         return error(format!("`{old}` shipped as {shipped_type} but its history now says {ty}"), &restore);
     }
     let help = format!(
-        "restore the type and run `cargo gptags retype {now} {ty}`, which converts them; if no save holds it, delete this line"
+        "restore the type, or convert them with `cargo gptags retype {now} {ty}`; if no save holds it, delete this line"
     );
     error(message, &help)
 }

@@ -189,7 +189,7 @@ pub fn check_earlier(
             error(Kind::Limit, &what).help("remove the oldest")
         }
     })?;
-    if !tags.has(&outcome.tag) {
+    if !tags.has(&outcome.tag) && !entry.is_retired() {
         let what = format!("leads nowhere: `{}` is not a tag", outcome.tag);
         return Err(error(Kind::Missing, &what).help(tags.advice(&outcome.tag)).about(&outcome.tag));
     }

@@ -12,7 +12,8 @@ impl NetTable {
     /// earlier table's. The program's own tags stay.
     ///
     /// It is refused if the server's tags would be misread here: a tag has another type, the server has renamed a tag
-    /// that this program still has, or this program has merged two of the server's tags.
+    /// that this program still has, this program has merged two of the server's tags, or a tag has a history of
+    /// another length.
     pub fn install(&self) -> Result<(), NetError> {
         // This table replaces the installed one, so it is compared with the program's own tags alone.
         let own_types: HashMap<Tag, ValueType> = registry::tags_without(SERVER_SOURCE).collect();
@@ -20,6 +21,12 @@ impl NetTable {
         let mut redirects = self.vocabulary().redirects();
         if let Some((old, new)) = redirects.find(|(old, _)| own_types.contains_key(&Tag::from_name(old))) {
             return conflict(format!("the server has renamed `{old}` to `{new}`"));
+        }
+        let own = registry::snapshot();
+        let [here, there] = [&own, self.vocabulary()].map(|side| HashMap::<_, _>::from_iter(side.histories()));
+        let mut shared = self.vocabulary().names().filter(|name| own_types.contains_key(&Tag::from_name(name)));
+        if let Some(name) = shared.find(|name| here.get(name) != there.get(name)) {
+            return conflict(format!("`{name}` has been retyped, split or reused on one side only"));
         }
         let mut server_tags = HashMap::new();
         for row in self.positions().rows() {

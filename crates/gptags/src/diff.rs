@@ -21,13 +21,14 @@ impl Vocabulary {
         gptags_format::diff::between(&self.inner, &new.inner)
     }
 
-    /// The same vocabulary without its redirects.
+    /// The same vocabulary without its redirects, and without the histories that may lead through them.
     ///
     /// Use it before you register a stranger's vocabulary: a few redirects can multiply into a million old names.
     #[must_use]
     #[inline]
     pub fn without_redirects(mut self) -> Self {
         self.inner.redirects.clear();
+        self.inner.history.clear();
         self
     }
 }

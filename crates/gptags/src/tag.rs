@@ -111,6 +111,18 @@ impl Tag {
         registry().read(|view| view.note(self.0, None))
     }
 
+    /// The id to write in a save that does not use serde. It is [`id`](Self::id) unless the name has a history.
+    #[inline]
+    pub fn saved_id(self) -> u64 {
+        registry().read(|view| view.history().saved_id(self.0))
+    }
+
+    /// The tag that a [`saved_id`](Self::saved_id) of any release loads as. An unknown id is kept.
+    #[inline]
+    pub fn from_saved_id(saved: u64) -> Self {
+        Self(registry().read(|view| view.load(saved)))
+    }
+
     /// The registered tag that redirects lead this one to, or else itself. Loading with serde does this already.
     #[must_use]
     #[inline]

@@ -50,7 +50,7 @@ impl Vocabulary {
         vocabulary::to_tagbin(&self.inner)
     }
 
-    /// A hash of the tags, their parents, their types, the redirects and the scopes, which no release changes.
+    /// A hash of the tags, their parents, their types, the redirects, histories and scopes, which no release changes.
     /// Comments and metadata do not count, here or for `==`.
     #[inline]
     pub fn fingerprint(&self) -> u64 {
@@ -103,6 +103,12 @@ impl Vocabulary {
     #[inline]
     pub fn families(&self) -> impl Iterator<Item = (&str, &str)> {
         self.inner.families.iter().map(|(name, family)| (name.as_str(), family.as_str()))
+    }
+
+    /// Each name that has a history, and how many earlier meanings it has had.
+    #[inline]
+    pub fn histories(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.inner.history.iter().map(|(name, entries)| (name.as_str(), entries.len()))
     }
 
     /// The scopes that it declares, sorted. `source` needs no declaration, and is not among them.

@@ -4,6 +4,7 @@
 
 use super::id_map::IdMap;
 use gptags_format::diagnostic::Diagnostic;
+use gptags_format::history::{Earlier, Histories, Meaning};
 use gptags_format::name;
 use gptags_format::notes::{Note, Notes};
 use gptags_format::redirects::Redirects;
@@ -24,6 +25,8 @@ pub(super) struct Facts {
     /// The key, or `None` for a comment, and the text.
     pub(super) notes: Vec<(String, (Option<String>, String))>,
     pub(super) redirects: BTreeMap<String, String>,
+    /// A history belongs to a name and not to a tag, so it never follows a redirect.
+    pub(super) history: Histories,
     pub(super) scopes: BTreeSet<String>,
 }
 
@@ -39,6 +42,7 @@ impl Facts {
             families: vocabulary.families.clone().into_iter().collect(),
             notes: owned_notes(vocabulary.notes()),
             redirects: vocabulary.redirects.clone(),
+            history: vocabulary.history.clone(),
             scopes: vocabulary.scopes.clone(),
         }
     }
@@ -49,7 +53,16 @@ impl Facts {
             let ty = tables.slot(tables.id(index)).map(|slot| slot.value_type()).unwrap_or_default();
             (tables.name(index).to_owned(), ty)
         };
+        let mut history = Histories::new();
+        for &(name, value_type, became, drops) in source.history {
+            history.entry(name.to_owned()).or_default().push(Earlier {
+                value_type,
+                became: Meaning::parse(became),
+                drops,
+            });
+        }
         Self {
+            history,
             types: tables.members(source.typed.clone()).map(typed).collect(),
             families: source.families.iter().map(owned).collect(),
             notes: owned_notes(source.notes.iter().copied()),
@@ -83,6 +96,10 @@ impl Facts {
         for (old, new) in other.redirects {
             self.redirects.entry(old).or_insert(new);
         }
+        for (name, entries) in other.history {
+            let known = self.history.entry(name).or_default();
+            known.extend(entries.into_iter().skip(known.len()));
+        }
     }
 }
 
@@ -105,7 +122,7 @@ pub(super) struct Named<'a> {
 
 pub(super) type Types = IdMap<(String, ValueType)>;
 
-/// The facts of all sources together, but for the redirects. A change leaves `None` for each kind that it does not touch.
+/// The facts of all sources together, but for the redirects and histories. A change leaves `None` for each kind that it does not touch.
 #[derive(Default)]
 pub(super) struct Joined {
     pub(super) types: Option<Types>,
@@ -120,6 +137,14 @@ pub(super) fn join_redirects(all: &[Named<'_>], errors: &mut Vec<Diagnostic>) ->
         source.facts.redirects.iter().map(move |(old, new)| Declaration { name: old, value: new.as_str(), origin })
     });
     validity::join_redirects(declarations, |_, error| errors.push(error))
+}
+
+pub(super) fn join_histories(all: &[Named<'_>], errors: &mut Vec<Diagnostic>) -> Histories {
+    let declarations = all.iter().flat_map(|source| {
+        let origin = source.name;
+        source.facts.history.iter().map(move |(name, entries)| Declaration { name, value: entries.as_slice(), origin })
+    });
+    validity::join_histories(declarations, |_, error| errors.push(error))
 }
 
 pub(super) fn join_types(all: &[Named<'_>], errors: &mut Vec<Diagnostic>) -> Types {

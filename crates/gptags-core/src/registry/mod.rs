@@ -19,6 +19,7 @@
 //! - Whatever else readers can reach is written once and never freed: a tag's parent, its ordinals and its name.
 
 mod facts;
+mod history;
 mod id_map;
 mod moves;
 mod names;
@@ -27,6 +28,7 @@ pub mod ordinals;
 mod overlay;
 mod publish;
 mod recent;
+mod saved;
 mod sides;
 mod sources;
 mod transaction;
@@ -35,6 +37,7 @@ mod without;
 mod writer;
 
 pub(crate) use id_map::IdMap;
+pub(crate) use saved::convert;
 pub use view::{Ids, View};
 
 use crate::error::RegistryError;
@@ -307,6 +310,7 @@ impl Registry {
                 types: types.collect(),
                 families: of_live_tags(view, &writer.families),
                 redirects: writer.redirects.as_map().clone(),
+                history: writer.history.clone(),
                 scopes: writer.scopes.clone(),
                 comments: of_live_tags(view, &writer.notes.comments),
                 meta: of_live_tags(view, &writer.notes.meta),

@@ -12,7 +12,8 @@ impl View<'_> {
         if self.is_live(id) {
             return self.name(id).is_none_or(|own| own == text).then_some(id);
         }
-        Some(self.follow(id)).filter(|&target| target != id)
+        // A numbered meaning has an id too, but only saves hold it.
+        Some(self.follow(id)).filter(|&target| target != id && !text.contains('#'))
     }
 
     /// As [`View::find`], or why not.

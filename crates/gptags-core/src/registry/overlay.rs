@@ -2,9 +2,11 @@
 
 use super::id_map::AppendOnlyMap;
 use super::sides::{State, TwoSided};
+use gptags_format::history::table::{OwnedTable, Table};
 use gptags_format::name;
 use gptags_format::tables::OrdinalRange;
 use gptags_format::value::{self, ValueType};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
@@ -22,6 +24,10 @@ pub(super) struct Overlay {
     pub(super) notes: Overrides,
     /// The declared scopes with a space between, as a key of `texts`. It is 0 while they are the baked ones.
     pub(super) scopes: TwoSided,
+    /// The ids that histories affect, as a key of `history_tables`. It is 0 while they are the baked ones.
+    pub(super) history: TwoSided,
+    /// Each table is stored once, as each text is.
+    pub(super) history_tables: AppendOnlyMap<Table>,
     /// Each text is stored once, so a file that is reloaded again and again takes no more memory.
     pub(super) texts: AppendOnlyMap<&'static str>,
 }
@@ -60,6 +66,8 @@ impl Overlay {
             families: Overrides(AppendOnlyMap::new()),
             notes: Overrides(AppendOnlyMap::new()),
             scopes: TwoSided([const { AtomicU64::new(0) }; 2]),
+            history: TwoSided([const { AtomicU64::new(0) }; 2]),
+            history_tables: AppendOnlyMap::new(),
             texts: AppendOnlyMap::new(),
         }
     }
@@ -68,6 +76,18 @@ impl Overlay {
         let node = Box::leak(Box::new(node));
         self.nodes.insert(node.id, (node.range, node));
         node
+    }
+
+    /// Stores a table if it is new, and returns its key, which is never 0.
+    pub(super) fn intern_history(&self, table: &OwnedTable) -> u64 {
+        let mut key = BuildHasherDefault::<DefaultHasher>::new().hash_one(table) | 1;
+        loop {
+            match self.history_tables.get(key) {
+                Some(stored) if OwnedTable::from(stored) == *table => return key,
+                Some(_) => key = key.wrapping_add(2),
+                None => self.history_tables.insert(key, table.clone().leak()),
+            }
+        }
     }
 
     /// Stores a text if it is new, and returns its key, which is never 0.
@@ -106,11 +126,16 @@ pub(super) struct Status {
     pub(super) live: bool,
     pub(super) named: bool,
     pub(super) value_type: ValueType,
+    /// It has been live and then retired, whatever it is now.
+    pub(super) was_retired: bool,
+    /// It is retired, and its type was `tag`.
+    pub(super) held_tags: bool,
 }
 
 impl Status {
     pub(super) fn bits(self) -> u64 {
-        u64::from(self.live) | u64::from(self.named) << 1 | (self.value_type as u64) << 2
+        let flags = [self.live, self.named, self.was_retired, self.held_tags].map(u64::from);
+        flags[0] | flags[1] << 1 | flags[2] << 2 | flags[3] << 3 | (self.value_type as u64) << 4
     }
 }
 
@@ -134,7 +159,9 @@ impl Node {
         Status {
             live: byte & 1 != 0,
             named: byte & 2 != 0,
-            value_type: value::from_code(byte >> 2).unwrap_or_default(),
+            was_retired: byte & 4 != 0,
+            held_tags: byte & 8 != 0,
+            value_type: value::from_code(byte >> 4).unwrap_or_default(),
         }
     }
 }

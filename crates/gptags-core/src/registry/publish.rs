@@ -8,16 +8,20 @@ use super::sides::TwoSided;
 use super::transaction::{Edits, NewTag};
 use super::writer::{Reasons, Writer};
 use super::{View, flag, ordinals};
+use gptags_format::history::table::OwnedTable;
 use gptags_format::name;
 use gptags_format::notes::{self, Notes};
 use gptags_format::tables::{self, OrdinalRange};
-use std::collections::{BTreeMap, BTreeSet};
+use gptags_format::value::ValueType;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Returns whether anything that a reader could see has changed.
 pub(super) fn commit(view: View<'_>, writer: &mut Writer, edits: Edits) -> bool {
     let Joined { types, families, scopes, notes } = edits.joined;
     // A snapshot shows these even where no lookup does.
-    let changed = edits.redirects.is_some() || types.as_ref().is_some_and(|types| *types != writer.types);
+    let changed = edits.redirects.is_some()
+        || edits.history.is_some()
+        || types.as_ref().is_some_and(|types| *types != writer.types);
     let mut touched: IdSet = edits.reasons.keys().copied().collect();
     add_nodes(view, writer, edits.new_tags);
     set_reasons(writer, edits.reasons);
@@ -39,10 +43,18 @@ pub(super) fn commit(view: View<'_>, writer: &mut Writer, edits: Edits) -> bool 
     if let Some(redirects) = edits.redirects {
         writer.redirects = redirects;
     }
+    if let Some(history) = edits.history {
+        writer.history = history;
+    }
+    let has_history = !(writer.history.is_empty() && view.history().is_empty());
+    let history_is_outdated = has_history && (changed || touched.iter().any(|id| writer.remembered.contains(id)));
 
     let mut publication = Publication { view, writer, writes: Vec::new(), changed_ids: Vec::new() };
     publication.old_ids(edits.old_ids, &touched);
     publication.statuses(touched);
+    if history_is_outdated {
+        publication.history();
+    }
     if let Some(families) = families {
         publication.families(families);
     }
@@ -166,8 +178,12 @@ impl Publication<'_, '_> {
         for id in touched {
             let Some((parent, name)) = view.parent_and_name(id) else { continue };
             let old = view.status(id);
+            let live = self.writer.is_live(view.tables(), id, self.writer.reasons(id));
             let new = Status {
-                live: self.writer.is_live(view.tables(), id, self.writer.reasons(id)),
+                live,
+                // A baked tag keeps its ordinal, so nothing asks this of one.
+                was_retired: view.slot(id).is_none() && (old.was_retired || old.live && !live),
+                held_tags: !live && (old.held_tags || old.value_type == ValueType::Tag),
                 named: name.is_some(),
                 value_type: self.writer.types.get(&id).map(|(_, ty)| *ty).unwrap_or_default(),
             };
@@ -213,6 +229,16 @@ impl Publication<'_, '_> {
         self.writes.extend(link_to_here.map(|link| (link, here)));
         if here == id {
             self.writes.extend(view.node(id).map(|node| (&node.next_sibling, from_here.next().unwrap_or(0))));
+        }
+    }
+
+    fn history(&mut self) {
+        let (before, overlay) = (self.view.history(), &self.view.registry.overlay);
+        let (old, new) = (OwnedTable::from(before), self.writer.history_table(self.view.tables(), before));
+        if old != new {
+            self.writes.push((&overlay.history, overlay.intern_history(&new)));
+            let [old, new] = [&old, &new].map(|table| HashSet::<_>::from_iter(&table.loaded));
+            self.changed_ids.extend(old.symmetric_difference(&new).flat_map(|row| [row.saved, row.tag]));
         }
     }
 

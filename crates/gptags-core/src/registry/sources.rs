@@ -48,6 +48,7 @@ impl Transaction<'_> {
         let check = |result: Result<(), RegistryError>| if is_checked { result } else { Ok(()) };
 
         check(self.join_redirects(&removed, &added))?;
+        check(self.join_histories(&removed, &added))?;
         let mut need_old_ids = self.forget_outdated_old_ids();
         need_old_ids.extend(self.move_redirected_tags()?);
         added.iter_mut().try_for_each(|new| self.add_named(new))?;
@@ -58,6 +59,8 @@ impl Transaction<'_> {
         self.check_count()?;
         added.iter().try_for_each(|new| self.check_facts(new)).map_err(refusal)?;
         check(self.join_facts(&removed, &added))?;
+        added.iter().try_for_each(|new| self.check_history(&new.facts, new.name, new.kind)).map_err(refusal)?;
+        check(self.check_history_size().map_err(refusal))?;
 
         for NewSource { name, kind, members, facts, .. } in added {
             if kind == SourceKind::Permanent {
@@ -92,6 +95,15 @@ impl Transaction<'_> {
         if removed.iter().copied().chain(added.iter().map(|new| &new.facts)).any(|facts| !facts.redirects.is_empty()) {
             let redirects = facts::join_redirects(&self.all_facts(added), &mut errors);
             self.edits.redirects = Some(redirects).filter(|new| new.as_map() != self.writer.redirects.as_map());
+        }
+        first_error(errors)
+    }
+
+    fn join_histories(&mut self, removed: &[&Facts], added: &[NewSource<'_>]) -> Result<(), RegistryError> {
+        let mut errors = Vec::new();
+        if removed.iter().copied().chain(added.iter().map(|new| &new.facts)).any(|facts| !facts.history.is_empty()) {
+            let history = facts::join_histories(&self.all_facts(added), &mut errors);
+            self.edits.history = Some(history).filter(|new| *new != self.writer.history);
         }
         first_error(errors)
     }
@@ -141,6 +153,9 @@ impl Transaction<'_> {
         new.members.iter().for_each(|&id| self.declare(id, new.kind));
         for tag in new.facts.tags_mut() {
             *tag = self.follow(tag)?.into_owned();
+        }
+        if new.kind != SourceKind::GameFile {
+            self.drop_outdated_types(&mut new.facts);
         }
         Ok(())
     }
@@ -212,7 +227,7 @@ impl Tags for Transaction<'_> {
     }
 
     fn has_old_name(&self, old: &str) -> bool {
-        self.target(name::id(old)).is_some_and(|target| self.is_declared(target))
+        self.target(name::id(old)).is_some_and(|target| self.is_declared(target)) || self.history_leads_on(old)
     }
 
     fn advice(&self, name: &str) -> String {

@@ -5,6 +5,7 @@ use super::facts::{Facts, Joined};
 use super::id_map::{IdMap, IdSet};
 use super::writer::{Reasons, Source, Writer};
 use crate::error::{RegistryError, refusal};
+use gptags_format::history::Histories;
 use gptags_format::redirects::Redirects;
 use gptags_format::{limits, name, validity};
 use std::borrow::Cow;
@@ -31,6 +32,7 @@ pub(super) struct Edits {
     pub(super) permanent: Vec<Facts>,
     pub(super) joined: Joined,
     pub(super) redirects: Option<Redirects>,
+    pub(super) history: Option<Histories>,
     /// Where some old ids now lead, or 0 for nowhere.
     pub(super) old_ids: IdMap<u64>,
     pub(super) old_id_count: usize,
@@ -57,6 +59,10 @@ impl<'a> Transaction<'a> {
 
     pub(super) fn redirects(&self) -> &Redirects {
         self.edits.redirects.as_ref().unwrap_or(&self.writer.redirects)
+    }
+
+    pub(super) fn history(&self) -> &Histories {
+        self.edits.history.as_ref().unwrap_or(&self.writer.history)
     }
 
     pub(super) fn reasons(&self, id: u64) -> Reasons {

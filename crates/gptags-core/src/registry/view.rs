@@ -56,7 +56,8 @@ impl<'a> View<'a> {
     #[inline]
     fn baked_status(self, id: u64, slot: Slot) -> Status {
         let changed = if self.flags() & (flag::HIDDEN | flag::RETYPED) == 0 { None } else { self.node(id) };
-        changed.map_or(Status { live: true, named: true, value_type: slot.value_type() }, |n| n.status(self.state))
+        let baked = Status { live: true, named: true, value_type: slot.value_type(), ..Status::default() };
+        changed.map_or(baked, |node| node.status(self.state))
     }
 
     #[inline]
@@ -206,7 +207,12 @@ impl<'a> View<'a> {
 
     /// The tag that an id means today: the live one that redirects lead it to, else itself.
     pub fn follow(self, id: u64) -> u64 {
-        if self.is_live(id) { id } else { self.target(id).filter(|&target| self.is_live(target)).unwrap_or(id) }
+        if self.is_live(id) {
+            return id;
+        }
+        let history = self.history();
+        let target = history.load(history.saved_id(id)).map(|row| row.family).or_else(|| self.target(id));
+        target.filter(|&target| self.is_live(target)).unwrap_or(id)
     }
 
     /// The live children of a tag, or the roots for `None`: baked ones first.

@@ -5,6 +5,7 @@ use super::facts::{self, Facts, Named, SourceKind, Types};
 use super::id_map::{IdMap, IdSet};
 use super::ordinals::FreeOrdinals;
 use super::recent::RecentChanges;
+use gptags_format::history::Histories;
 use gptags_format::notes::Notes;
 use gptags_format::redirects::Redirects;
 use gptags_format::tables::{self, Tables};
@@ -54,12 +55,15 @@ pub(super) struct Writer {
     pub(super) sources: BTreeMap<String, Source>,
     /// The facts of every vocabulary that joined the defaults permanently.
     pub(super) permanent: Facts,
-    /// This and the next four are the facts of all sources together.
+    /// This and the next five are the facts of all sources together.
     pub(super) types: Types,
     pub(super) families: BTreeMap<String, String>,
     pub(super) scopes: BTreeSet<String>,
     pub(super) notes: Notes,
     pub(super) redirects: Redirects,
+    pub(super) history: Histories,
+    /// The undeclared ids whose histories are kept after their sources have gone.
+    pub(super) remembered: IdSet,
     /// How many tags are declared.
     pub(super) declared_count: usize,
     /// Each declared tag, paired with each of its old ids.
@@ -85,6 +89,7 @@ impl Writer {
         Self {
             types: facts::join_types(&all, errors),
             families: facts::join_families(&all, &redirects, errors),
+            history: facts::join_histories(&all, errors),
             scopes: facts::join_scopes(&all),
             notes: if facts::KEEPS_NOTES { facts::join_notes(&all) } else { Notes::default() },
             redirects,

@@ -23,7 +23,7 @@ pub use explain::{explain_action, explain_formula, explain_query};
 pub use plan::{Plan, PlannedChange, Refusal};
 pub use reader::{Reader, ScopeList, Scoped};
 pub use slices::{BLOCK, test_block};
-pub use text::{Origin, known, parse, to_text};
+pub use text::{Origin, known, parse, to_saved_text, to_text};
 
 use crate::number::Number;
 use crate::registry::Registry;

@@ -4,14 +4,17 @@ use super::{Resolved, Rule, unresolved};
 use crate::error::QueryError;
 use crate::registry::{Registry, View};
 use gptags_format::name;
-use gptags_format::rule::{self, Form, Known, Names, Node, Spell, Spelling};
+use gptags_format::rule::{self, Comparison, Form, Known, Names, Node, Operator, Read, Reference, Spell, Spelling};
 
 /// Where a rule's text comes from, which decides how strictly it is checked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     /// A person wrote it. An unknown name is most likely misspelt, and is refused.
     Person,
-    /// A game saved it. An unknown name may belong to a mod that is absent now, and is kept as its id.
+    /// A person or a game wrote it. Its names are taken as a person's, and its ids as a save's.
+    DataFile,
+    /// A game saved it. An unknown name may belong to a mod that is absent now, and is kept as its id. A plain name is
+    /// its oldest meaning.
     Save,
 }
 
@@ -32,18 +35,31 @@ struct RegistryNames<'a> {
     form: Form,
 }
 
+/// It gives saved ids, which [`parse`] then loads.
 impl Names<'static> for RegistryNames<'_> {
     fn tag(&mut self, spelling: Spelling<'_>) -> Result<Known<'static>, String> {
-        let view = self.view;
-        let id = match spelling {
-            Spelling::Id(id) => return Ok(Known::id(view.follow(id))),
-            Spelling::Name(text) if self.origin == Origin::Save && view.find(text).is_none() => {
-                return Ok(Known::id(name::id(text)));
+        let (view, history) = (self.view, self.view.history());
+        let text = match spelling {
+            Spelling::Id(id) if self.origin == Origin::Person => {
+                return Ok(Known::id(history.saved_id(view.follow(id))));
             }
-            Spelling::Name(text) => view.parse(text).map_err(|error| error.to_string())?,
+            Spelling::Id(id) => return Ok(Known::id(id)),
+            Spelling::Name(text) => text,
         };
+        let may_be_unknown = match self.origin {
+            Origin::Person => false,
+            Origin::DataFile => text.contains('#') && history.load(name::id(text)).is_some(),
+            Origin::Save => true,
+        };
+        if may_be_unknown && view.find(text).is_none() {
+            return Ok(Known::id(name::id(text)));
+        }
+        let id = view.parse(text).map_err(|error| error.to_string())?;
         let known = Known { value_type: Some(view.value_type(id)), ..known(view, id) };
-        Ok(Known { family: known.family.filter(|_| self.origin == Origin::Person), ..known })
+        Ok(match self.origin {
+            Origin::Save => Known { id: name::id(text), family: None, ..known },
+            _ => Known { id: history.saved_id(id), ..known },
+        })
     }
 
     fn scope(&mut self, text: &str) -> Result<(), String> {
@@ -53,14 +69,34 @@ impl Names<'static> for RegistryNames<'_> {
 
     /// An operation is saved as fields, so its text is a person's even where the names are treated as a save's.
     fn checks_types(&self) -> bool {
-        self.origin == Origin::Person || self.form == Form::Operation
+        self.origin != Origin::Save || self.form == Form::Operation
     }
 }
 
-/// Parses a rule, checks its names and types, and follows redirects.
+/// The nodes with each tag's id replaced. `replace` also gets the id that it loads as in its place in the rule.
+fn with_ids(view: View<'_>, nodes: &[Node<Reference>], replace: impl Fn(u64, u64) -> u64) -> Vec<Node<Reference>> {
+    let replaced = nodes.iter().enumerate().map(|(at, node)| {
+        let is_family = matches!(
+            nodes[..=at],
+            [.., Node::Tag(Read::Has | Read::Count | Read::Sum | Read::Highest, _)]
+                | [.., Node::Operator(Operator::Compare(Comparison::Is), _), _, Node::Tag(Read::Itself, _)]
+        );
+        node.map(|reference| {
+            let (tag, family) = view.load_both(reference.id);
+            Reference { id: replace(reference.id, if is_family { family } else { tag }), ..*reference }
+        })
+    });
+    replaced.collect()
+}
+
+/// Parses a rule, checks its names and types, and follows redirects and histories.
 pub fn parse(registry: &Registry, text: &str, form: Form, origin: Origin) -> Result<Rule, QueryError> {
-    let resolve =
-        |nodes: Vec<_>| registry.read(|view| rule::resolve(&nodes, &mut RegistryNames { view, origin, form }));
+    let resolve = |nodes: Vec<_>| {
+        registry.read(|view| {
+            let saved = rule::resolve(&nodes, &mut RegistryNames { view, origin, form })?;
+            Ok(with_ids(view, &saved, |_, loaded| loaded))
+        })
+    };
     let nodes = rule::parse(text, form).and_then(resolve).map_err(|error| QueryError::new(error, text))?;
     Ok(Rule::new(registry, &nodes))
 }
@@ -78,4 +114,34 @@ impl Spell<'static> for View<'_> {
 /// The text of a rule, or of a whole part of one.
 pub fn to_text(view: View<'_>, nodes: &[Node<Resolved>]) -> String {
     rule::to_text(&unresolved(nodes), &view)
+}
+
+/// Spells the ids of a rule that is being saved.
+struct SavedNames<'a> {
+    view: View<'a>,
+    is_named: bool,
+}
+
+impl Spell<'static> for SavedNames<'_> {
+    fn tag(&self, id: u64) -> Known<'static> {
+        let history = self.view.history();
+        match history.load(id).and_then(|row| history.saved_as(row.tag)).filter(|row| row.saved == id) {
+            Some(numbered) => Known { name: self.is_named.then_some(numbered.text), ..Known::id(id) },
+            None => known(self.view, id),
+        }
+    }
+
+    fn scope(&self, id: u64) -> Option<&'static str> {
+        self.view.scope_name(id)
+    }
+}
+
+/// The text that a save holds for a rule.
+///
+/// A tag keeps its plain name wherever that loads as the same tag, as it does after a change of type. Elsewhere it is
+/// `"Name#1"` if `is_named`, and otherwise its saved id, which every release can read.
+pub fn to_saved_text(view: View<'_>, nodes: &[Node<Resolved>], is_named: bool) -> String {
+    let saved =
+        with_ids(view, &unresolved(nodes), |id, loaded| if loaded == id { id } else { view.history().saved_id(id) });
+    rule::to_text(&saved, &SavedNames { view, is_named })
 }

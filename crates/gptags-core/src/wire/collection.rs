@@ -1,8 +1,8 @@
 //! A collection: a list of `[id, value]` pairs, or for people a list of names or a map from them.
 
 use super::value::{Saved, ValueOf};
-use super::{Context, Written, check_family, is_by_name, read_tag, spell};
-use crate::collection::followed;
+use super::{Context, Written, check_saved_family, is_by_name, read_tag};
+use crate::collection::{loaded, saved};
 use crate::store::{Builder, Entry, Store};
 use gptags_format::value::ValueType;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -12,21 +12,23 @@ use std::marker::PhantomData;
 
 /// Writes a store.
 pub fn serialize<C: Context, S: Serializer>(store: &Store, serializer: S) -> Result<S::Ok, S::Error> {
-    if !(is_by_name() && serializer.is_human_readable()) {
-        return serializer.collect_seq(store.iter().map(|entry| (entry.id, entry.value)));
+    if is_by_name() && serializer.is_human_readable() {
+        let named: Vec<_> = C::registry()
+            .read(|view| saved(view, store).into_iter().map(|(entry, pair)| Saved::named(view, entry, pair)).collect());
+        return serializer.collect_map(named);
     }
-    let named: Vec<_> = C::registry().read(|view| {
-        store.iter().map(|entry| (spell(view, entry.id), Saved::new(view, entry.id, entry.value))).collect()
-    });
-    serializer.collect_map(named)
+    match C::registry().read(|view| (!view.history().is_empty()).then(|| saved(view, store))) {
+        Some(entries) => serializer.collect_seq(entries.into_iter().map(|(_, pair)| pair)),
+        None => serializer.collect_seq(store.iter().map(|entry| (entry.id, entry.value))),
+    }
 }
 
-/// Reads a store, dropping zeros and following redirects.
+/// Reads a store, dropping zeros and following redirects and histories.
 pub fn deserialize<'de, C: Context, D: Deserializer<'de>>(deserializer: D) -> Result<Store, D::Error> {
     let readable = deserializer.is_human_readable();
     let entries = Entries::<C> { readable, written: Builder::default(), context: PhantomData };
     let store = if readable { deserializer.deserialize_any(entries) } else { deserializer.deserialize_seq(entries) }?;
-    Ok(C::registry().read(|view| followed(view, &store)).unwrap_or(store))
+    Ok(C::registry().read(|view| loaded(view, &store)).unwrap_or(store))
 }
 
 struct Entries<C> {
@@ -39,7 +41,7 @@ impl<C: Context> Entries<C> {
     fn add<E: de::Error>(&mut self, id: u64, value: u64) -> Result<(), E> {
         let ordinal = C::registry().read(|view| view.ordinal(id));
         if id != 0 && !self.written.push_new(Entry { id, value, ordinal }) {
-            let name = C::registry().read(|view| view.show(view.follow(id)));
+            let name = C::registry().read(|view| view.show(view.load(id)));
             return Err(E::custom(format_args!("`{name}` is written twice in one collection; keep one")));
         }
         Ok(())
@@ -93,9 +95,11 @@ impl<'de, C: Context> Visitor<'de> for Item<C> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(u64, u64), A::Error> {
         let Written::<C>(id, ..) = pair.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        let value = match self.0 && C::registry().read(|view| view.value_type(view.follow(id))) == ValueType::Tag {
+        let value = match self.0 && C::registry().read(|view| view.saved_type(id)) == ValueType::Tag {
             true => match pair.next_element()? {
-                Some(Written::<C>(value, true, _)) => check_family::<C, A::Error>(id, value).map(|()| Some(value))?,
+                Some(Written::<C>(value, true, _)) => {
+                    Some(check_saved_family::<C, A::Error>(C::registry().read(|view| view.load(id)), value)?)
+                }
                 value => value.map(|value| value.0),
             },
             false => pair.next_element()?,

@@ -40,8 +40,13 @@ impl<C: Context> Serialize for Condition<C> {
 
 impl<'de, C: Context> Deserialize<'de> for Condition<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let condition = Self::deserialize(deserializer)?;
+        let mut condition = Self::deserialize(deserializer)?;
         let needs_a_tag = matches!(condition.comparison, Comparison::Is | Comparison::IsNot);
+        if needs_a_tag {
+            condition.value.use_family();
+        } else if !condition.exact && matches!(condition.comparison, Comparison::Exists | Comparison::NotExists) {
+            condition.tag.0 = condition.tag.2;
+        }
         if condition.tag.is_written_by_hand()
             && needs_a_tag
             && !matches!(condition.value.operand, Node::Tag(Read::Itself, _))

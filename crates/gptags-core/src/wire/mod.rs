@@ -14,6 +14,7 @@ pub use form::by_name;
 use crate::error::ParseTagError;
 use crate::registry::{Registry, View};
 use form::is_by_name;
+use gptags_format::history::Meaning;
 use gptags_format::name;
 use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
 use serde::{Serialize, Serializer};
@@ -32,10 +33,13 @@ pub trait Context {
     fn registry() -> &'static Registry;
 }
 
-/// A tag. It follows redirects as it is read.
-pub struct Id<C>(pub u64, IsText, PhantomData<C>);
+/// A tag. It follows redirects and histories as it is read.
+pub struct Id<C>(pub u64, IsText, Family, PhantomData<C>);
 
-/// A tag as it was written, perhaps under an old id.
+/// What a tag that was read is as a family. It differs if the tag has become a parent since it was saved.
+type Family = u64;
+
+/// A tag as it was written, by its saved id.
 struct Written<C>(u64, IsText, PhantomData<C>);
 
 type IsText = bool;
@@ -43,7 +47,7 @@ type IsText = bool;
 impl<C> Id<C> {
     /// Wraps an id.
     pub fn new(id: u64) -> Self {
-        Self(id, false, PhantomData)
+        Self(id, false, id, PhantomData)
     }
 
     /// The ordinary form is saved with numbers, so text in it was written by a person.
@@ -56,8 +60,11 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The name, or the id in digits if there is none or it would read as an id once its mod is absent.
+/// The name, numbered if it has a history. Or the id in digits, if there is none or it would read as an id once its mod is absent.
 fn spell(view: View<'_>, id: u64) -> String {
+    if let Some(numbered) = view.history().saved_as(id) {
+        return numbered.text.to_owned();
+    }
     match view.name(id) {
         _ if id == 0 => String::new(),
         Some(name) if !is_digits(name) => name.to_owned(),
@@ -65,25 +72,35 @@ fn spell(view: View<'_>, id: u64) -> String {
     }
 }
 
-/// The id that a text stands for, before redirects: a known name first, else an id in digits.
+/// The saved id that a text stands for: a known name first, else an id in digits.
+///
+/// By name, a plain name is its oldest meaning, since old saves hold it. Otherwise a person wrote it, and means today's.
 fn read_tag<C: Context, E: de::Error>(text: &str) -> Result<u64, E> {
     let id = C::registry().read(|view| match text.parse() {
-        _ if view.find(text).is_some() => Ok(name::id(text)),
+        _ if !is_by_name() && view.history().load(name::id(text)).is_some() && !text.contains('#') => {
+            view.parse(text).map(|today| view.history().saved_id(today))
+        }
+        _ if view.find(text).is_some() || view.history().load(name::id(text)).is_some() => Ok(name::id(text)),
         Ok(id) if is_digits(text) => Ok(id),
         _ if is_by_name() && text.is_empty() => Ok(0),
-        _ if is_by_name() && name::validate(text).is_ok() => Ok(name::id(text)),
+        _ if is_by_name() && Meaning::parse(text).is_some() => Ok(name::id(text)),
         _ => view.parse(text),
     });
     id.map_err(|error: ParseTagError| E::custom(error))
 }
 
-/// Refuses a tag that a person wrote as the value of a `tag:Family` tag, unless it is in that family.
+/// Refuses a tag that a person wrote as the value of a `tag:Family` tag, unless it is in that family. Both are today's ids.
 fn check_family<C: Context, E: de::Error>(subject: u64, value: u64) -> Result<(), E> {
     let checked = C::registry().read(|view| {
-        let [subject, value] = [subject, value].map(|id| crate::rule::known(view, view.follow(id)));
+        let [subject, value] = [subject, value].map(|id| crate::rule::known(view, id));
         gptags_format::rule::check_value(subject, value)
     });
     checked.or_else(|message| if is_by_name() { Ok(()) } else { Err(E::custom(message)) })
+}
+
+/// As [`check_family`], for a value by its saved id.
+fn check_saved_family<C: Context, E: de::Error>(subject: u64, saved: u64) -> Result<u64, E> {
+    check_family::<C, E>(subject, C::registry().read(|view| view.load(saved))).map(|()| saved)
 }
 
 impl<C: Context> Serialize for Id<C> {
@@ -91,7 +108,7 @@ impl<C: Context> Serialize for Id<C> {
         if is_by_name() && serializer.is_human_readable() {
             serializer.serialize_str(&C::registry().read(|view| spell(view, self.0)))
         } else {
-            serializer.serialize_u64(self.0)
+            serializer.serialize_u64(C::registry().read(|view| view.history().saved_id(self.0)))
         }
     }
 }
@@ -99,7 +116,8 @@ impl<C: Context> Serialize for Id<C> {
 impl<'de, C: Context> Deserialize<'de> for Id<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Written::<C>(id, is_text, context) = Written::deserialize(deserializer)?;
-        Ok(Self(C::registry().read(|view| view.follow(id)), is_text, context))
+        let (tag, family) = C::registry().read(|view| view.load_both(id));
+        Ok(Self(tag, is_text, family, context))
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Value<C> {
     /// For an operation that has a formula or changes another scope: that scope, and the formula to use for the operand.
     /// It is saved here because binary formats have no room for another field.
     pub scoped_formula: Option<(u64, Rule)>,
+    /// What its tag is as a family.
+    family: u64,
     /// Its tag was written as a name, by a person.
     is_name: bool,
     /// And that name was not inside `{"tag": ..}`.
@@ -31,7 +33,7 @@ pub struct Value<C> {
 impl<C> Value<C> {
     /// Wraps an operand.
     pub fn new(operand: Node<Reference>) -> Self {
-        Self { operand, scoped_formula: None, is_name: false, is_bare: false, context: PhantomData }
+        Self { operand, scoped_formula: None, family: 0, is_name: false, is_bare: false, context: PhantomData }
     }
 
     /// Wraps the scope and the formula of an operation.
@@ -39,8 +41,16 @@ impl<C> Value<C> {
         Self { scoped_formula: Some((scope, formula)), ..Self::default() }
     }
 
+    /// Takes a tag that was read to mean its family.
+    pub(super) fn use_family(&mut self) {
+        if let Node::Tag(Read::Itself, tag) = &mut self.operand {
+            tag.id = self.family;
+        }
+    }
+
     fn tag(read: Read, tag: Id<C>) -> Self {
         Self {
+            family: tag.2,
             is_name: tag.is_written_by_hand(),
             ..Self::new(Node::Tag(read, Reference { scope: OWN_SCOPE, id: tag.0 }))
         }

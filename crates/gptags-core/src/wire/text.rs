@@ -39,14 +39,15 @@ impl<C, const FORM: u8> Default for Text<C, FORM> {
 
 /// Parses a rule that is being loaded. Only a format that people can read may have been written by one.
 pub(super) fn parse<C: Context, E: de::Error>(text: &str, form: Form, is_readable: bool) -> Result<Rule, E> {
-    let origin = if is_readable && !is_by_name() { Origin::Person } else { Origin::Save };
+    let origin = if is_readable && !is_by_name() { Origin::DataFile } else { Origin::Save };
     // Formats add the line and column after a message, so it must not end in the middle of the excerpt.
     rule::parse(C::registry(), text, form, origin).map_err(|error| E::custom(format_args!("{error}\n  in the text")))
 }
 
 impl<C: Context, const FORM: u8> Serialize for Text<C, FORM> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let text = C::registry().read(|view| rule::to_text(view, self.0.nodes()));
+        let is_named = is_by_name() && serializer.is_human_readable();
+        let text = C::registry().read(|view| rule::to_saved_text(view, self.0.nodes(), is_named));
         // A program can join more than text may hold. Better to fail now than when the save is loaded.
         gptags_format::rule::parse(&text, Self::FORM).map_err(|error| ser::Error::custom(error.message))?;
         serializer.serialize_str(&text)

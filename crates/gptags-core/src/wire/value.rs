@@ -3,9 +3,10 @@
 //! People write it plainly, and the tag's type says what it means. `by_name` must not rely on that type, since the
 //! mod that declares it may be absent at the next load: it writes a text such as `"f32:12.5"`, which carries its own type.
 
-use super::{Context, EXACT_IN_A_DOUBLE, JSON_NUMBER, check_family, read_tag, spell};
+use super::{Context, EXACT_IN_A_DOUBLE, JSON_NUMBER, check_saved_family, read_tag, spell};
 use crate::number::{self, Number};
 use crate::registry::View;
+use crate::store::Entry;
 use gptags_format::name::quoted;
 use gptags_format::value::ValueType;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Unexpected, Visitor};
@@ -20,13 +21,22 @@ pub(super) enum Saved {
 }
 
 impl Saved {
-    pub(super) fn new(view: View<'_>, id: u64, bits: u64) -> Self {
+    /// The key and the value for an entry, given the id and the value that the ordinary form has for it.
+    pub(super) fn named(view: View<'_>, entry: Entry, (saved_id, saved_value): (u64, u64)) -> (String, Self) {
+        // Its mod came after it was loaded, so its name and its type are of a later meaning.
+        if !view.history().is_empty() && view.is_as_saved(entry) && view.is_live(entry.id) {
+            return (saved_id.to_string(), Self::Text(format!("raw:{saved_value}")));
+        }
+        (spell(view, entry.id), Self::new(view, entry.id, entry.value, saved_value))
+    }
+
+    fn new(view: View<'_>, id: u64, bits: u64, saved_bits: u64) -> Self {
         let ty = view.value_type(id);
         // The digits of a nameless id could be the name of another tag.
         let is_nameless = ty == ValueType::Tag && view.name(bits).is_none();
         match ty {
             _ if !view.is_live(id) || is_nameless || Number::read(ty, bits).bits(ty) != Some(bits) => {
-                Self::Text(format!("raw:{bits}"))
+                Self::Text(format!("raw:{saved_bits}"))
             }
             ValueType::U64 if bits <= EXACT_IN_A_DOUBLE => Self::Plain(bits),
             ValueType::Bool => Self::True,
@@ -57,8 +67,8 @@ pub(super) struct ValueOf<C> {
 impl<C: Context> ValueOf<C> {
     pub(super) fn new(written: u64) -> Self {
         C::registry().read(|view| {
-            let id = view.follow(written);
-            Self { id, ty: view.value_type(id), is_registered: view.is_live(id), context: PhantomData }
+            let id = view.load(written);
+            Self { id, ty: view.saved_type(written), is_registered: view.is_live(id), context: PhantomData }
         })
     }
 
@@ -133,9 +143,7 @@ impl<'de, C: Context> Visitor<'de> for ValueOf<C> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
         let Some((prefix, rest)) = text.split_once(':') else {
             return match self.ty {
-                ValueType::Tag => {
-                    read_tag::<C, E>(text).and_then(|value| check_family::<C, E>(self.id, value).map(|()| value))
-                }
+                ValueType::Tag => check_saved_family::<C, E>(self.id, read_tag::<C, E>(text)?),
                 ty => parse_number(ty, text).ok_or_else(|| self.misfit(&quoted(text))),
             };
         };

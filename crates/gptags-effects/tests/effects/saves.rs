@@ -106,6 +106,38 @@ fn a_set_follows_a_rename_when_it_is_loaded_and_in_memory() {
 }
 
 #[test]
+fn a_set_loads_converted_after_a_retype_a_split_and_a_reused_name() {
+    let _registry = isolated();
+    let burning = |name: &str, poison: &str| {
+        let mut hero = set(json!({ "M.Heat": 5, "N.F32": 50 }));
+        let curse = effect(json!({
+            "tag": name, "grants": [poison], "modifiers": ["M.Heat *= 2", format!("N.F64 += source:M.Heat + {poison}")],
+            "period": 1, "each_period": format!("N.F32 -= source:M.Heat; add {poison}"), "active_while": "not M.Ward"
+        }));
+        hero.apply(&curse, 1, &tags(json!({ "M.Heat": 3 }))).unwrap();
+        hero.advance(seconds(1.5));
+        hero
+    };
+    let before = json!({ "tags": ["M.Curse", "M.Heat", "M.Poison", "M.Ward"], "types": { "M.Heat": "i32" } });
+    let after = json!({
+        "tags": ["M.Curse", "M.Hex", "M.Heat", "M.Poison.Weak", "M.Ward.Old"], "types": { "M.Heat": "f32" },
+        "history": {
+            "M.Curse": [{ "became": "M.Hex" }], "M.Heat": [{ "type": "i32" }],
+            "M.Poison": [{ "became": "M.Poison.Weak" }], "M.Ward": [{ "became": "M.Ward.Old" }]
+        }
+    });
+    set_source("mod", before);
+    let loaded = reloaded(&burning("M.Curse", "M.Poison"), || set_source("mod", after));
+    let expected = burning("M.Hex", "M.Poison.Weak");
+    assert_eq!((number(&expected, "M.Heat"), number(&expected, "N.F32")), (10.0, 47.0));
+    for set in loaded.iter().chain(&reloaded(&expected, || {})) {
+        assert_eq!((set, set.tags()), (&expected, expected.tags()));
+    }
+    let today = burning("M.Curse", "M.Poison");
+    assert!(reloaded(&today, || {}).iter().all(|set| *set == today));
+}
+
+#[test]
 fn a_set_that_is_loaded_and_saved_without_its_mod_loses_nothing() {
     let _registry = isolated();
     install("Mod", json!({}));

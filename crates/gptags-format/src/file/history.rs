@@ -44,9 +44,9 @@ impl Reader<'_> {
                 _ => self.expect_in_history(key, None, r#""type", "became" or "drop", each written once"#)?,
             }
         }
-        let is_whole = entry.value_type.is_some() || entry.became.is_some() && !entry.drops;
+        let is_whole = entry.value_type.is_some() || entry.became.is_some();
         let entry = is_whole.then(|| Spanned { value: entry, span: item.span() });
-        self.expect_in_history(item, entry, r#"an entry with a "type", or with "became" alone"#)
+        self.expect_in_history(item, entry, r#"an entry with "type" or "became""#)
     }
 
     fn expect_in_history<T>(&mut self, value: Value<'_>, read: Option<T>, expected: &str) -> Option<T> {

@@ -1,6 +1,6 @@
 //! What each change to a tag must add to the histories, so that every save keeps its meaning.
 //!
-//! Each function takes the vocabulary as it is before the change.
+//! `before` is the vocabulary as it is before the change.
 
 use super::resolve::{Resolver, Subject};
 use super::{Earlier, Histories, Meaning, converts};
@@ -13,16 +13,15 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Entries to append, in this order, each to the history of its name.
 pub type Entries = Vec<(String, Earlier)>;
 
-/// The entry for a tag that gets a new type, or `None` if it has that type already.
-pub fn retype(before: &Vocabulary, tag: &str, new: ValueType) -> Option<Earlier> {
-    let old = before.value_type(tag);
+/// The entry for a change of type, or `None` if the types are the same.
+pub fn retype(old: ValueType, new: ValueType) -> Option<Earlier> {
     (old != new).then(|| Earlier { value_type: Some(old), became: None, drops: !converts(old, new) })
 }
 
 /// The entry for a tag whose saved values go to `child`. A child that is new must get the tag's type.
 pub fn split(before: &Vocabulary, tag: &str, child: &str) -> Earlier {
     let became = before.current(child);
-    match before.find(child).and_then(|_| retype(before, tag, before.value_type(child))) {
+    match before.find(child).and_then(|_| retype(before.value_type(tag), before.value_type(child))) {
         Some(retyped) => Earlier { became: Some(became), ..retyped },
         None => Earlier::became(became),
     }
@@ -39,13 +38,13 @@ pub struct Reuse {
     pub added_redirects: Vec<(String, String)>,
 }
 
-/// Frees an old name. It changes nothing for a name that no redirect covers.
-pub fn reuse(before: &Vocabulary, name: &str) -> Reuse {
+/// Frees some old names. It changes nothing for a name that no redirect covers.
+pub fn reuse(before: &Vocabulary, names: &[&str]) -> Reuse {
     let mut redirects = before.redirects.clone();
-    let removed_redirects: Vec<String> =
-        name::lineage(name).filter_map(|old| Some(redirects.remove_entry(old)?.0)).collect();
+    let freed = BTreeSet::from_iter(names.iter().flat_map(|name| name::lineage(name)));
+    let removed_redirects = Vec::from_iter(freed.iter().filter_map(|old| Some(redirects.remove_entry(*old)?.0)));
     let mut olds = Vec::from_iter(before.old_names.iter().map(|old| old.name.as_str()));
-    olds.retain(|old| removed_redirects.iter().any(|top| name::is_under(old, top)) && !name::is_within(name, old));
+    olds.retain(|old| removed_redirects.iter().any(|top| name::is_under(old, top)) && !freed.contains(old));
     // Parents first, since the redirect of a parent mostly covers its children too.
     olds.sort_unstable();
     let mut added_redirects = Vec::new();

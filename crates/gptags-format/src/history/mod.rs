@@ -12,13 +12,15 @@
 //! i32              f32                   f32              f64, today's tag
 //! ```
 //!
-//! A plain name in a redirect or an entry is always its oldest meaning. So nothing that is written ever has to change,
-//! and histories only grow.
+//! A plain name in a redirect or an entry is always its oldest meaning. So histories only grow, and an entry changes only
+//! when the tag that it leads to is retired.
 
 pub mod edit;
+mod loader;
 mod resolve;
 pub mod table;
 
+pub use loader::{Destination, Loader};
 pub use resolve::{DeadEnd, Outcome, Resolver};
 
 use crate::name;
@@ -87,6 +89,16 @@ impl Earlier {
     /// The entry of a meaning that became another.
     pub fn became(successor: Meaning) -> Self {
         Self { value_type: None, became: Some(successor), drops: false }
+    }
+
+    /// The entry of a meaning that became a tag which has since been removed.
+    pub fn retired(successor: Meaning) -> Self {
+        Self { drops: true, ..Self::became(successor) }
+    }
+
+    /// Whether it is [retired](Self::retired), and so need not lead to a tag.
+    pub fn is_retired(&self) -> bool {
+        self.drops && self.value_type.is_none()
     }
 
     /// What it became, unless that is a child of `name`: a tag that became a parent is still the same family.

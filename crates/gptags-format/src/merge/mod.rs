@@ -201,7 +201,11 @@ impl<'a> Merger<'a> {
             if self.has(&old.value) {
                 let mut error = validity::redirected_tag(&old.value);
                 if let Some(listing) = self.listing(&old.value) {
-                    error.help = format!("rename the tag in {listing}, or remove the redirect");
+                    error.help = format!(
+                        "rename the tag in {listing}; or, to use the name again, remove it there and run \
+                         `cargo gptags add {} --reuse`",
+                        old.value
+                    );
                 }
                 self.report(Origin(file, &old.span), error);
             } else {

@@ -6,6 +6,7 @@ use super::lex::{self, KEYWORDS, Kind, Result, Token, past_limit, syntax};
 use super::operators::{self, ASSIGNMENTS};
 use super::{Mention, Node, Operator, Read, Spelling, Word};
 use crate::diagnostic::Diagnostic;
+use crate::history::Meaning;
 use crate::name::{self, quoted};
 use crate::{limits, suggest};
 
@@ -202,7 +203,10 @@ impl<'a> Parser<'a> {
                 syntax(span, format!("expected a tag, found a call of {}", quoted(text)))
             }
             Kind::Name | Kind::Quoted => {
-                name::check(text).or_else(|error| syntax(span.clone(), error.message))?;
+                // A save may hold a numbered meaning, such as `"Task.Fetch#1"`.
+                if Meaning::parse(text).is_none() {
+                    name::check(text).or_else(|error| syntax(span.clone(), error.message))?;
+                }
                 self.skip(1);
                 Ok(Word { spelling: Spelling::Name(text), span })
             }

@@ -16,9 +16,9 @@ pub trait Spell<'v> {
     fn scope(&self, id: u64) -> Option<&'v str>;
 }
 
-/// Writes a name, in quotes if it would read as a keyword or a number.
+/// Writes a name, in quotes if it would read as a keyword or a number, or is a numbered meaning.
 pub fn write_name(out: &mut dyn Write, name: &str) -> fmt::Result {
-    if is_plain_word(name) { out.write_str(name) } else { write!(out, "\"{name}\"") }
+    if is_plain_word(name) && !name.contains('#') { out.write_str(name) } else { write!(out, "\"{name}\"") }
 }
 
 /// The text of a rule, or of any whole part of one.

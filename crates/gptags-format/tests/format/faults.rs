@@ -170,6 +170,10 @@ fn later_fields_of_another_shape_only_warn() {
         r#""meta": {"A": {"size": 2}, "no name": {}}"#,
         r#""meta": {"B": {"icon": "b.png"}}"#,
         r#""meta": {"A": {"icon": "a.png", "icon": "b.png"}}"#,
+        r#""history": ["made by Ann", "tidied"]"#,
+        r#""history": {"v1": "first", "2024-05": []}"#,
+        r#""history": {"A": [{"type": "i32"}, {"type": "added"}]}"#,
+        r#""history": {"A": [{"became": "B#0"}], "B": [{"by": "Ann"}], "C": [{}], "D": [{"drop": true}]}"#,
     ]
     .map(|field| file(&format!(r#""tags": ["A"], {field}"#)));
     for text in &fields {
@@ -178,4 +182,45 @@ fn later_fields_of_another_shape_only_warn() {
         assert_eq!(project.vocabulary, merged(&[file(r#""tags": ["A"]"#)]).vocabulary);
     }
     assert_snapshot!(report(fields.map(|text| vec![text])));
+}
+
+#[test]
+fn histories() {
+    let history = |fields: &str| file(&format!(r#""tags": ["A", "B", "C"], {fields}"#));
+    let too_many = [r#"{"type": "i32"}, {"type": "f32"}"#; 128].join(",");
+    let projects = [
+        r#""history": {"A": [{"became": "A"}]}"#,
+        r#""history": {"A": [{"became": "Old"}]}, "redirects": {"Old": "A"}"#,
+        r#""history": {"A": [{"became": "Bee"}]}"#,
+        r#""history": {"A": [{"became": "B#1"}]}"#,
+        r#""history": {"Gone": [{"type": "i32"}]}"#,
+        r#""history": {"Old": [{"became": "A"}]}, "redirects": {"Old": "B"}"#,
+        r#""history": {"A": [{"became": "B"}]}, "redirects": {"A": "B"}"#,
+        r#""history": {"A": [{"type": "tag"}]}, "types": {"A": "f32"}"#,
+        r#""history": {"A": [{"type": "i32", "became": "B"}]}, "types": {"B": "tag"}"#,
+        &format!(r#""history": {{"A": [{too_many}]}}"#),
+    ]
+    .map(|fields| vec![history(fields)]);
+    let twice = ["i32", "i64"].map(|ty| history(&format!(r#""history": {{"A": [{{"type": "{ty}"}}]}}"#)));
+    let projects = Vec::from_iter(projects.into_iter().chain([twice.to_vec()]));
+    assert!(projects.iter().all(|files| merged(files).diagnostics.iter().all(|found| found.is_error())));
+    assert_snapshot!(report(projects));
+}
+
+#[test]
+fn the_lock_holds_a_history() {
+    let lock = Lock::parse(include_bytes!("fixtures/v2.lock"));
+    let edits = [
+        (r#""Player.Class": [{ "type": "u64", "drop": true }],"#, ""),
+        (r#"{ "type": "i32" }"#, r#"{ "type": "i64" }"#),
+        (r#""became": "Debuff.Poison.Weak""#, r#""became": "Debuff.Poison.Strong""#),
+        (r#""Task.Fetch": [{ "became": "Task.Deliver" }],"#, ""),
+        (r#""Stat.Strength": "f32""#, r#""Stat.Strength": "f64""#),
+    ];
+    let refusals = edits.map(|(from, to)| {
+        let edited = merged(&[include_str!("fixtures/v2.gptags").replace(from, to)]);
+        assert_eq!(edited.diagnostics, []);
+        lines(&lock.check(&edited.vocabulary))
+    });
+    assert_snapshot!(refusals.join("\n"));
 }

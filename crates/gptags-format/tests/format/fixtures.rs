@@ -2,7 +2,9 @@
 
 use crate::{merged, seeded};
 use gptags_format::file::TagFile;
+use gptags_format::history::Meaning;
 use gptags_format::lock::{self, Lock};
+use gptags_format::tagbin;
 use gptags_format::text::Encoding;
 use gptags_format::value::ValueType;
 use proptest::prelude::*;
@@ -51,6 +53,40 @@ fn a_lock_is_read_and_written_back_the_same() {
         let shipped = BTreeMap::from_iter(lock.entries.into_iter().map(|(tag, ty)| (tag.value, ty)));
         assert_eq!(lock::render(&shipped), LOCK.replace('\r', ""));
     }
+}
+
+#[test]
+fn the_files_of_version_2_are_read_and_written_back_the_same() {
+    const TAGBIN: &[u8] = include_bytes!("fixtures/v2.tagbin");
+    const LOCK: &str = include_str!("fixtures/v2.lock");
+    let from_tagbin = tagbin::read(TAGBIN).unwrap();
+    for (gptags, lock) in as_saved(include_str!("fixtures/v2.gptags")).into_iter().zip(as_saved(LOCK)) {
+        let (project, lock) = (merged(&[gptags]), Lock::parse(&lock));
+        let vocabulary = &project.vocabulary;
+        assert_eq!([project.diagnostics, lock.check(vocabulary), lock.diagnostics].concat(), []);
+        assert_eq!(lock::render(&lock::needed(vocabulary)), LOCK.replace('\r', ""));
+        assert_eq!(tagbin::write(vocabulary).unwrap(), TAGBIN);
+        assert_eq!((vocabulary, &vocabulary.meta), (&from_tagbin, &from_tagbin.meta));
+    }
+    assert_eq!(from_tagbin.fingerprint(), 11357327179516280311);
+    assert_eq!(
+        (&*from_tagbin.families["Player.Class"], &*from_tagbin.meta["Classes.Mage"]["label"]),
+        ("Classes", "Sorcière")
+    );
+    assert!(from_tagbin.scopes.iter().eq(["caster", "target"]));
+    let might = from_tagbin.load(&Meaning::new("Stat.Might", 0)).unwrap();
+    assert_eq!((&*might.tag, &*might.types), ("Stat.Strength", &[ValueType::I64, ValueType::F32][..]));
+    for at in 0..TAGBIN.len() {
+        let damaged = [&TAGBIN[..at], &[TAGBIN[at] ^ 1], &TAGBIN[at + 1..]].concat();
+        assert!(tagbin::read(&damaged).is_err(), "byte {at}");
+    }
+}
+
+#[test]
+fn a_comment_in_a_lock_may_still_touch_the_name() {
+    let lock = Lock::parse(b"A#1\nB#1st of many\nC i32#2 f32\nD#1 f32 #3 i32\nE u64 # became F#1");
+    let entries = lock.entries.iter().map(|entry| format!("{} {}", entry.0.value, lock.shipped(entry)));
+    assert_eq!(Vec::from_iter(entries), ["A u64", "B u64", "C i32", "D#1 f32", "E u64"]);
 }
 
 #[test]

@@ -94,7 +94,10 @@ fn a_contradiction_is_refused_by_name_and_changes_nothing() {
     let renamed = json!({ "tags": ["Pet.Bird"], "redirects": { "Pet.Owl": "Pet.Bird" } });
     let of_family = |family| json!({ "tags": ["Pet.Owl"], "types": { "Pet.Owl": format!("tag:{family}") } });
     let both = json!({ "tags": ["Pet.Bird", "Pet.Owl"] });
+    let split = json!({ "tags": ["Pet.Owl.Barn"], "history": { "Pet.Owl": [{ "became": "Pet.Owl.Barn" }] } });
     for (server_mod, client_mod, expected) in [
+        (split.clone(), owl("u64"), "`Pet.Owl` has been retyped, split or reused on one side only"),
+        (owl("u64"), split, "`Pet.Owl` has been retyped, split or reused on one side only"),
         (owl("f32"), owl("i32"), "`Pet.Owl` has the type f32 on the server, but i32 here"),
         (both.clone(), owl("f32"), "`Pet.Owl` has the type u64 on the server, but f32 here"),
         (of_family("Pet"), of_family("Status"), "`Pet.Owl` has two types"),

@@ -190,8 +190,22 @@ impl TagCollection {
         self.0.replace(registry(), other.store().clone());
     }
 
+    /// The ids and raw values to write in a save that does not use serde, by ascending id.
+    pub fn to_saved(&self) -> Vec<(u64, u64)> {
+        let entries = registry().read(|view| gptags_core::collection::saved(view, self.store()));
+        entries.into_iter().map(|(_, pair)| pair).collect()
+    }
+
+    /// Loads what [`to_saved`](Self::to_saved) gave in any release, as serde does. Of two pairs with one id, the later
+    /// counts.
+    pub fn from_saved(pairs: impl IntoIterator<Item = (u64, u64)>) -> Self {
+        let saved = Self::from_iter(pairs.into_iter().map(|(id, value)| (Tag(id), value)));
+        registry().read(|view| gptags_core::collection::loaded(view, saved.store())).map_or(saved, Self::from_store)
+    }
+
     /// Moves values from old ids to the tags that redirects lead to, as loading does, and then
-    /// [`refresh`](Self::refresh)es. Call it after a hot reload that may have renamed a tag.
+    /// [`refresh`](Self::refresh)es. Call it after a hot reload that may have renamed a tag, and after adding a mod
+    /// whose tags were loaded before it. Their histories are applied then.
     #[inline]
     pub fn follow_redirects(&mut self) {
         self.0.follow_redirects(registry());

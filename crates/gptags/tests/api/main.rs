@@ -4,6 +4,7 @@ mod collections;
 mod diff;
 mod facts;
 mod fixtures;
+mod history;
 mod index;
 mod memory;
 mod queries;

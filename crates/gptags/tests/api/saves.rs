@@ -312,3 +312,32 @@ fn decimals_load_when_serde_json_keeps_arbitrary_precision() {
     assert_eq!(json::<Operand>(half), Operand::Decimal(0.5));
     assert_eq!(json::<TagCollection>(&format!(r#"{{"Stat.Health": {half}}}"#)).get(key!("Stat.Health")), 0.5);
 }
+
+#[test]
+fn in_a_binary_format_a_flattened_query_on_an_absent_mod_needs_by_name() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Flattened<T> {
+        #[serde(flatten)]
+        it: T,
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Ordinary {
+        query: TagQuery,
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Named {
+        #[serde(with = "gptags::by_name")]
+        query: TagQuery,
+    }
+    let with_mod = fresh();
+    registry::register("Pet.Owl").unwrap();
+    let (query, mut cbor): (TagQuery, _) = ("Pet.Owl".parse().unwrap(), Vec::new());
+    ciborium::into_writer(&Flattened { it: Named { query: query.clone() } }, &mut cbor).unwrap();
+    drop(with_mod);
+
+    let _without_mod = fresh();
+    assert_eq!(ciborium::from_reader::<Ordinary, _>(&cbor[..]).unwrap().query, query);
+    assert_eq!(ciborium::from_reader::<Flattened<Named>, _>(&cbor[..]).unwrap().it.query, query);
+    let refusal = ciborium::from_reader::<Flattened<Ordinary>, _>(&cbor[..]).unwrap_err();
+    assert!(refusal.to_string().contains("unknown tag `Pet.Owl`"), "{refusal}");
+}
