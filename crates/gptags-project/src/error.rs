@@ -15,12 +15,15 @@ pub enum ErrorKind {
     NotFound,
     /// The tag or file exists already. For a rename, [`RenameOptions::merge`](crate::RenameOptions::merge) goes ahead.
     Exists,
-    /// The name is an old name, which a redirect keeps for another tag.
+    /// The name is an old name, which a redirect keeps for another tag. For a new tag,
+    /// [`NewTag::reuse`](crate::NewTag::reuse) goes ahead.
     OldName,
     /// The tag is in the lock. For a removal, [`RemoveOptions::force`](crate::RemoveOptions::force) goes ahead.
     Shipped,
     /// A tag would move to a file that gives it another comment. A [`CommentChoice`](crate::CommentChoice) goes ahead.
     CommentsDiffer,
+    /// Saved values would mean nothing in the new type. The option `drop_values` goes ahead.
+    DropsValues,
     /// A file that is needed has an error.
     Broken,
     /// The build would find a new error afterwards.

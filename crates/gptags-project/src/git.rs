@@ -10,6 +10,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 const ATTRIBUTES: &str = ".gitattributes";
+const LINK_MODE: &str = "120000";
 const DRIVER_KEY: &str = "merge.gptags.driver";
 const DRIVER: &str = "cargo-gptags merge-driver %O %A %B %P";
 
@@ -91,6 +92,39 @@ pub fn set_up_merge_driver(root: &Path, dry_run: bool) -> Result<bool, Error> {
         git(root, &["config", "--local", DRIVER_KEY, DRIVER])?;
     }
     Ok(is_needed)
+}
+
+/// The `wanted` files under a folder as they were at a revision, by their paths from it. Submodules that are checked out
+/// count too.
+pub(crate) fn files_at(
+    folder: &Path,
+    revision: &str,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let tree = git(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")]);
+    let tree = tree.map_err(|error| match is_repository(folder) {
+        true => {
+            Error::new(ErrorKind::NotFound, format!("git has no revision `{revision}`"), "fetch it, or name another")
+        }
+        false => error,
+    })?;
+    let listing = git(folder, &["ls-tree", "-r", "-z", String::from_utf8_lossy(&tree).trim()])?;
+    let mut files = Vec::new();
+    for line in String::from_utf8_lossy(&listing).split('\0') {
+        let Some((about, path)) = line.split_once('\t') else { continue };
+        match Vec::from_iter(about.split(' '))[..] {
+            // A link holds only a path. The file that it leads to is listed too, if it is in the project.
+            [mode, "blob", id] if mode != LINK_MODE && wanted(path) => {
+                files.push((path.to_owned(), git(folder, &["cat-file", "blob", id])?));
+            }
+            [_, "commit", id] if folder.join(path).join(".git").exists() => {
+                let inner = files_at(&folder.join(path), id, &|inner| wanted(&format!("{path}/{inner}")))?;
+                files.extend(inner.into_iter().map(|(inner, bytes)| (format!("{path}/{inner}"), bytes)));
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
 }
 
 /// Merges three files line by line into `ours`, as git does without a driver. Returns whether there was no conflict.

@@ -9,17 +9,22 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 #[derive(Debug)]
 pub struct Decoder<'a> {
     /// Today's name, and the old name if the id is that one's.
-    names: HashMap<u64, (&'a str, Option<&'a str>)>,
-    renamed: BTreeMap<&'a str, &'a str>,
+    names: HashMap<u64, (&'a str, Option<String>)>,
+    renamed: BTreeMap<String, &'a str>,
 }
 
 impl<'a> Decoder<'a> {
-    /// Knows all tags of a project, drafts too, and their old names.
+    /// Knows all tags of a project, drafts too, and their old names and earlier meanings. An id is taken as a save's, so
+    /// that of a name which was split or reused shows what it loads as.
     pub fn new(workspace: &'a Workspace) -> Self {
         let built = workspace.vocabulary();
         let live = workspace.tags().iter().map(|tag| (tag.id(), (tag.name, None)));
-        let old = built.old_names.iter().map(|old| (old.id, (built.name(old.target), Some(old.name.as_str()))));
-        Self { names: live.chain(old).collect(), renamed: BTreeMap::new() }
+        let old = built.old_names.iter().map(|old| (old.id, (built.name(old.target), Some(old.name.clone()))));
+        let saved = built.saved_meanings().into_iter().filter_map(|(meaning, outcome)| {
+            let tag = built.name(built.find(&outcome.tag)?);
+            Some((meaning.id(), (tag, (meaning.name != tag).then(|| meaning.to_string()))))
+        });
+        Self { names: live.chain(old).chain(saved).collect(), renamed: BTreeMap::new() }
     }
 
     /// The id that a word spells, if it is a number.
@@ -32,13 +37,13 @@ impl<'a> Decoder<'a> {
 
     /// Today's name for an id.
     pub fn name(&mut self, id: u64) -> Option<&'a str> {
-        let &(name, old) = self.names.get(&id)?;
-        self.renamed.extend(old.map(|old| (old, name)));
+        let &(name, ref old) = self.names.get(&id)?;
+        self.renamed.extend(old.clone().map(|old| (old, name)));
         Some(name)
     }
 
     /// The old names whose ids were met so far, each with today's name.
-    pub fn renamed(&self) -> &BTreeMap<&'a str, &'a str> {
+    pub fn renamed(&self) -> &BTreeMap<String, &'a str> {
         &self.renamed
     }
 

@@ -85,6 +85,12 @@ impl Plan {
         self.notes.iter().filter(|note| note.kind == Kind::StillUsed)
     }
 
+    /// The [`notes`](Self::notes) on uses that still work but may mean something else, after a tag is retyped or split
+    /// or a name is reused. A person must look at each.
+    pub fn to_review(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.notes.iter().filter(|note| note.kind == Kind::Meaning)
+    }
+
     /// A unified diff of all files.
     pub fn diff(&self) -> String {
         self.changes.iter().map(Change::diff).collect()

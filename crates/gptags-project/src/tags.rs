@@ -2,6 +2,7 @@
 
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
+use gptags_format::history::{Earlier, Loader, Meaning};
 use gptags_format::lock::Lock;
 use gptags_format::merge;
 use gptags_format::notes::Notes;
@@ -32,7 +33,7 @@ pub struct Facts {
     pub files: Vec<usize>,
     /// False if only drafts have it.
     pub registered: bool,
-    /// Whether the lock has it, by this name or an old one.
+    /// Whether the lock has it, or an old name or earlier meaning that loads as it.
     pub shipped: bool,
     /// Every name that redirects lead to it, sorted.
     pub old_names: Vec<String>,
@@ -76,6 +77,11 @@ impl<'a> Tag<'a> {
     /// Its metadata, as keys and values in the order of the keys.
     pub fn meta(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.vocabulary().meta.get(self.name).into_iter().flatten().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// The earlier meanings of its name, oldest first.
+    pub fn history(self) -> &'a [Earlier] {
+        self.tags.built.history.get(self.name).map_or(&[], Vec::as_slice)
     }
 
     /// What the registered files say of a registered tag, and the drafts of any other.
@@ -139,8 +145,8 @@ impl Tags {
             tags.in_tree(old.target).into_iter().for_each(|index| facts[index].old_names.push(old.name.clone()));
         }
         facts.iter_mut().for_each(|facts| facts.old_names.sort_unstable());
-        let locked = lock.iter().flat_map(|lock| &lock.entries);
-        for index in locked.filter_map(|(tag, _)| tags.in_tree(tags.built.resolve(&tag.value)?)) {
+        let (locked, loader) = (lock.iter().flat_map(|lock| &lock.entries), Loader::new(&tags.built));
+        for index in locked.filter_map(|(saved, _)| tags.in_tree(loader.load(&Meaning::parse(&saved.value)?)?.tag)) {
             facts[index].shipped = true;
         }
         tags.facts = facts;

@@ -19,6 +19,9 @@ pub struct Args {
     /// The type of their values
     #[arg(long = "type", short = 't', value_name = "TYPE", value_parser = value_type())]
     value_type: Option<ValueType>,
+    /// Allow an old name of another tag; old saves that hold it still load as that other tag
+    #[arg(long)]
+    reuse: bool,
     #[command(flatten)]
     writing: Writing,
 }
@@ -34,7 +37,7 @@ impl Args {
         let file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
         let mut tags: Vec<NewTag> = self.tags.into_iter().map(NewTag::new).collect();
         for tag in &mut tags {
-            (tag.comment, tag.value_type) = (self.comment.clone(), self.value_type);
+            (tag.comment, tag.value_type, tag.reuse) = (self.comment.clone(), self.value_type, self.reuse);
         }
         context.carry_out(&workspace.add(&tags, file.as_deref())?, &self.writing)
     }

@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod completions;
 mod decode;
+mod diff;
 mod edit;
 mod export;
 mod fmt;
@@ -16,8 +17,10 @@ mod lock;
 mod lsp;
 mod merge_driver;
 mod mv;
+mod retype;
 mod rm;
 mod schema;
+mod split;
 mod tree;
 mod unused;
 mod usages;
@@ -35,6 +38,8 @@ pub enum Command {
     Add(add::Args),
     Rm(rm::Args),
     Mv(mv::Args),
+    Retype(retype::Args),
+    Split(split::Args),
     Usages(usages::Args),
     Unused(unused::Args),
     Edit(edit::Args),
@@ -44,6 +49,7 @@ pub enum Command {
     Export(export::Args),
     Build(build::Args),
     Lock(lock::Args),
+    Diff(diff::Args),
     Id(id::Args),
     Decode(decode::Args),
     Fmt(fmt::Args),
@@ -61,6 +67,8 @@ impl Command {
             Self::Add(args) => args.run(context),
             Self::Rm(args) => args.run(context),
             Self::Mv(args) => args.run(context),
+            Self::Retype(args) => args.run(context),
+            Self::Split(args) => args.run(context),
             Self::Usages(args) => args.run(context),
             Self::Unused(args) => args.run(context),
             Self::Edit(args) => args.run(context),
@@ -70,6 +78,7 @@ impl Command {
             Self::Export(args) => args.run(context),
             Self::Build(args) => args.run(context),
             Self::Lock(args) => args.run(context),
+            Self::Diff(args) => args.run(context),
             Self::Id(args) => args.run(context),
             Self::Decode(args) => args.run(context),
             Self::Fmt(args) => args.run(context),

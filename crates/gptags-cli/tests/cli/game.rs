@@ -1,7 +1,7 @@
 //! What only a real build can judge.
 
 use crate::sandbox::BINARY;
-use gptags_tests::{Game, gptags_dependency, manifest};
+use gptags_tests::{Game, checkout, copy_folder, gptags_dependency, manifest};
 
 #[track_caller]
 fn gptags(game: &Game, line: &str) {
@@ -146,4 +146,66 @@ fn the_next_build_has_a_new_file() {
     game.write("../table.csv", "Tag\nFish\n");
     gptags(&game, "import ../table.csv --out unreal/fish.gptags");
     assert_eq!(game.run(), "3\n");
+}
+
+/// Prints what the first release's saves load as, and checks that each is the same after it is saved again.
+const LOADING: &str = r#"
+use gptags::{Operand, Tag, TagCollection, TagCondition, TagOperation, TagQuery, by_name, key, tag};
+
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Save {
+    tags: Vec<Tag>,
+    hero: TagCollection,
+    empty: TagCollection,
+    queries: Vec<TagQuery>,
+    operands: Vec<Operand>,
+    conditions: Vec<TagCondition>,
+    operations: Vec<TagOperation>,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct ByName {
+    #[serde(with = "by_name")]
+    save: Save,
+}
+
+fn main() {
+    let read = |name: &str| std::fs::read(format!("../files/{name}")).unwrap();
+    let save: Save = postcard::from_bytes(&read("save.postcard")).unwrap();
+    assert_eq!(save, serde_json::from_slice(&read("save.json")).unwrap());
+    assert_eq!(save, serde_json::from_slice::<ByName>(&read("save-by-name.json")).unwrap().save);
+
+    let mut hero = save.hero.clone();
+    let mood: f32 = hero.get(key!("Hero.Mood"));
+    println!("{mood:?} {} {}", save.tags[0], hero.value(save.tags[0]));
+    hero.add(tag!("Hex.Doze"));
+    let old_dozer: TagCollection = serde_json::from_str(&format!("[[{}, 2]]", tag!("Hex.Doze").id())).unwrap();
+    println!("{}", old_dozer.iter().next().unwrap().0);
+
+    let again = ByName { save: Save { hero, ..save } };
+    assert_eq!(again.save, postcard::from_bytes(&postcard::to_allocvec(&again.save).unwrap()).unwrap());
+    assert_eq!(again.save, serde_json::from_str::<ByName>(&serde_json::to_string(&again).unwrap()).unwrap().save);
+}
+"#;
+
+#[test]
+#[cfg_attr(wine, ignore = "runs cargo")]
+fn the_first_releases_saves_load_after_a_retype_a_split_and_a_reused_name() {
+    let (game, released) = (Game::new(), checkout().join("tests/released"));
+    copy_folder(&released.join("game"), game.root(), |_| true);
+    copy_folder(&released.join("files"), &game.path("../files"), |_| true);
+    let postcard = "postcard = { version = \"1\", default-features = false, features = [\"alloc\"] }\n";
+    game.write("Cargo.toml", game.read("Cargo.toml") + postcard);
+    for line in [
+        "init",
+        "retype Hero.Mood f32",
+        "split Hex.Sleep Hex.Sleep.Light Hex.Sleep.Deep",
+        "add Hex.Doze --reuse",
+        "lock",
+        "diff ../files/game.tagbin",
+    ] {
+        gptags(&game, line);
+    }
+    game.write("src/main.rs", LOADING);
+    assert_eq!(game.run(), "-4.0 Hex.Sleep.Light 1\nHex.Sleep.Light\n");
 }

@@ -5,6 +5,7 @@ mod check;
 mod edit;
 mod effects;
 mod game;
+mod history;
 mod import;
 mod import_project;
 mod loading;

@@ -26,6 +26,9 @@ pub struct NewTag {
     pub value_type: Option<ValueType>,
     /// The family that its value must be in. With one, its type is `tag`.
     pub family: Option<String>,
+    /// Allows an old name of another tag. Saves that hold it from before still load as that other tag, and the plan lists
+    /// the uses of the name [to review](Plan::to_review).
+    pub reuse: bool,
 }
 
 impl NewTag {
@@ -45,8 +48,13 @@ impl Workspace {
         let file = file.as_deref();
         let (mut comments, mut types) = (BTreeMap::new(), BTreeMap::new());
         let mut additions = BTreeMap::<&str, BTreeSet<&str>>::new();
+        tags.iter()
+            .try_for_each(|tag| if tag.reuse { Ok(name::check(&tag.name)?) } else { self.check_name(&tag.name) })?;
+        let reused = Vec::from_iter(tags.iter().filter(|tag| tag.reuse).map(|tag| tag.name.as_str()));
+        if !reused.is_empty() {
+            edit.free_old_names(&reused)?;
+        }
         for tag in tags {
-            self.check_name(&tag.name)?;
             let listings = self.tags().get(&tag.name).map_or(&[][..], |member| &member.facts.listings);
             let mut listed = listings.iter().map(|listing| &self.files()[listing.file]);
             let holder = listed.clone().find(|holder| file.map_or(holder.registered, |file| holder.path() == file));

@@ -42,7 +42,8 @@ impl Workspace {
         edit.finish(Effect::KeepsTags)
     }
 
-    /// Declares a tag's type, or with `None` removes the declaration. A shipped tag's type cannot change.
+    /// Declares a tag's type, or with `None` removes the declaration. Saves are not converted, so for a
+    /// tag that has shipped it is refused: use [`retype`](Self::retype).
     pub fn set_type(&self, tag: &str, value_type: Option<ValueType>) -> Result<Plan, Error> {
         self.set_types(&[tag], value_type)
     }

@@ -132,10 +132,17 @@ impl Edit<'_> {
             None => redirects.follow(name).unwrap_or_default(),
         };
 
+        // An old name that is redirected to a reused name means the tag that had that name then.
+        let built = workspace.vocabulary();
+        let affected = built.saved_meanings().into_iter().map(|(meaning, _)| meaning.name);
+        let through_history =
+            BTreeMap::from_iter(affected.filter_map(|old| built.resolve(&old).map(|tag| (old, built.name(tag)))));
+
         let mut fates = BTreeMap::<(&str, &'static str), BTreeMap<&str, Fate<'_>>>::new();
         for &file in &sources {
             for fact in facts(file) {
-                let mut tag = meaning(fact.tag);
+                let reused = through_history.get(fact.key).filter(|_| fact.field == REDIRECTS);
+                let mut tag = meaning(reused.map_or(fact.tag, |tag| tag));
                 if fact.field == HISTORY && workspace.tags().get(&tag).or(now.tags.get(&tag)).is_none() {
                     // The name itself is out of use, so its history belongs to the tag that it became.
                     let entries = file.history.iter().filter(|(name, _)| name.value == fact.key).flat_map(|it| &it.1);
@@ -167,7 +174,10 @@ impl Edit<'_> {
             let join = |stays: &mut Entry, comes: &Entry| join(field, stays, comes, workspace.tags().get(&comes.key));
             self.file(path)?.edit(field, |list| list.merge(entries, join));
         }
-        if moves_redirects {
+        let was_registered = |file: &TagFile| workspace.file(file.path()).is_ok_and(|before| before.registered);
+        let drafts_redirects =
+            now.files.iter().any(|it| !it.registered && !it.redirects.is_empty() && was_registered(it));
+        if moves_redirects || drafts_redirects {
             self.keep_old_names(&now)?;
         }
         self.carry_scopes(&now)

@@ -5,8 +5,8 @@ use super::open_file::newline;
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::lock::{self, Lock};
-use std::collections::{BTreeMap, HashSet};
+use gptags_format::lock::{self, Lock, Shipped};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Each line with its ending, and the tag on it.
 pub(crate) fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
@@ -46,24 +46,35 @@ pub(crate) fn with_lines(lock: &Lock, changes: &BTreeMap<&str, Option<&str>>) ->
     out
 }
 
+/// The lines that a lock lacks, and those that do not yet say what their meaning became.
+fn new_lines<'a>(lock: &Lock, needed: &'a BTreeMap<String, Shipped>) -> Vec<(&'a str, String)> {
+    let locked = HashMap::<&str, _>::from_iter(lock.entries.iter().map(|entry| (&*entry.0.value, entry)));
+    let lines = needed.iter().filter_map(|(saved, shipped)| {
+        let comment = match locked.get(saved.as_str()) {
+            None => String::new(),
+            Some(entry) if shipped.became.is_some() && lock.shipped(entry).became.is_none() => {
+                let rest = lock.text.as_str()[entry.0.span.end..].split(['\r', '\n']).next().unwrap_or_default();
+                rest.split_once('#').map_or(String::new(), |(_, comment)| format!(" #{comment}"))
+            }
+            Some(_) => return None,
+        };
+        Some((saved.as_str(), format!("{saved} {shipped}{comment}")))
+    });
+    lines.collect()
+}
+
 impl Workspace {
-    /// Adds every registered tag to `gptags.lock`. No line is ever dropped, so the old name of a renamed tag stays and
-    /// keeps its redirect from being deleted.
+    /// Adds every registered tag to `gptags.lock`, and every earlier meaning with what it became. No line is ever dropped,
+    /// so the old name of a renamed tag stays and keeps its redirect from being deleted.
     pub fn update_lock(&self) -> Result<Plan, Error> {
-        let vocabulary = self.valid_vocabulary()?;
-        let locked: HashSet<&str> =
-            self.lock().iter().flat_map(|lock| &lock.entries).map(|(tag, _)| &*tag.value).collect();
-        let new = vocabulary.names().filter(|name| !locked.contains(name));
-        let new: BTreeMap<_, _> = new.map(|name| (name.to_owned(), vocabulary.value_type(name))).collect();
-        let rendered = lock::render(&new);
+        let needed = lock::needed(self.valid_vocabulary()?);
         let mut edit = Edit::new(self);
         edit.lock = match self.lock() {
-            None => Some(rendered.into_bytes()),
-            Some(_) if new.is_empty() => None,
+            None => Some(lock::render(&needed).into_bytes()),
             Some(lock) => {
-                let added = new.keys().zip(rendered.lines().filter(|line| !line.starts_with('#')));
-                let added = added.map(|(tag, line)| (tag.as_str(), Some(line))).collect();
-                Some(lock.text.encoding().encode(&with_lines(lock, &added)))
+                let changes = new_lines(lock, &needed);
+                let changes = BTreeMap::from_iter(changes.iter().map(|(saved, line)| (*saved, Some(line.as_str()))));
+                (!changes.is_empty()).then(|| lock.text.encoding().encode(&with_lines(lock, &changes)))
             }
         };
         edit.finish(Effect::KeepsTags)

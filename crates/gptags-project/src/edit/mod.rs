@@ -6,6 +6,7 @@ pub(crate) mod describe;
 mod duplicate;
 pub(crate) mod facts;
 mod files;
+mod history;
 mod join;
 pub(crate) mod list;
 pub(crate) mod lock;
@@ -16,6 +17,9 @@ mod redirects;
 mod remove;
 mod remove_redirect;
 mod rename;
+mod retype;
+mod reuse;
+mod split;
 
 pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
@@ -24,6 +28,8 @@ pub use moves::CommentChoice;
 pub use new_path::plain_path;
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
+pub use retype::RetypeOptions;
+pub use split::SplitOptions;
 
 use crate::validate::Effect;
 use crate::{Change, Error, ErrorKind, Plan, Workspace, has_errors};
@@ -172,6 +178,7 @@ impl Workspace {
                 self.vocabulary().redirects.keys().any(|old| found.facts.old_names.contains(old)),
                 "a redirect leads to it",
             ),
+            (self.vocabulary().saved_meanings().iter().any(|(_, to)| to.tag == tag), "a history leads to it"),
         ];
         reasons.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
     }
@@ -187,8 +194,8 @@ impl Workspace {
             })
         });
         let message = format!("`{old}` is an old name of {now}, so an old save that holds it would change its meaning");
-        Error::new(ErrorKind::OldName, message, "choose another name, or delete the redirect if no save needs it")
-            .with(places)
+        let help = format!("choose another name, or give this one a new meaning with `cargo gptags add {old} --reuse`");
+        Error::new(ErrorKind::OldName, message, help).with(places)
     }
 }
 

@@ -28,7 +28,12 @@ pub(super) fn after_rename(
     let mut redirects = before.redirects.clone();
     let Some(family) = before.find(old).map(|index| before.family(index)) else { return Ok(redirects) };
     let moved = |tag: &str| name::renamed(tag, old, new).unwrap_or_else(|| tag.to_owned());
-    let meaning = |tag: &str| before.resolve(tag).map(|index| moved(before.name(index)));
+    // Histories are left out here. They get their own entries once the redirects are known.
+    let by_redirects = (!before.history.is_empty()).then(|| Redirects::new(before.redirects.clone()));
+    let meaning = |tag: &str| match &by_redirects {
+        Some(redirects) => redirects.follow(tag).filter(|end| end != tag).map(|end| moved(&end)),
+        None => before.resolve(tag).map(|index| moved(before.name(index))),
+    };
     let flattens = family.len() > 1 && name::is_under(old, new);
     let mut new_names: HashSet<String> = family.map(|index| moved(before.name(index))).collect();
     new_names.extend(name::lineage(new).map(str::to_owned));

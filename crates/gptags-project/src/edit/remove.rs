@@ -5,6 +5,7 @@ use super::open_file::TAGS;
 use crate::validate::Effect;
 use crate::{Error, Plan, Tag, Workspace};
 use gptags_format::file::TagFile;
+use gptags_format::history::Loader;
 use gptags_format::name;
 
 /// How to remove tags.
@@ -96,11 +97,13 @@ impl Presence {
 impl Edit<'_> {
     /// Takes the tags that leave the build out of the lock, and lets the facts follow their tags.
     fn clean_up(&mut self, presence: &[Presence], force: bool) -> Result<(), Error> {
-        let (tags, built) = (self.workspace.tags(), self.workspace.vocabulary());
-        let leaves_build = |name: &str| {
-            built.resolve(name).and(tags.resolve(name)).is_some_and(|tag| presence[tag.index] < Presence::Registered)
+        let (tags, loader) = (self.workspace.tags(), Loader::new(self.workspace.vocabulary()));
+        let leaves_build = |saved: &str| {
+            let tag = loader.tag(saved).and_then(|tag| tags.get(tag));
+            tag.is_some_and(|tag| presence[tag.index] < Presence::Registered)
         };
         self.retire(leaves_build, force)?;
-        self.carry_facts(None)
+        self.carry_facts(None)?;
+        self.retire_meanings()
     }
 }

@@ -4,6 +4,7 @@ use super::Edit;
 use super::open_file::REDIRECTS;
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Tags, Workspace};
+use gptags_format::history::Loader;
 use gptags_format::name;
 
 impl Workspace {
@@ -23,6 +24,11 @@ impl Workspace {
             let help = cover.map_or(String::new(), |cover| format!("the redirect of `{cover}` covers it"));
             return Err(Error::new(ErrorKind::NotFound, format!("no file redirects `{old}`"), help));
         };
+        if self.vocabulary().history.keys().any(|name| name::is_within(name, old)) {
+            let message = format!("`{old}` has a history, which leads on through this redirect");
+            let help = format!("to use the name again, run `cargo gptags add {old} --reuse`");
+            return Err(Error::new(ErrorKind::Invalid, message, help));
+        }
         let mut edit = Edit::new(self);
         for (file, _) in &holders {
             edit.file(file.path())?.edit(REDIRECTS, |list| list.take(|key| key == old));
@@ -38,8 +44,8 @@ impl Workspace {
             edit.retarget_families(file.path(), shortcut)?;
         }
         let after = Tags::new(edit.files_now().iter().map(|file| &**file), None);
-        let meaning = |tags: &Tags, name: &str| tags.built.resolve(name).map(|index| tags.built.tags[index].id);
-        edit.retire(|name| meaning(self.tags(), name) != meaning(&after, name), force)?;
+        let (before, after) = (Loader::new(self.vocabulary()), Loader::new(&after.built));
+        edit.retire(|saved| before.tag(saved) != after.tag(saved), force)?;
         edit.finish(Effect::KeepsTags)
     }
 }

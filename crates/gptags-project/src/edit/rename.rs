@@ -2,6 +2,7 @@
 
 use super::Edit;
 use super::facts::{DESCRIPTIONS, facts, join};
+use super::history::Unit;
 use super::list::{Entry, json};
 use super::open_file::{REDIRECTS, TAGS, TYPES};
 use super::redirects::{self, OldName};
@@ -9,9 +10,8 @@ use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Tag, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
-use gptags_format::name;
 use gptags_format::value::FAMILY_PREFIX;
-use gptags_format::vocabulary::Vocabulary;
+use gptags_format::{history, name};
 
 /// How to rename a tag.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ impl Workspace {
         let shipped = self.lock().is_some_and(|lock| {
             has_errors(&lock.diagnostics) || lock.entries.iter().any(|(tag, _)| name::is_within(&tag.value, old))
         });
-        let undo = redirects::is_undo(self.vocabulary(), old, new) && !shipped;
+        let undo = redirects::is_undo(self.vocabulary(), old, new) && !shipped && !self.is_in_a_history(old);
         let old_name = if options.redirect.unwrap_or(!undo) { OldName::Redirect } else { OldName::Forget };
         if undo && options.redirect.is_none() {
             let message = format!("this takes back the rename of `{new}`, so `{old}` gets no redirect");
@@ -42,16 +42,16 @@ impl Workspace {
         for file in self.files_naming(old).filter(|file| has_errors(&file.diagnostics) || holds(file, old)) {
             edit.rename_keys(file, old, new)?;
         }
-        let registered: Vec<&TagFile> = self.files().iter().filter(|file| file.registered).collect();
-        edit.write_redirects(self.vocabulary(), &registered, old, new, old_name)?;
+        for unit in self.units_with(old) {
+            edit.write_redirects(&unit, old, new, old_name)?;
+        }
         for draft in self.files_naming(old).filter(|file| !file.registered) {
             edit.retarget_redirects(draft.path(), |target| name::renamed(target, old, new))?;
         }
-        // A library's file is compiled without the others, so it needs its own redirects and parents.
+        // A library's file is compiled without the others, so it needs its own parents.
         let mut kept = Vec::new();
         for library in self.search().libraries.iter().filter(|library| library.vocabulary.find(old).is_some()) {
             if let Ok(file) = self.file(&library.path) {
-                edit.write_redirects(&library.vocabulary, &[file], old, new, old_name)?;
                 kept.extend(edit.keep_orphan(old, new, file, |other| other.path() == file.path())?);
             }
         }
@@ -69,6 +69,13 @@ impl Workspace {
             edit.carry_facts(None)?;
         }
         edit.finish(Effect::Renames(old, new))
+    }
+
+    /// Whether a tag of a family has earlier meanings, or is what one became.
+    fn is_in_a_history(&self, family: &str) -> bool {
+        let built = self.vocabulary();
+        built.history.keys().any(|name| name::is_within(name, family))
+            || built.saved_meanings().iter().any(|(_, outcome)| name::is_within(&outcome.tag, family))
     }
 
     /// A warning for each key of a merged tag's metadata to which the other tag gives another value.
@@ -94,6 +101,10 @@ impl Workspace {
         if old == new {
             return Err(Error::new(ErrorKind::Invalid, format!("`{old}` has that name already"), ""));
         }
+        if options.redirect == Some(false) && self.is_in_a_history(old) {
+            let message = format!("a history leads to `{old}`, so it needs a redirect");
+            return Err(Error::new(ErrorKind::Invalid, message, "rename it without --no-redirect"));
+        }
         // A broken file might have the new name, as a tag or as an old name.
         self.files_naming(new).try_for_each(|file| self.check_valid(file))?;
         if name::is_under(new, old) {
@@ -102,7 +113,7 @@ impl Workspace {
             return Err(Error::new(
                 ErrorKind::Invalid,
                 message,
-                format!("add `{new}`, and move the children one by one"),
+                format!("make it a parent with `cargo gptags split {old} {new}`, and move any children one by one"),
             ));
         }
         if self.tags().get(new).is_some() && !options.merge {
@@ -127,7 +138,8 @@ impl Workspace {
                     "`{}` is {ours} but `{renamed}` is {theirs}, so saved values would be misread",
                     member.name
                 );
-                return Err(Error::new(ErrorKind::Invalid, message, "give them one type first"));
+                let help = format!("give them one type first, with `cargo gptags retype {} {theirs}`", member.name);
+                return Err(Error::new(ErrorKind::Invalid, message, help));
             }
             // A draft's tag gets no redirects, so check here that it does not take an old name.
             if !member.facts.registered && member.name == old {
@@ -213,19 +225,17 @@ impl Edit<'_> {
         Ok(())
     }
 
-    /// Writes the redirects of the vocabulary that `files` make up. One that exists changes where it stands.
-    fn write_redirects(
-        &mut self,
-        before: &Vocabulary,
-        files: &[&TagFile],
-        old: &str,
-        new: &str,
-        old_name: OldName,
-    ) -> Result<(), Error> {
+    /// Writes the redirects of a unit, and what its histories need. A redirect that exists changes where it stands.
+    fn write_redirects(&mut self, unit: &Unit<'_>, old: &str, new: &str, old_name: OldName) -> Result<(), Error> {
+        let Unit { vocabulary: before, files } = unit;
         let workspace = self.workspace;
         let shipped = workspace.lock().into_iter().flat_map(|lock| &lock.entries).map(|(tag, _)| &*tag.value).collect();
-        let after = redirects::after_rename(before, old, new, old_name, &shipped)
-            .map_err(|reused| workspace.old_name_error(&reused))?;
+        let after = redirects::after_rename(before, old, new, old_name, &shipped).map_err(|reused| {
+            let mut error = workspace.old_name_error(&reused);
+            error.help += ", and then rename with --merge";
+            error
+        })?;
+        self.extend_histories(unit, history::edit::rename(before, &after, old, new))?;
         let before = &before.redirects;
         for file in files {
             for (key, _) in &file.redirects {
@@ -240,9 +250,8 @@ impl Edit<'_> {
             .filter(|(key, _)| !before.contains_key(*key))
             .map(|(key, target)| Entry::member(key, target))
             .collect();
-        let home = if let [only] = files { Some(*only) } else { workspace.home_file(old) };
-        if let Some(home) = home.filter(|_| !added.is_empty()) {
-            self.file(home.path())?.edit(REDIRECTS, |list| {
+        if !added.is_empty() {
+            self.file(workspace.home_in(unit, old)?)?.edit(REDIRECTS, |list| {
                 added.retain(|entry| list.get_mut(&entry.key).is_none());
                 list.insert(added);
             });

@@ -9,6 +9,7 @@ mod merging;
 mod model;
 mod plans;
 mod properties;
+mod releases;
 mod rename_all;
 mod uncommitted;
 #[cfg(windows)]

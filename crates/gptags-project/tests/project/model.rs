@@ -156,7 +156,9 @@ fn renamed(model: Model, new_name: impl Fn(&str) -> String) -> Model {
 }
 
 fn bytes(folder: &Folder) -> BTreeMap<String, Vec<u8>> {
-    let paths = std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["", "tags"].into_iter().map(|name| folder.path(name)).filter(|path| path.is_dir());
+    let entries = folders.flat_map(|path| std::fs::read_dir(path).unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
     paths.map(|path| (path.display().to_string(), std::fs::read(&path).unwrap())).collect()
 }
 

@@ -1,0 +1,32 @@
+use crate::context::{Context, Outcome, Writing};
+use gptags_format::value::{self, FAMILY_PREFIX, ValueType};
+use gptags_project::{Error, RetypeOptions};
+
+/// Change a tag's type, so that the values in old saves are converted as they load
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tag's full name
+    tag: String,
+    /// Its new type: u64, i32, i64, f32, f64, bool, tag, or one such as tag:Classes
+    #[arg(value_name = "TYPE")]
+    value_type: String,
+    /// Allow a change between tag and a number, which drops the saved values
+    #[arg(long)]
+    drop: bool,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let mut options = RetypeOptions::default();
+        options.family = self.value_type.strip_prefix(FAMILY_PREFIX).map(str::to_owned);
+        options.drop_values = self.drop;
+        let value_type = match options.family {
+            Some(_) => ValueType::Tag,
+            None => value::parse_type(&self.value_type).map_err(Error::from)?,
+        };
+        let plan = context.open_to_edit(&self.writing)?.retype(&[&self.tag], value_type, &options)?;
+        context.carry_out(&plan, &self.writing)
+    }
+}

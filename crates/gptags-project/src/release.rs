@@ -1,0 +1,115 @@
+//! Compares the project with an earlier release, and finds what that release's saves would lose.
+
+use crate::workspace::is_skipped;
+use crate::{Error, ErrorKind, Workspace, git, has_errors};
+use gptags_build::{find, load};
+use gptags_format::diff::{self, VocabularyDiff};
+use gptags_format::file::TagFile;
+use gptags_format::history::Loader;
+use gptags_format::value::ValueType;
+use gptags_format::vocabulary::Vocabulary;
+use gptags_format::{merge, tagbin};
+use std::collections::HashMap;
+use std::fmt;
+use std::path::Path;
+
+/// The tags of an earlier version of a game.
+#[derive(Clone, Debug)]
+pub struct Release(Vocabulary);
+
+impl Release {
+    /// Reads a `.tagbin`.
+    pub fn from_tagbin(path: &Path) -> Result<Self, Error> {
+        let bytes = load::read_bytes(path).map_err(|cause| Error::io("read", path.display(), &cause))?;
+        let vocabulary = tagbin::read(&bytes).map_err(|error| {
+            Error::new(ErrorKind::Broken, format!("{}: {}", path.display(), error.message), error.help)
+        })?;
+        Ok(Self(vocabulary))
+    }
+
+    /// Reads the tag files that the project at `root` had at a git revision.
+    pub fn from_git(root: &Path, revision: &str) -> Result<Self, Error> {
+        let is_built = |path: &str| find::is_tag_file(Path::new(path)) && !is_skipped(root, path);
+        let files = git::files_at(root, revision, &is_built)?;
+        let parse = |(path, bytes): &(String, Vec<u8>)| TagFile::parse(&format!("{revision}:{path}"), bytes);
+        let files = Vec::from_iter(files.iter().map(parse));
+        // Every save of a release without tags would load, so a wrong revision or root would pass unnoticed.
+        if files.is_empty() {
+            let message = format!("the project has no tag files at `{revision}`");
+            return Err(Error::new(ErrorKind::NotFound, message, "name a later revision, or a .tagbin"));
+        }
+        match merge::project(&files, None) {
+            (vocabulary, errors) if !has_errors(&errors) => Ok(Self(vocabulary)),
+            (_, errors) => {
+                let message = format!("the tags at `{revision}` have errors");
+                Err(Error::new(ErrorKind::Broken, message, "name a revision that builds").with(errors))
+            }
+        }
+    }
+}
+
+/// Something in an earlier release's saves that no longer loads. Each names a tag as that release did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The tag loads as no tag.
+    Gone(String),
+    /// Its history drops its values.
+    Dropped(String),
+    /// Its values are saved in the first type, and would be read in the second.
+    Misread(String, ValueType, ValueType),
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gone(tag) => write!(f, "`{tag}` loads as no tag"),
+            Self::Dropped(tag) => write!(f, "the values of `{tag}` are dropped"),
+            Self::Misread(tag, saved, read) => write!(f, "`{tag}` is saved as {saved} but would be read as {read}"),
+        }
+    }
+}
+
+/// How a project differs from an earlier release.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// What was added, renamed, retyped, split and removed.
+    pub diff: VocabularyDiff,
+    /// Empty if the saves that the release wrote load whole. A converted number counts as loaded.
+    pub losses: Vec<Loss>,
+}
+
+impl Workspace {
+    /// Compares the registered tags with those of an earlier release. The lock has no say in this.
+    pub fn compare(&self, Release(old): &Release) -> Result<Comparison, Error> {
+        let (new, errors) = merge::project(self.files(), None);
+        if has_errors(&errors) {
+            let error = Error::new(ErrorKind::Broken, "the project's tags have errors", "repair them first");
+            return Err(error.with(errors));
+        }
+        Ok(Comparison { diff: diff::between(old, &new), losses: losses(old, &new) })
+    }
+}
+
+fn losses(old: &Vocabulary, new: &Vocabulary) -> Vec<Loss> {
+    // A `.tagbin` need not have names.
+    let olds = new.old_names.iter().map(|old| (old.id, old.name.as_str()));
+    let names = HashMap::<u64, &str>::from_iter(new.tags.iter().map(|tag| tag.id).zip(new.names()).chain(olds));
+    let loader = Loader::new(new);
+    let losses = old.tags.iter().filter_map(|tag| {
+        let Some(name) = tag.name.as_deref().or_else(|| names.get(&tag.id).copied()) else {
+            return Some(Loss::Gone(tag.id.to_string()));
+        };
+        let (saved, saved_type) = (old.current(name), old.value_type(name));
+        match loader.load(&saved) {
+            None => Some(Loss::Gone(saved.to_string())),
+            Some(loaded) if loaded.drops => Some(Loss::Dropped(name.to_owned())),
+            Some(loaded) if loaded.saved_type != saved_type => {
+                Some(Loss::Misread(name.to_owned(), saved_type, loaded.saved_type))
+            }
+            Some(_) => None,
+        }
+    });
+    losses.collect()
+}
