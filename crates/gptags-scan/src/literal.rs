@@ -38,6 +38,11 @@ impl Quoting {
         let code = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
         match (self, rest.as_bytes()) {
             (Self::Doubled, [b'"', b'"', ..]) => Some((Some('"'), 2)),
+            (Self::Entities, [b'&', b'#', digits @ ..]) => {
+                let number = &rest[2..2 + digits.iter().take(9).position(|&byte| byte == b';')?];
+                let character = number.strip_prefix('x').map_or_else(|| char::from_u32(number.parse().ok()?), code);
+                Some((Some(character?), number.len() + 3))
+            }
             (Self::Entities, [b'&', ..]) => {
                 ENTITIES.iter().find(|(name, _)| rest.starts_with(name)).map(|(name, c)| (Some(*c), name.len()))
             }

@@ -138,7 +138,9 @@ impl Scan {
         }
         // A broken file is ours only if it names a tag.
         if self.kind.is_data && findings.uses.iter().any(|it| it.tag.is_some() && names.is_unambiguous(&it.name)) {
-            findings.errors.extend(self.syntax_error.clone());
+            let help = "repair it; if the game does not load it, put it in `exclude` under [package.metadata.gptags] in \
+                        Cargo.toml";
+            findings.errors.extend(self.syntax_error.clone().map(|error| error.help(help)));
         }
         // One mistake can be found twice, as in the first segments that the leaves of a `use` tree share.
         findings.errors.sort_by_key(|error| error.span.start);

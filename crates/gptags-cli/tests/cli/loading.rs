@@ -116,6 +116,8 @@ fn every_format_is_checked_at_the_right_place() {
         ("e.yaml", "a: >- # é\r\n  @\r\n"),
         ("f.yaml", "a: 'it''s' # '\nb: '@' # '\n"),
         ("d.yaml", "--- !é é\n--- @\n"),
+        ("g.yaml", "a: 1\nb: !When &x @\n"),
+        ("h.yaml", "a: &x !!str # é\n  '@'\n"),
         ("a.csv", "Title\né;\"a;b\";@\n1;2;3\n"),
         ("b.csv", "a,b\r\n\"é\",\"@\"\r\n"),
         ("a.tsv", "a\tb\n\t@"),

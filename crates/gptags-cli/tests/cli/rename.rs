@@ -94,7 +94,7 @@ const DATA: [(&str, &str); 9] = [
     ("a.lua", "-- don't Hex.Sleep\nc:add('@'); q = [==[@ xor Boss]==]; Hex.Sleep() --[[ \"Hex.Sleep\" ]]"),
     ("a.csv", "é,@,\"\"\"@\"\" and Boss\",\"@,Boss\"\nx,@|@.Deep,@ >= 2,@ = 1; @ += 1\n"),
     ("a.ini", "[a]\ntag=@\nq = @ >= 2\n; Hex.Sleep\n+List=(Tag=\"@\")\n"),
-    ("a.xml", "<a tag='@' if=\"@ &gt; 1\">@<!-- Hex.Sleep --></a>"),
+    ("a.xml", "<a tag='@' if=\"@ &gt; 1\" or=\"@ &#62; 1 or @ &#x3C; 0\">@<!-- Hex.Sleep --></a>"),
     (
         "a.rs",
         "/// `tag!(\"@\")`, or Hex.Sleep\nfn f() { registry::register(\"@\\n@.Deep\"); TagQuery::parse(\"@ \\\n  or @\"); }",

@@ -105,9 +105,9 @@ pub(super) fn yaml(text: &str, tree: &mut Tree<'_>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The parser's span starts with a block's header, and takes in the comment after a closing quote.
+/// The parser's span also has what stands before the value, such as a block's header, and the comment after a quote.
 fn yaml_scalar(text: &str, span: Range<usize>, value: &str, style: ScalarStyle) -> Scalar {
-    let written = &text[span.clone()];
+    let written = without_properties(&text[span]);
     let (inner, quoting) = match style {
         // A missing value has the span of a neighbour.
         ScalarStyle::Plain => (Some(written).filter(|_| written.chars().next() == value.chars().next()), Quoting::Bare),
@@ -118,6 +118,18 @@ fn yaml_scalar(text: &str, span: Range<usize>, value: &str, style: ScalarStyle) 
         ScalarStyle::DoubleQuoted => (inside_quotes(written, b'"', b'\\'), Quoting::Backslash),
     };
     inner.map_or(Scalar::code(0..0), |inner| Scalar::text(span_in(text, inner), quoting))
+}
+
+/// A YAML value without the `!Type`, the `&anchor` and the comments before it.
+fn without_properties(mut written: &str) -> &str {
+    loop {
+        let end = match written.as_bytes() {
+            [b'!' | b'&', ..] => written.find(char::is_whitespace),
+            [b'#', ..] => written.find(['\r', '\n']),
+            _ => return written,
+        };
+        written = written[end.unwrap_or(written.len())..].trim_start();
+    }
 }
 
 /// What stands between the quote that starts a text and the one that closes it.
