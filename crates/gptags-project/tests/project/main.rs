@@ -5,6 +5,7 @@ mod completion;
 mod facts;
 mod files;
 mod fixes;
+mod half_typed;
 mod merging;
 mod model;
 mod plans;

@@ -1,9 +1,8 @@
 use crate::Folder;
 use gptags_format::name;
-use gptags_import::unreal::{self, ImportOptions};
 use gptags_project::{ErrorKind, NewTag, RenameOptions};
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
 
@@ -11,63 +10,6 @@ pub fn config(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
-
-const PIECES: &[&str] = &[
-    "Hex.Sleep",
-    "Hex",
-    "\"Hex.Sleep\"",
-    "gptags::tags::",
-    "hex::",
-    "SLEEP",
-    "{SLEEP}",
-    "sleep",
-    "use ",
-    "pub ",
-    "mod ",
-    "self",
-    "super::",
-    "as ",
-    "*",
-    "tag!(",
-    "query!(",
-    " and ",
-    "r#",
-    "#",
-    "\"",
-    "'",
-    "\\",
-    "\\u{",
-    "\\u00",
-    "\\\n",
-    "é",
-    "{",
-    "}",
-    "[",
-    "]",
-    "(",
-    ")",
-    "<",
-    ">",
-    "&gt;",
-    ",",
-    ";",
-    ":",
-    "::",
-    "=",
-    "|",
-    "-",
-    "--",
-    "//",
-    "/*",
-    "\n",
-    "\r",
-    " ",
-    ".",
-    "use gptags::tags::{",
-    "use gptags::tags::hex::*;",
-    "Tag,DevComment\n",
-    "+GameplayTagList=(Tag=",
-];
 
 proptest! {
     #![proptest_config(config(60))]
@@ -105,21 +47,6 @@ proptest! {
                 *now = name::renamed(now, old, &new).filter(|_| mode > 0).unwrap_or_else(|| now.clone());
                 prop_assert_eq!(vocabulary.resolve(name).map(|index| vocabulary.name(index)), Some(now.as_str()), "{}", name);
             }
-        }
-    }
-
-    #[test]
-    fn no_text_makes_a_reader_panic(pieces in prop::collection::vec(select(PIECES), 0..40)) {
-        let folder = Folder::new(&[("a.gptags", r#"{"registered": true, "tags": ["Hex.Sleep"]}"#)]);
-        for extension in ["rs", "ron", "json", "toml", "lua", "yaml", "csv", "ini", "xml", "md", "own"] {
-            folder.write(&format!("a.{extension}"), &pieces.concat());
-            let _ = unreal::import(&[folder.path(&format!("a.{extension}"))], &Default::default(), &ImportOptions::default());
-        }
-        let workspace = folder.open();
-        workspace.check(&[]);
-        for new in ["Charm.Slumber", "not"] {
-            let plan = workspace.rename("Hex.Sleep", new, &RenameOptions::default()).unwrap();
-            prop_assert_eq!(&plan.changes()[0].path, "a.gptags");
         }
     }
 }
