@@ -29,6 +29,7 @@
 //! This is an inner crate. Its API may change in any release.
 
 mod apply;
+mod broken_rules;
 mod cargo_config;
 mod change;
 mod check;

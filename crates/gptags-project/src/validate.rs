@@ -5,6 +5,7 @@
 //! |---|---|
 //! | a tag file, the lock or a library's file has a new error | is refused |
 //! | source or data names a tag that is no longer there | lists each place, as [`Plan::breaks`] |
+//! | a rule or a value there no longer fits its tags' types or the scopes | does the same |
 //! | a tag has another comment, type or metadata as a side effect | says so in a note |
 
 use crate::workspace::holds_tags;
@@ -34,6 +35,7 @@ impl Workspace {
     /// Checks a plan for the tag files and the lock, and adds the changes that source and data files need.
     pub(crate) fn complete(&self, mut plan: Plan, effect: Effect<'_>) -> Result<Plan, Error> {
         let after = self.validate(&mut plan, &[])?;
+        plan.notes.extend(self.broken_rules(&after.tags, !matches!(effect, Effect::KeepsTags), &HashSet::new()));
         match effect {
             Effect::KeepsTags if !renames_a_constant(self.vocabulary(), &after.tags.built) => {}
             Effect::KeepsTags => rewrite::extend(&mut plan, self, &after.tags.built, None)?,
@@ -61,6 +63,7 @@ impl Workspace {
         let after = self.validate(&mut plan, &applied.errors_before)?;
         let restored = applied.changes.iter().map(|change| change.path.as_str()).collect();
         plan.notes.extend(self.broken_uses(&after, &restored));
+        plan.notes.extend(self.broken_rules(&after.tags, true, &restored));
         Ok(plan)
     }
 

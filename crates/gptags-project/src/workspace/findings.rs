@@ -6,7 +6,7 @@
 use super::search::{Entry, Source};
 use super::walk::not_searched;
 use super::{SourceText, Version, Workspace};
-use crate::Error;
+use crate::{Error, Tags};
 use gptags_format::diagnostic::{self, Diagnostic, Severity};
 use gptags_scan::{Findings, Names, Scan, Use};
 use std::cell::LazyCell;
@@ -18,7 +18,12 @@ type Searched<'a> = Result<Option<(Version, &'a Findings)>, &'a io::Error>;
 
 impl Workspace {
     pub(crate) fn names(&self) -> Names<'_> {
-        let (tags, paths) = (self.tags(), self.found.others.iter().chain(&self.found.folders));
+        self.names_of(self.tags())
+    }
+
+    /// The names that the project would have with these tags.
+    pub(crate) fn names_of<'a>(&'a self, tags: &'a Tags) -> Names<'a> {
+        let paths = self.found.others.iter().chain(&self.found.folders);
         let file_names = paths.filter_map(|path| path.file_name()?.to_str()).collect();
         Names::new(tags.tree(), &tags.built, &tags.constants, &self.search().libraries, file_names)
     }
@@ -77,6 +82,19 @@ impl Workspace {
     /// What the file at a path from the root says about tags, if it is searched and is text.
     pub fn findings_of(&self, path: &str) -> Option<&Findings> {
         self.searched_one(path).map(|(_, findings)| findings)
+    }
+
+    /// The errors that a searched file would have with other names.
+    pub(crate) fn errors_with(&self, path: &str, names: &Names<'_>) -> Vec<Diagnostic> {
+        let Some(entry) = self.search().files.get(path).filter(|entry| entry.is_checked()) else { return Vec::new() };
+        let errors = |scan: &Scan| scan.findings(path, names, &self.search().program).errors;
+        match entry.source().and_then(|source| source.scan.as_ref()) {
+            Some(scan) => errors(scan),
+            None => {
+                let read = self.read_source(path, entry.kind.syntax).ok().flatten();
+                read.map_or_else(Vec::new, |(_, text)| errors(&Scan::sample(&text, entry.kind, names)))
+            }
+        }
     }
 
     pub(super) fn searched_version(&self, path: &str) -> Option<Version> {

@@ -71,7 +71,7 @@ impl Source {
 
 impl Entry {
     /// Its source, if it is text and has been read.
-    fn source(&self) -> Option<&Source> {
+    pub fn source(&self) -> Option<&Source> {
         self.source.get()?.as_ref().ok()?.as_ref()
     }
 

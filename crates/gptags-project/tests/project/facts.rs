@@ -80,6 +80,28 @@ fn an_edit_lists_the_uses_that_it_breaks() {
 }
 
 #[test]
+fn an_edit_lists_the_rules_and_values_that_it_breaks() {
+    let tags = r#"{"registered": true, "tags": ["Class.Mage", "Class.Monk", "Hero.Job", "Hero.Level", "Pet.Owl"],
+        "types": {"Hero.Job": "tag:Class"}, "scopes": ["target"]}"#;
+    let data = "[{\"Hero.Job\": \"Class.Mage\"},\n\"Hero.Level += target:Hero.Level\",\n\"Hero.Job += 1\"]";
+    let source = "gptags::tag_enum! { enum Pet = \"Pet\" }\nfn f() { gptags::query!(\"Hero.Job is Class.Mage\"); }";
+    let folder =
+        Folder::new(&[("a.gptags", tags), ("Cargo.toml", MANIFEST), ("data.json", data), ("src/lib.rs", source)]);
+    let workspace = folder.open();
+    let rename = |old, new| places(&workspace.rename(old, new, &RenameOptions::default()).unwrap());
+    assert_eq!(rename("Class.Mage", "Pet.Mage"), ["data.json:1:16", "src/lib.rs:2:38"]);
+    assert_eq!(rename("Pet.Owl", "Bird.Owl"), ["src/lib.rs:1:33"]);
+    assert!(rename("Class", "Role").is_empty() && rename("Class.Mage", "Class.Witch").is_empty());
+    assert_eq!(places(&workspace.set_family("Hero.Job", Some("Pet")).unwrap()), ["data.json:1:16", "src/lib.rs:2:38"]);
+    assert_eq!(places(&workspace.set_family("Hero.Level", Some("Pet")).unwrap()), ["data.json:2:2"]);
+    assert_eq!(places(&workspace.set_scopes(&[]).unwrap()), ["data.json:2:16"]);
+
+    let widen = folder.applied(|it| it.set_family("Hero.Job", None));
+    folder.write("later.json", r#"{"Hero.Job": "Pet.Owl"}"#);
+    assert_eq!(places(&folder.open().undo(&widen).unwrap()), ["later.json:1:15"]);
+}
+
+#[test]
 fn a_librarys_file_stays_where_its_macro_looks() {
     let source = "gptags::vocabulary!(\"a.gptags\");\nconst A: Tag = tag!(\"Stat.Health\");";
     let folder = Folder::new(&[("a.gptags", HEALTH), ("Cargo.toml", MANIFEST), ("src/lib.rs", source)]);
