@@ -1,5 +1,5 @@
 //! Times `check` and `mv` as the number of files and of redirects grows, and measures their memory beside large
-//! assets: `cargo bench -p gptags-cli --bench many_files`. It needs Linux, and 500 MB of disk.
+//! assets: `cargo bench -p gptags-cli --bench many_files`. It needs Linux, and 700 MB of disk.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -7,8 +7,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-/// An even number, so that renaming back and forth ends at the first name.
-const RUNS: usize = 4;
+const RUNS: usize = 5;
+const CHECK: &[&str] = &["check"];
+const MV: &[&str] = &["mv", "Item.Sword", "Item.LongSword"];
+const DRY_MV: &[&str] = &["mv", "Item.Sword", "Item.LongSword", "--dry-run"];
 
 fn write(root: &Path, path: &str, contents: impl AsRef<[u8]>) {
     let path = root.join(path);
@@ -63,16 +65,11 @@ fn run(root: &Path, arguments: &[&str]) -> (Duration, u64) {
     (start.elapsed(), peak)
 }
 
+/// Prints the median of `runs` for the commands that only read, and then one rename.
 fn report(label: &str, root: &Path, runs: usize) {
     print!("{label:<32}");
-    let names = ["Item.Sword", "Item.LongSword"];
-    for label in ["check", "mv -n", "mv"] {
-        let one_run = |nth: usize| match label {
-            "check" => run(root, &["check"]),
-            "mv -n" => run(root, &["mv", names[0], names[1], "--dry-run"]),
-            _ => run(root, &["mv", names[nth % 2], names[1 - nth % 2]]),
-        };
-        let mut results: Vec<_> = (0..runs).map(one_run).collect();
+    for (label, arguments, runs) in [("check", CHECK, runs), ("mv -n", DRY_MV, runs), ("mv", MV, 1)] {
+        let mut results: Vec<_> = (0..runs).map(|_| run(root, arguments)).collect();
         results.sort_unstable();
         let (time, peak) = results[runs / 2];
         print!("{label:>7}: {:>5} ms, {:>3} MB", time.as_millis(), peak / 1_000_000);
@@ -85,8 +82,8 @@ fn main() {
         report(&format!("a chain of {redirects} redirects"), game(10, redirects).path(), RUNS);
     }
     report("2000 files", game(2_000, 0).path(), RUNS);
+    report("20000 files", game(20_000, 0).path(), RUNS);
     let large = game(20_000, 0);
-    report("20000 files", large.path(), RUNS);
     add_assets(large.path());
     report("20000 files and 5 GB of assets", large.path(), 1);
 }

@@ -88,24 +88,28 @@ pub(super) fn is_open_elsewhere(cause: &io::Error) -> bool {
     cfg!(windows) && matches!(cause.raw_os_error(), Some(5 | 32))
 }
 
-/// Waits until files and folders are on the disk. Several at once, since one after the other takes seconds.
+/// Waits until files and folders are on the disk.
 pub(super) fn sync(paths: &[PathBuf]) -> Result<(), (&Path, io::Error)> {
-    const THREADS: usize = 32;
-    fn sync_each(paths: &[PathBuf]) -> Result<(), (&Path, io::Error)> {
-        for path in paths {
-            if path.is_dir() {
-                // Windows and some file systems cannot do this for a folder.
-                let _ = File::open(path).and_then(|folder| folder.sync_all());
-            } else {
-                let file = patiently(|| File::options().read(true).write(cfg!(windows)).open(path));
-                file.and_then(|file| file.sync_data()).map_err(|cause| (path.as_path(), cause))?;
-            }
+    in_parallel(paths, |path| {
+        if path.is_dir() {
+            // Windows and some file systems cannot do this for a folder.
+            let _ = File::open(path).and_then(|folder| folder.sync_all());
+            return Ok(());
         }
-        Ok(())
-    }
+        let file = patiently(|| File::options().read(true).write(cfg!(windows)).open(path));
+        file.and_then(|file| file.sync_data()).map_err(|cause| (path.as_path(), cause))
+    })
+}
+
+/// For work that waits for the disk, which takes seconds if thousands of files wait one after the other.
+pub(super) fn in_parallel<'a, T: Sync, E: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    const THREADS: usize = 32;
     std::thread::scope(|scope| {
-        let shares = paths.chunks(paths.len().div_ceil(THREADS).max(1));
-        let threads: Vec<_> = shares.map(|share| scope.spawn(|| sync_each(share))).collect();
+        let shares = items.chunks(items.len().div_ceil(THREADS).max(1));
+        let threads: Vec<_> = shares.map(|share| scope.spawn(|| share.iter().try_for_each(&work))).collect();
         let mut outcomes = threads.into_iter().map(|thread| thread.join());
         outcomes.try_for_each(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })

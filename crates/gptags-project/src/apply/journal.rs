@@ -16,6 +16,7 @@ use gptags_build::find;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::convert::Infallible;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -186,7 +187,7 @@ impl Journal {
         }
         let folders = BTreeSet::from_iter(staged.iter().filter_map(|file| file.path.parent()).filter(|it| it.is_dir()));
         let _ = disk::sync(&Vec::from_iter(folders.into_iter().map(Path::to_owned)));
-        staged.iter().for_each(Staged::delete_hidden_files);
+        delete_hidden_files(staged);
         for folder in record.folders.iter().rev() {
             let _ = fs::remove_dir(self.root.join(folder));
         }
@@ -194,7 +195,7 @@ impl Journal {
     }
 
     fn tidy_up(&self, staged: &[Staged]) -> Result<(), Error> {
-        staged.iter().for_each(Staged::delete_hidden_files);
+        delete_hidden_files(staged);
         self.file.set_len(0).map_err(|cause| Error::io("write", FILE_NAME, &cause))
     }
 
@@ -265,13 +266,16 @@ impl Staged {
         let _ = File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now()));
         Ok(true)
     }
+}
 
-    fn delete_hidden_files(&self) {
+fn delete_hidden_files(staged: &[Staged]) {
+    let Ok(()) = disk::in_parallel(staged, |file| {
         step();
-        for path in [&self.new, &self.old, &self.copy] {
+        for path in [&file.new, &file.old, &file.copy] {
             let _ = disk::patiently(|| fs::remove_file(path));
         }
-    }
+        Ok::<(), Infallible>(())
+    });
 }
 
 /// Comes before each change to the disk. In a debug build, a test can stop the program at one of them, to kill it or to
