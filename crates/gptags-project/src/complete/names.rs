@@ -58,8 +58,14 @@ fn best(vocabulary: &Vocabulary, typed: &str, family: Option<usize>, most: usize
             let depth = if family == Some(index) { usize::MAX } else { name.matches('.').count() };
             return Some((false, false, 0, depth));
         }
-        if leaf.is_empty() {
+        if leaf.is_empty() && (parent.is_some() || path.is_empty()) {
             return is_next.then_some((false, false, 0, 0));
+        }
+        // After `pl.` come the children of all that `pl` finds.
+        if leaf.is_empty() {
+            let (above, last) = (name::parent(name)?, name::leaf(path));
+            let distance = distance(name::leaf(above), last).filter(|_| has_in_order(above, path))?;
+            return Some((distance > 1, true, distance, above.len()));
         }
         let own = name::leaf(name);
         let distance = distance(own, leaf)?;
@@ -91,9 +97,9 @@ fn distance(segment: &str, typed: &str) -> Option<u8> {
     if starts_like(segment, typed) {
         return Some(u8::from(segment.len() > typed.len()));
     }
-    let bytes = segment.as_bytes();
+    let (bytes, first) = (segment.as_bytes(), typed.as_bytes().first()?);
     let starts_word = |at: usize| at == 0 || !bytes[at].is_ascii_lowercase() || bytes[at - 1] == b'_';
-    let starts = (0..bytes.len()).filter(|&at| bytes[at].eq_ignore_ascii_case(&typed.as_bytes()[0]) && starts_word(at));
+    let starts = (0..bytes.len()).filter(|&at| bytes[at].eq_ignore_ascii_case(first) && starts_word(at));
     let fitting = starts.map(|at| &segment[at..]).filter(|rest| has_in_order(rest, typed));
     fitting.map(|rest| if starts_like(rest, typed) { 2 } else { 3 }).min()
 }

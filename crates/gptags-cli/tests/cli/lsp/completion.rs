@@ -11,6 +11,8 @@ fn in_rust() {
         (r#"tag!("¦")"#, "Classes Hex Player Stat"),
         (r#"gptags::key!("Hex.¦")"#, HEXES),
         (r#"renamed!("slp¦")"#, "Hex.Sleep"),
+        (r#"tag!("pl.¦")"#, "Player.Class"),
+        (r#"tag!("pl.c¦")"#, "Player.Class"),
         (r#"tag!("Hex.¦"#, HEXES),
         (r#"query!("Hex.Curse and Player.Class is ¦")"#, CLASSES),
         ("query!(\"Hex.Curse \\\n   ¦\")", "and or xor"),

@@ -52,6 +52,16 @@ fn the_first_tag_gets_a_file_and_a_stale_fix_is_refused() {
 }
 
 #[test]
+fn a_merge_conflict_has_a_fix() {
+    let mut editor = Editor::new(game());
+    let conflict = "¦<<<<<<< HEAD\n    \"Hex.Curse\",\n=======\n    \"Hex.Bane\",\n>>>>>>> other";
+    let actions = fixes(&mut editor, TAG_FILE, &TAGS.replace("    \"Hex.Curse\",", conflict));
+    assert_eq!(strings(&actions, "title"), ["Keep both sides"]);
+    choose(&mut editor, &actions[0]);
+    assert_eq!(editor.labels("a.json", r#"["Hex.¦"]"#), "Hex.Bane Hex.Curse Hex.Sleep");
+}
+
+#[test]
 fn a_rename_gives_what_mv_gives() {
     let source = "use gptags::tags::hex::CURSE;\r\nfn main() { /* 🧙 */ gptags::tag!(\"Hex.Cu¦rse\"); CURSE; }\r\n";
     let make = || {
