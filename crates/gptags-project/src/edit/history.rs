@@ -7,8 +7,9 @@ use crate::{Error, ErrorKind, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::history::edit::Entries;
-use gptags_format::history::{Earlier, Histories, Loader};
+use gptags_format::history::{Earlier, Histories, Loader, Meaning, Resolver};
 use gptags_format::merge;
+use gptags_format::redirects::Redirects;
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_scan::Use;
@@ -120,13 +121,21 @@ impl Edit<'_> {
         }
         let files = self.files_now();
         let ((after, _), loader) = (merge::project(files.iter().map(|file| &**file), None), Loader::new(before));
+        let redirects = Redirects::new(after.redirects.clone());
+        let mut resolver = Resolver::new(&after.history, &redirects);
+        let mut ends_at_no_tag = |meaning: &Meaning| {
+            resolver.load(meaning, |_| ValueType::U64).is_ok_and(|outcome| after.find(&outcome.tag).is_none())
+        };
         let mut changed = Histories::new();
-        for (meaning, _) in after.earlier_meanings() {
+        for (meaning, entry) in after.earlier_meanings() {
             let tag = loader.load(&meaning).map(|destination| before.name(destination.tag));
             let Some(gone) = tag.filter(|tag| after.find(tag).is_none()) else { continue };
             let name = &meaning.name;
             let entries = changed.entry(name.clone()).or_insert_with(|| after.history[name].clone());
-            entries[meaning.number] = Earlier::retired(after.current(gone));
+            // It keeps its successor, which also says what its family is, unless that went with the removed tag's history.
+            let next = entry.became.clone().unwrap_or_else(|| Meaning::new(name, meaning.number + 1));
+            let successor = [next.clone(), after.current(&next.name)].into_iter().find(&mut ends_at_no_tag);
+            entries[meaning.number] = Earlier::retired(successor.unwrap_or_else(|| after.current(gone)));
             self.note(name, format!("saves that hold `{meaning}` loaded as `{gone}`, and will lose it"), "");
         }
         for (name, entries) in &changed {

@@ -7,7 +7,7 @@ use super::open_file::TYPES;
 use crate::validate::Effect;
 use crate::{Error, Plan, Tag, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::history::{self, Meaning};
+use gptags_format::history::{self, Destination, Loader, Meaning};
 use gptags_format::value::ValueType;
 use gptags_scan::Form;
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,10 +32,11 @@ impl Workspace {
         family.map(|family| self.tag(family)).transpose()?;
         self.check_saves_are_clear()?;
         let mut edit = Edit::new(self);
+        let by_hand = self.retyped_by_hand();
         let (mut types, mut changes) = (BTreeMap::new(), BTreeMap::new());
         for &name in BTreeSet::from_iter(tags) {
             let (tag, home) = (self.tag(name)?, self.home_of(name)?);
-            let shipped = self.shipped_type(tag);
+            let shipped = by_hand.get(name).copied();
             for unit in self.units_with(name) {
                 let old = shipped.unwrap_or_else(|| unit.vocabulary.value_type(name));
                 if let Some(entry) = history::edit::retype(old, new) {
@@ -62,15 +63,15 @@ impl Workspace {
         edit.finish(Effect::KeepsTags)
     }
 
-    /// The type that the lock has for the values that a tag reads without converting them.
-    fn shipped_type(&self, tag: Tag<'_>) -> Option<ValueType> {
-        let (built, entries) = (self.vocabulary(), &self.lock()?.entries);
-        let (current, old_names) = (built.current(tag.name).to_string(), &tag.facts.old_names);
-        let own = entries.iter().find(|(name, _)| name.value == current);
-        let is_only_renamed = |name: &String| {
-            old_names.contains(name) && built.load(&Meaning::new(name, 0)).is_some_and(|it| it.types.len() == 1)
-        };
-        own.or_else(|| entries.iter().find(|(name, _)| is_only_renamed(&name.value))).map(|(_, shipped)| *shipped)
+    /// The tags whose type was changed by hand after they shipped, each with the type that the lock has.
+    fn retyped_by_hand(&self) -> BTreeMap<&str, ValueType> {
+        let (built, loader) = (self.vocabulary(), Loader::new(self.vocabulary()));
+        let misread = self.lock().into_iter().flat_map(|lock| &lock.entries).filter_map(|(saved, shipped)| {
+            let Destination { tag, saved_type, .. } = loader.load(&Meaning::parse(&saved.value)?)?;
+            let tag = built.name(tag);
+            (saved_type != *shipped && saved_type == built.value_type(tag)).then_some((tag, *shipped))
+        });
+        misread.collect()
     }
 }
 
