@@ -34,8 +34,12 @@ fn today(view: View<'_>, entry: Entry, is_saved: bool) -> (u64, u64, Claim) {
 }
 
 fn updated(view: View<'_>, store: &Store, is_saved: impl Fn(Entry) -> bool) -> Option<Store> {
+    // Most saves hold only live tags with numbers, which one lookup each can show.
+    let history = view.history();
+    let is_plain = |entry: Entry| view.is_live_number(entry.id) && history.load(entry.id).is_none();
     let today = |entry| today(view, entry, is_saved(entry));
-    if store.iter().all(|entry| matches!(today(entry), (id, value, _) if (id, value) == (entry.id, entry.value))) {
+    let stays = |entry: Entry| matches!(today(entry), (id, value, _) if (id, value) == (entry.id, entry.value));
+    if store.iter().all(|entry| is_plain(entry) || stays(entry)) {
         return None;
     }
     let mut entries = Vec::from_iter(store.iter().map(today).filter(|&(_, value, _)| value != 0));

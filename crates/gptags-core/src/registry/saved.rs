@@ -35,6 +35,13 @@ impl View<'_> {
         self.history().load(saved).map_or_else(|| self.value_type(self.follow(saved)), |row| row.types[0])
     }
 
+    /// Whether an id is a live tag whose value is not a tag, so that no redirect applies to either.
+    #[inline]
+    pub(crate) fn is_live_number(self, id: u64) -> bool {
+        let status = self.status(id);
+        status.live && status.value_type != ValueType::Tag
+    }
+
     /// Whether the value of a tag is another tag. A history must apply to it even after the tag's source has gone.
     #[inline]
     pub(crate) fn holds_tags(self, id: u64) -> bool {

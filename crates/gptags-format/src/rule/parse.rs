@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
             }
             Kind::Name | Kind::Quoted => {
                 // A save may hold a numbered meaning, such as `"Task.Fetch#1"`.
-                if Meaning::parse(text).is_none() {
+                if !text.contains('#') || Meaning::parse(text).is_none() {
                     name::check(text).or_else(|error| syntax(span.clone(), error.message))?;
                 }
                 self.skip(1);
