@@ -3,7 +3,6 @@
 use crate::edit::open_file::newline;
 use crate::{Change, Error, ErrorKind, apply};
 use gptags_build::find::is_tag_file;
-use gptags_format::file::TagFile;
 use gptags_format::lock::FILE_NAME as LOCK;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -33,36 +32,19 @@ fn is_repository(folder: &Path) -> bool {
     git(folder, &["rev-parse", "--is-inside-work-tree"]).is_ok_and(|answer| answer.starts_with(b"true"))
 }
 
-/// The entries that a git command prints with `-z`.
-fn entries(folder: &Path, arguments: &[&str]) -> Result<Vec<String>, Error> {
-    Ok(String::from_utf8_lossy(&git(folder, arguments)?).split_terminator('\0').map(str::to_owned).collect())
-}
-
 /// The tag files under `root` that the next commit can hold, by their paths from there.
 pub(crate) fn followed_tag_files(root: &Path) -> Result<BTreeSet<String>, Error> {
     if !is_repository(root) {
         let message = "the project is not in a git repository, so there is no commit to compare it with";
         return Err(Error::new(ErrorKind::NotFound, message, ""));
     }
-    let paths = entries(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
-    Ok(paths.into_iter().filter(|path| is_tag_file(Path::new(path))).collect())
+    let listing = git(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    let listing = String::from_utf8_lossy(&listing);
+    Ok(listing.split('\0').filter(|path| is_tag_file(Path::new(path))).map(str::to_owned).collect())
 }
 
-/// The tag files under `root` in the last commit, but for links. Before the first commit there are none.
-pub(crate) fn committed_tag_files(root: &Path) -> Result<Vec<TagFile>, Error> {
-    let mut files = Vec::new();
-    if git(root, &["rev-parse", "--verify", "HEAD"]).is_err() {
-        return Ok(files);
-    }
-    // An entry is "MODE TYPE OBJECT", a tab and the path. The mode of a plain file starts with 100.
-    for entry in entries(root, &["ls-tree", "-r", "-z", "HEAD"])? {
-        let Some((about, path)) = entry.split_once('\t') else { continue };
-        if about.starts_with("100") && is_tag_file(Path::new(path)) {
-            let object = about.rsplit(' ').next().unwrap_or_default();
-            files.push(TagFile::parse(path, &git(root, &["cat-file", "blob", object])?));
-        }
-    }
-    Ok(files)
+pub(crate) fn has_commit(folder: &Path) -> bool {
+    git(folder, &["rev-parse", "--verify", "HEAD"]).is_ok()
 }
 
 /// In a git repository, the change to `.gitattributes` that gives tag files and the lock to the merge driver. A pattern

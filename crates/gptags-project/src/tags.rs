@@ -1,5 +1,6 @@
 //! The tags of all files, drafts too, and what only the tools know about each.
 
+use crate::workspace::Foreseen;
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
 use gptags_format::history::{Earlier, Loader, Meaning};
@@ -116,6 +117,8 @@ pub struct Tags {
     pub(crate) problems: OnceLock<Vec<Diagnostic>>,
     /// The "did you mean" for each unknown name so far, since finding one compares with every tag.
     pub(crate) suggestions: Mutex<HashMap<String, String>>,
+    /// What the last plan would make of these tags.
+    pub(crate) foreseen: Mutex<Option<Box<Foreseen>>>,
 }
 
 impl Tags {
@@ -129,9 +132,13 @@ impl Tags {
         let tree = tags.tree();
         let mut facts = vec![Facts::default(); tree.tags.len()];
         for (file, TagFile { tags: listed, registered, .. }) in files.iter().enumerate() {
+            // In a sorted file, most tags follow the one before them in the tree, and need no search.
+            let mut likely = 0;
             for tag in listed {
-                let mut next = tree.find(&tag.value);
+                let follows = likely < facts.len() && tree.name(likely) == tag.value;
+                let mut next = if follows { Some(likely) } else { tree.find(&tag.value) };
                 if let Some(index) = next {
+                    likely = index + 1;
                     facts[index].listings.push(Listing { file, span: tag.span.clone() });
                 }
                 while let Some(index) = next.filter(|&index| facts[index].files.last() != Some(&file)) {
@@ -187,6 +194,12 @@ impl Tags {
     /// All tags, each parent before its children. That is also the byte order of their names.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Tag<'_>> + ExactSizeIterator {
         (0..self.facts.len()).map(|index| self.at(index))
+    }
+
+    /// Each tag that may have a comment or a type, some more than once. This is quicker than asking all tags.
+    pub fn described(&self) -> impl Iterator<Item = Tag<'_>> {
+        let vocabularies = std::iter::once(&self.built).chain(&self.with_drafts);
+        vocabularies.flat_map(|it| it.comments.keys().chain(it.types.keys())).filter_map(|name| self.get(name))
     }
 
     /// A tag and all its descendants; nothing if it is no tag.

@@ -2,12 +2,14 @@
 
 use crate::workspace::is_skipped;
 use crate::{Error, ErrorKind, Workspace, git};
+use gptags_build::find::is_tag_file;
 use gptags_format::diff::{self, Difference};
 use gptags_format::file::TagFile;
 use gptags_format::merge;
 use gptags_format::vocabulary::Vocabulary;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 /// The result of [`Workspace::uncommitted`].
 #[derive(Clone, Debug, Default)]
@@ -25,9 +27,15 @@ impl Workspace {
     pub fn uncommitted(&self) -> Result<Uncommitted, Error> {
         let followed = git::followed_tag_files(self.root())?;
         let is_followed = |path: &str| followed.contains(path) && !self.root().join(path).is_symlink();
-        let mut committed = git::committed_tag_files(self.root())?;
-        committed.retain(|file| !is_skipped(self.root(), file.path()));
         let unfollowed = self.files().iter().filter(|file| !is_followed(file.path()));
+        let is_compared = |path: &str| {
+            is_tag_file(Path::new(path))
+                && !is_skipped(self.root(), path)
+                && (is_followed(path) || self.file(path).is_err())
+        };
+        let committed =
+            if git::has_commit(self.root()) { git::files_at(self.root(), "HEAD", &is_compared)? } else { Vec::new() };
+        let committed = Vec::from_iter(committed.iter().map(|(path, bytes)| TagFile::parse(path, bytes)));
         let then = with_drafts(committed.iter().chain(unfollowed), "in the last commit")?;
         let now = with_drafts(self.files().iter(), "now")?;
 
@@ -76,6 +84,8 @@ fn with_drafts<'a>(files: impl Iterator<Item = &'a TagFile>, when: &str) -> Resu
 fn subject(difference: &Difference) -> Option<&str> {
     match difference {
         Difference::Added { tag, .. } | Difference::Retyped { tag, .. } | Difference::Metadata { tag, .. } => Some(tag),
+        Difference::Split { tag, .. } | Difference::ValueDropped { tag, .. } => Some(tag),
+        Difference::History { name, .. } => Some(name),
         Difference::Renamed { to, .. } | Difference::Moved { to, .. } => Some(to),
         Difference::Redirected { from, to, .. } => to.as_deref().or(from.as_deref()),
         _ => None,

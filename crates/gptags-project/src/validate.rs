@@ -10,7 +10,7 @@
 
 use crate::workspace::holds_tags;
 use crate::{Change, Error, ErrorKind, Plan, Tag, Tags, Workspace, rewrite};
-use gptags_build::idents::Idents;
+use gptags_build::idents::{self, Idents};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::{FILE_NAME as LOCK, Lock};
@@ -43,12 +43,13 @@ impl Workspace {
                 plan.notes.extend(self.tags().iter().filter_map(|tag| side_effect(tag, after.tags.get(tag.name)?)));
                 rewrite::extend(&mut plan, self, &after.tags.built, None)?;
             }
-            Effect::Renames(old, new) => {
-                // The rewrite itself lists what it leaves.
-                return rewrite::extend(&mut plan, self, &after.tags.built, Some((old, new))).map(|()| plan);
-            }
+            Effect::Renames(old, new) => rewrite::extend(&mut plan, self, &after.tags.built, Some((old, new)))?,
         }
-        plan.notes.extend(self.broken_uses(&after, &HashSet::new()));
+        // The rewrite for a rename lists what it leaves.
+        if !matches!(effect, Effect::Renames(..)) {
+            plan.notes.extend(self.broken_uses(&after, &HashSet::new()));
+        }
+        self.foresee(&plan, after.written, after.tags);
         Ok(plan)
     }
 
@@ -64,6 +65,7 @@ impl Workspace {
         let restored = applied.changes.iter().map(|change| change.path.as_str()).collect();
         plan.notes.extend(self.broken_uses(&after, &restored));
         plan.notes.extend(self.broken_rules(&after.tags, true, &restored));
+        self.foresee(&plan, after.written, after.tags);
         Ok(plan)
     }
 
@@ -83,8 +85,9 @@ impl Workspace {
 
         refuse_new_errors(&tags.errors, &self.tags().errors, tolerated)?;
         let libraries = self.libraries_after(&written)?;
+        let written = written.into_values().flatten().collect();
         plan.errors_before.clone_from(&self.tags().errors);
-        Ok(After { tags, libraries })
+        Ok(After { written, tags, libraries })
     }
 
     /// The vocabularies of the libraries whose files are written. `vocabulary!` compiles such a file by itself.
@@ -153,6 +156,7 @@ impl Workspace {
 
 /// What the compiler would see after a plan.
 struct After {
+    written: Vec<TagFile>,
     tags: Tags,
     /// By path, the vocabulary of each library that may have lost something.
     libraries: HashMap<String, Vocabulary>,
@@ -202,7 +206,16 @@ fn side_effect(before: Tag<'_>, after: Tag<'_>) -> Option<Diagnostic> {
 }
 
 fn renames_a_constant(before: &Vocabulary, after: &Vocabulary) -> bool {
-    if before.tags == after.tags {
+    // Only a tag that comes or goes can change another's constant, and only that of its twin.
+    let has_own_twin = |one: &Vocabulary, other: &Vocabulary| {
+        let mut others = other.names().peekable();
+        let is_own = |&index: &usize| {
+            while others.next_if(|name| *name < one.name(index)).is_some() {}
+            others.peek() != Some(&one.name(index))
+        };
+        idents::any_has_twin(one, (0..one.tags.len()).filter(is_own))
+    };
+    if !has_own_twin(before, after) && !has_own_twin(after, before) {
         return false;
     }
     let (old, new) = (Idents::new(before), Idents::new(after));

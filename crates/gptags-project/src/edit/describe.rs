@@ -61,12 +61,18 @@ impl Workspace {
 
     /// Gives a tag the type `tag:Family`, or without a family the type `tag`.
     pub fn set_family(&self, tag: &str, family: Option<&str>) -> Result<Plan, Error> {
+        self.set_families(&[tag], family)
+    }
+
+    /// As [`set_family`](Self::set_family), for several tags.
+    pub fn set_families(&self, tags: &[&str], family: Option<&str>) -> Result<Plan, Error> {
         family.map(|family| self.tag(family)).transpose()?;
+        let mut types = BTreeMap::new();
+        for &tag in tags {
+            types.insert(tag, Description::value_type(Some(ValueType::Tag), family, self.home_of(tag)?));
+        }
         let mut edit = Edit::new(self);
-        edit.describe(
-            TYPES,
-            &[(tag, Description::value_type(Some(ValueType::Tag), family, self.home_of(tag)?))].into(),
-        )?;
+        edit.describe(TYPES, &types)?;
         edit.finish(Effect::KeepsTags)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Folder;
 use crate::properties::config;
-use gptags_project::{ErrorKind, NewTag, RemoveOptions, RenameOptions, Workspace};
+use gptags_project::{Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, Workspace};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use std::collections::BTreeMap;
@@ -189,4 +189,27 @@ fn a_file_in_a_code_page_keeps_every_byte() {
     fs::write(folder.path("a.ini"), file("Hex.Sleep")).unwrap();
     folder.open().rename("Hex", "Charm", &RenameOptions::default()).unwrap().apply().unwrap();
     assert_eq!(fs::read(folder.path("a.ini")).unwrap(), file("Charm.Sleep"));
+}
+
+#[test]
+fn after_an_edit_the_answers_are_those_of_a_fresh_workspace() {
+    let folder =
+        Folder::new(&[("b.gptags", r#"{"registered": true, "tags": ["Hex.Nap"]}"#), ("a.json", r#"["Hex.Nap"]"#)]);
+    let mut workspace = folder.open();
+    let edits: [fn(&Workspace) -> Result<Plan, Error>; 5] = [
+        |it| it.add(&[NewTag::new("Hex.Sleep")], Some("a.gptags")),
+        |it| it.update_lock(),
+        |it| it.rename("Hex.Nap", "Hex.Doze", &RenameOptions::default()),
+        |it| it.move_file("a.gptags", "c.gptags"),
+        // The last plan that was made is not the one that is written.
+        |it| it.delete_file("b.gptags", true).and_then(|plan| it.set_comment("Hex", "Other.").map(|_| plan)),
+    ];
+    for (nth, edit) in edits.into_iter().enumerate() {
+        let plan = edit(&workspace).unwrap();
+        if nth == 2 {
+            folder.write("a.gptags", r#"{"registered": true, "tags": ["Hex.Sleep", "Meanwhile"]}"#);
+        }
+        workspace.apply(&plan).unwrap();
+        assert_eq!(answers(&workspace), answers(&folder.open()), "edit {nth}");
+    }
 }
