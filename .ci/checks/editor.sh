@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The editor's page: its linter, its type checker, and its tests in Chromium against the real `cargo gptags edit`.
+# The editor's page: its linter, its type checker, and its tests in Chromium and Firefox against the real `cargo gptags edit`.
 set -euo pipefail
 source .ci/install.sh
 source .ci/programs.sh
@@ -8,6 +8,7 @@ command -v node >/dev/null || debian_packages nodejs
 command -v npm >/dev/null || debian_packages npm
 [[ -n "${CHROMIUM:-}" ]] || command -v chromium chromium-browser google-chrome >/dev/null ||
     debian_packages chromium fonts-dejavu-core
+[[ -n "${FIREFOX:-}" ]] || command -v firefox firefox-esr >/dev/null || debian_packages firefox-esr
 
 cd crates/gptags-editor
 npm ci --ignore-scripts --no-audit --no-fund

@@ -1,11 +1,13 @@
 // Times the editor on a large vocabulary: `npm run benchmark`, or `npm run benchmark -- FILE.gptags` for one's own.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
-import { launchBrowser, Project, startServer } from "./harness.js";
+import { launchBrowser, Project, startServer, TYPING } from "./harness.js";
 
 const TAGS = 66_000;
 const RUNS = 5;
+const ADDS = 8;
 const FILE = "tags/all.gptags";
 const WORDS = "Aim Armour Boss Burn Cue Dash Door Fire Frost Gear Heal Loot Melee Quest Shield Skill Stun Trap".split(
   " ",
@@ -68,6 +70,18 @@ async function interact() {
   };
 }
 
+/** Runs in the page: milliseconds from the next key until the frame that shows an element has been drawn. */
+function timeEnter(selector) {
+  const milliseconds = new Promise((resolve) => {
+    const wait = (start) =>
+      requestAnimationFrame(() =>
+        document.querySelector(selector) ? setTimeout(() => resolve(performance.now() - start)) : wait(start),
+      );
+    addEventListener("keydown", (event) => wait(event.timeStamp), { once: true, capture: true });
+  });
+  return { milliseconds };
+}
+
 async function run(browser, content) {
   const project = new Project({ [FILE]: content });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -83,11 +97,15 @@ async function run(browser, content) {
 
     await page.locator("#search").fill("");
     await page.locator("#new-tag").click();
-    await page.keyboard.type("Benchmark");
-    const entered = performance.now();
-    await page.keyboard.press("Enter");
-    await drawn('.row[data-name="Benchmark"]');
-    return [totals, { "start to first rows": [open], ...times, "add a tag": [performance.now() - entered] }];
+    const adds = [];
+    for (let nth = 0; nth < ADDS; nth++) {
+      await page.keyboard.type(`Aaa${nth}`, TYPING);
+      const timing = await page.evaluateHandle(timeEnter, `.row[data-name="Aaa${nth}"]`);
+      await page.keyboard.press("Enter");
+      adds.push(await timing.evaluate(({ milliseconds }) => milliseconds));
+      assert(project.text(FILE).includes(`"Aaa${nth}"`));
+    }
+    return [totals, { "start to first rows": [open], ...times, "add a tag": adds }];
   } finally {
     await page.close();
     await server.stop();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { CORE, editorTest, GAME, ITEMS } from "./fixture.js";
+import { CONFLICTED, CORE, editorTest, GAME, ITEMS } from "./fixture.js";
 import { becomes, PRESS } from "./harness.js";
 
 editorTest("changes on disk show by themselves, and the selection stays", GAME, async ({ tab, project }) => {
@@ -27,19 +27,6 @@ editorTest("a comment typed over a change on disk is refused, and kept", GAME, a
   await becomes(() => project.json(ITEMS).comments, { "Item.Sword": "Mine." });
   await page.locator("#comment-conflict").waitFor({ state: "hidden" });
 });
-
-const CONFLICTED = `{
-  "registered": true,
-  "tags": [
-<<<<<<< HEAD
-    "Item.Axe",
-=======
-    "Item.Bow",
->>>>>>> other
-    "Item.Sword"
-  ]
-}
-`;
 
 editorTest(
   "a comment outlasts a merge conflict that arrives while it is typed",

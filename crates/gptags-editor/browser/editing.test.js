@@ -38,7 +38,7 @@ editorTest("a rename previews its redirect and source lines, then writes them", 
   await tab.control("Status.Burning", "rename");
   await tab.type("On Fire");
   await tab.shows("#dialog-verdict", /is not allowed/);
-  await tab.dialog.getByLabel("Name").fill("OnFire");
+  await tab.dialog.getByLabel("Name", { exact: true }).fill("OnFire");
   await tab.shows(".redirect", /Status\.Burning\s+Status\.OnFire$/);
   await tab.shows(
     '.diff[aria-label="src/main.rs"]',
@@ -103,7 +103,7 @@ editorTest("a rename onto an existing tag merges only when told to", GAME, async
   await tab.control("Status.Burning", "rename");
   await tab.type("Wet");
   await tab.shows("#dialog-verdict", /Status\.Wet exists already/);
-  await tab.dialog.getByRole("checkbox").check();
+  await tab.tick("Merge");
   await tab.confirm();
   assert.deepEqual(project.json(CORE).tags.sort(), ["Stat.Health", "Status", "Status.Wet", "Status.Wet.Blue"]);
 });
@@ -140,7 +140,7 @@ editorTest(
     await tab.shows("#tag-head", /shipped/);
     await tab.press("Delete");
     await tab.shows("#dialog-verdict", /shipped/);
-    await tab.dialog.getByRole("checkbox").check();
+    await tab.tick("shipped");
     await tab.confirm();
     assert.deepEqual(project.json(ITEMS).tags, []);
     assert.doesNotMatch(project.text("gptags.lock"), /Sword/);

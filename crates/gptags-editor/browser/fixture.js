@@ -21,14 +21,32 @@ export const GAME = {
   "src/main.rs": 'use gptags::tag;\n\nfn main() {\n    let _ = tag!("Status.Burning");\n}\n',
 };
 
+/** The file of items, in a git conflict. */
+export const CONFLICTED = `{
+  "registered": true,
+  "tags": [
+<<<<<<< HEAD
+    "Item.Axe",
+=======
+    "Item.Bow",
+>>>>>>> other
+    "Item.Sword"
+  ]
+}
+`;
+
+/** Runs every test on a slow server. */
+const DELAY_MS = Number(process.env.SERVER_DELAY_MS ?? 0);
+
 let browser;
 after(async () => (await browser)?.close());
 
 /** A test with the editor open on `files`. It fails too if the page threw, or asked any other server for anything. */
-export function editorTest(name, files, body, { delay = 0, env } = {}) {
+export function editorTest(name, files, body, { delay = DELAY_MS, env, prepare } = {}) {
   test(name, async (t) => {
     const project = new Project(files);
     t.after(() => project.remove());
+    prepare?.(project);
     const server = await startServer(project, { env: env?.(project) });
     t.after(server.stop);
     const context = await (

@@ -1,7 +1,7 @@
 // Starts the real `cargo gptags edit` on a temporary project, and opens it in Chromium.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -16,7 +16,7 @@ const PATIENCE_MS = 20_000;
 /** How long a person holds a button or a key down. */
 export const PRESS = { delay: 100 };
 /** A quick typist. */
-const TYPING = { delay: 50 };
+export const TYPING = { delay: 50 };
 
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -24,13 +24,17 @@ export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
 export const binary = (profile) =>
   path.resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", profile, "cargo-gptags");
 
-export function launchBrowser() {
+/** The path of a browser: that in a variable of the environment, or else the first of some names on PATH. */
+export function findBrowser(variable, ...names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => path.join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? candidates.find((candidate) => fs.existsSync(candidate));
-  assert(executablePath, "Chromium is not on PATH; install it, or set CHROMIUM to its path");
+  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env[variable] ?? candidates.find((candidate) => fs.existsSync(candidate));
+  assert(found, `${names[0]} is not on PATH; install it, or set ${variable} to its path`);
+  return found;
+}
+
+export function launchBrowser() {
+  const executablePath = findBrowser("CHROMIUM", "chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -70,6 +74,14 @@ export class Project {
       .readdirSync(this.root, { recursive: true })
       .filter((file) => fs.statSync(this.path(file)).isFile());
     return Object.fromEntries(files.map((file) => [file, this.text(file)]));
+  }
+
+  /** Commits every file to git. */
+  commit() {
+    const settings = ["-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"];
+    for (const command of ["init --quiet", "add --all", "commit --quiet --message Tags"]) {
+      execFileSync("git", [...settings, ...command.split(" ")], { cwd: this.root, stdio: "pipe" });
+    }
   }
 
   remove() {
@@ -174,8 +186,12 @@ export class Tab {
     for (const key of keys) await this.page.keyboard.press(key, PRESS);
   }
 
-  type(text) {
-    return this.page.keyboard.type(text, TYPING);
+  /** A tab in the text is the Tab key, and a line break is Enter. */
+  async type(text) {
+    for (const [at, part] of text.split("\t").entries()) {
+      if (at > 0) await this.press("Tab");
+      await this.page.keyboard.type(part, TYPING);
+    }
   }
 
   button(name) {
@@ -192,10 +208,32 @@ export class Tab {
     await this.row(name).locator(`[data-action="${action}"]`).click(PRESS);
   }
 
+  /** Chooses from the menu of a tag, or of the selected tags if it is one of them. */
+  async menu(name, item) {
+    await this.row(name).click({ ...PRESS, button: "right" });
+    await this.choose(item);
+  }
+
+  choose(item) {
+    return this.page.getByRole("menuitem", { name: item }).click(PRESS);
+  }
+
+  /** Clicks a check box of the dialog. */
+  tick(label) {
+    return this.dialog.getByRole("checkbox", { name: label }).click(PRESS);
+  }
+
+  /** Clicks into a field, and types over its text. */
+  async enter(label, text) {
+    await this.page.getByLabel(label, { exact: true }).click(PRESS);
+    await this.page.keyboard.press("Control+a");
+    await this.type(text);
+  }
+
   async fileMenu(file, item) {
     await this.page.locator(`[data-file="${file}"]`).hover();
     await this.button(`Actions for ${file}`).click(PRESS);
-    await this.page.getByRole("menuitem", { name: item }).click(PRESS);
+    await this.choose(item);
   }
 
   previewed() {

@@ -59,7 +59,7 @@ editorTest("a tag is added, described, renamed and removed with keys alone", GAM
   await tab.press("Enter");
   await becomes(() => project.json(ITEMS).comments, { "Item.Axe": "Chops." });
 
-  await tab.press("Shift+F10", "ArrowDown", "Enter");
+  await tab.press("Shift+F10", "ArrowDown", "ArrowDown", "Enter");
   await tab.type("Hatchet");
   await agree();
   await tab.press("Shift+F2");

@@ -12,7 +12,7 @@ editorTest(
   async ({ tab }) => {
     await tab.control("Status.Burning", "rename");
     await tab.type("Wet");
-    await tab.dialog.getByRole("checkbox").check(PRESS);
+    await tab.tick("Merge");
     await tab.previewed();
     await tab.shows("dialog h2", "Merge Status.Burning into Status.Wet");
     await tab.shows("dialog .primary", "Merge");

@@ -17,7 +17,7 @@ editorTest("the tree joins all files and shows implied parents as virtual", GAME
   assert.deepEqual(await tab.rows(), ALL);
   const implied = await page.locator(".row.implied").evaluateAll((rows) => rows.map((row) => row.dataset.name));
   assert.deepEqual(implied, ["Item", "Stat"]);
-  assert.match(await tab.row("Stat.Health").innerText(), /Health\s+f32\s+core\.gptags/);
+  assert.match(await tab.row("Stat.Health").innerText(), /Health\s+decimal\s+core\.gptags/);
   await tab.control("Status", "fold");
   assert.deepEqual(await tab.rows(), ALL.slice(0, 5));
   await tab.button("Collapse all").click(PRESS);
@@ -73,7 +73,7 @@ const TROUBLED = {
 editorTest("each problem leads to its tag or its file", TROUBLED, async ({ tab, page }) => {
   await tab.button("Collapse all").click(PRESS);
   await page.getByRole("searchbox").fill("sword");
-  const problems = page.getByRole("list", { name: "Problems" }).getByRole("button");
+  const problems = page.locator("#problem-list .entry");
   await problems.filter({ hasText: "Status.Wet" }).click(PRESS);
   assert.equal(await tab.selected(), "Status.Wet");
   await problems.filter({ hasText: "torn.gptags" }).click(PRESS);
@@ -91,7 +91,7 @@ editorTest(
     assert.match(await tab.row("Status").innerText(), /1 duplicate inside/);
     await tab.control("Status", "fold");
     await tab.select("Status.Wet");
-    await page.locator("#tag-listings li", { hasText: CORE }).getByRole("button").click(PRESS);
+    await page.locator("#tag-listings li", { hasText: CORE }).getByText("Keep only this").click(PRESS);
     await becomes(() => page.locator(".row.duplicate").count(), 0);
     assert.deepEqual(project.json(ITEMS).tags, ["Item.Sword"]);
     assert.deepEqual(project.json(CORE), GAME[CORE]);

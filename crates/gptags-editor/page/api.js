@@ -2,7 +2,8 @@
 
 import { betweenPresses } from "./presses.js";
 
-/** @import { Basis, Details, Edit, Preview, Problems, Project, Step, Usages, Verdict } from "./types.d.ts" */
+/** @import { Basis, Changes, Completions, Details, Edit, Held, Preview } from "./types.d.ts" */
+/** @import { Problems, Project, Step, Trial, Usages, Verdict } from "./types.d.ts" */
 
 /** @typedef {"lost" | "stale" | "needs consent" | "needs choice" | "refused"} RefusalKind */
 
@@ -65,6 +66,20 @@ export const api = {
   usages: (name) => request("usages", { name, family: true }),
   /** @type {(afresh: boolean) => Promise<Problems>} */
   sourceProblems: (afresh) => request("source-problems", { afresh }),
+  /** @type {(place: string) => Promise<string[]>} The titles of the fixes of the problem there. */
+  fixes: (place) => request("fixes", { place }),
+  /** @type {() => Promise<string[]>} */
+  unused: () => request("unused", {}),
+  /** @type {() => Promise<Changes>} */
+  changes: () => request("changes", {}),
+  /** @type {(id: string) => Promise<string | null>} */
+  nameOf: (id) => request("name-of", { id }),
+  /** @type {(path: string, line: number) => Promise<null>} */
+  open: (path, line) => request("open", { path, line }),
+  /** @type {(before: string, after: string, tagsOnly: boolean) => Promise<Completions>} */
+  complete: (before, after, tagsOnly) => request("complete", { before, after, tagsOnly }),
+  /** @type {(form: string, text: string, values: Held[]) => Promise<Trial>} */
+  tryRule: (form, text, values) => request("try", { form, text, values }),
   /** @type {(name: string) => Promise<Verdict>} */
   check: (name) => request("check", { name }),
   /** @type {(edit: Edit, whole: boolean) => Promise<Preview>} */

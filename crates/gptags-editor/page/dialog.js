@@ -1,7 +1,7 @@
 // Modal dialogs, and the one that previews an edit as its fields are filled in.
 
 import { api, isRefusal, messageOf, newestOnly } from "./api.js";
-import { byId, fill, h } from "./dom.js";
+import { byId, closest, fill, h } from "./dom.js";
 import { commit, settled } from "./edits.js";
 import { button, iconButton } from "./icons.js";
 import { watchUser } from "./presses.js";
@@ -46,6 +46,16 @@ export const field = (label, control) => h("label", { class: "field" }, h("span"
 export const textInput = (value) => h("input", { value, autocomplete: "off", spellcheck: "false" });
 
 /**
+ * @param {string} label
+ * @param {boolean} [checked]
+ * @returns {[HTMLInputElement, HTMLElement]} The box, and the label that holds it.
+ */
+export function checkBox(label, checked = false) {
+  const box = h("input", { type: "checkbox", checked });
+  return [box, h("label", { class: "check" }, box, label)];
+}
+
+/**
  * Something that can be previewed and then written.
  * @typedef {{ preview: (whole: boolean) => Promise<Preview>, write: (basis: Basis) => Promise<Step | undefined> }} Job
  */
@@ -59,6 +69,7 @@ export const textInput = (value) => h("input", { value, autocomplete: "off", spe
  * @property {Child[]} [below] What goes under the fields.
  * @property {HTMLElement} [focus] The field to start in.
  * @property {string} [consent] The label of a check box that appears if the server wants more agreed to.
+ * @property {() => boolean} [offersConsent] Whether that box would help now. By default it would.
  * @property {HTMLElement} [choice] A field that appears if the server needs a choice.
  * @property {(consented: boolean) => Edit | Job | string} edit What the fields spell now, or else a hint.
  * @property {() => string} [select] The tag to select afterwards.
@@ -84,15 +95,23 @@ const jobOf = (edit, { select, renames }) => ({
 export function propose(proposal, refusal = "") {
   const { danger, fields = [], below = [], focus, consent, choice, edit } = proposal;
   const verdict = h("div", { id: "dialog-verdict", "aria-live": "polite" });
-  const box = h("input", { type: "checkbox" });
-  const consenting = h("label", { class: "check", hidden: true }, box, consent);
+  const [box, consenting] = checkBox(consent ?? "");
+  consenting.hidden = true;
   const choosing = h("div", { class: "fields", hidden: true }, choice);
   const changes = h("div", { class: "changes", tabindex: 0, role: "region", "aria-label": "Preview" });
   const submit = h("button", { class: `button primary${danger ? " danger" : ""}` });
   const cancel = button("Cancel", () => close());
   const footer = h("footer", {}, cancel, submit);
-  const form = h("form", {}, h("div", { class: "fields" }, ...fields), ...below);
-  form.append(verdict, consenting, choosing, changes, footer);
+  const top = h(
+    "div",
+    { class: "asked" },
+    h("div", { class: "fields" }, ...fields),
+    ...below,
+    verdict,
+    consenting,
+    choosing,
+  );
+  const form = h("form", {}, top, changes, footer);
   const { dialog, heading, close } = openDialog("", form);
 
   /** @type {{ job: Job, basis: Basis } | null} What is on show, unless the fields have moved on. */
@@ -126,7 +145,8 @@ export function propose(proposal, refusal = "") {
       fault !== null && note("error", messageOf(fault)),
       unread && note("warning", `Nothing is written yet. Read the remarks below, then choose ${submit.textContent}.`),
     );
-    consenting.hidden = !consent || !(box.checked || isRefusal(fault, "needs consent"));
+    const helps = consent && (proposal.offersConsent?.() ?? true);
+    consenting.hidden = !helps || !(box.checked || isRefusal(fault, "needs consent"));
     if (isRefusal(fault, "needs choice")) choosing.hidden = false;
     changes.replaceChildren(...parts);
     changes.ariaBusy = "false";
@@ -160,7 +180,7 @@ export function propose(proposal, refusal = "") {
 
   form.addEventListener("input", (event) => {
     // Consent was given to one edit, not to whatever is typed next.
-    if (event.target !== box) box.checked = false;
+    if (!closest(event.target, ".check")) box.checked = false;
     refusal = "";
     update();
   });

@@ -1,28 +1,28 @@
 // Dragging a tag onto a new parent, the top level or a file. It uses pointer events: the browser's own drag and drop
 // ends when the dragged row scrolls out of the document.
 
-import { byId, closest, h } from "./dom.js";
-import { parentOf } from "./hierarchy.js";
+import { byId, closest, counted, h } from "./dom.js";
+import { isWithin, parentOf } from "./hierarchy.js";
 import { state } from "./state.js";
-import { moveToFile, rename } from "./tag-actions.js";
+import { move as moveToParent, moveToFile } from "./tag-actions.js";
 import { fold, ROW } from "./tree.js";
 
 const START_DISTANCE = 6;
 const OPEN_AFTER_MS = 700;
 
 /**
- * What dropping a tag at a point would do, if anything.
- * @param {string} name
+ * What dropping the selected tags at a point would do, if anything.
  * @param {PointerEvent} at
  */
-function targetAt(name, at) {
+function targetAt(at) {
+  const names = state.chosen();
   const element = closest(document.elementFromPoint(at.clientX, at.clientY), ".row, #top-level, [data-drop-file]");
   if (!element) return null;
   const file = element.dataset.dropFile;
-  if (file) return { element, drop: () => moveToFile(name, file) };
+  if (file) return { element, drop: () => moveToFile(names, file) };
   const parent = element.dataset.name ?? "";
-  if (parent === parentOf(name) || state.tags.within(state.tags.find(parent), state.tags.find(name))) return null;
-  return { element, drop: () => rename(name, "Move", parent) };
+  if (names.every((name) => parent === parentOf(name)) || names.some((name) => isWithin(parent, name))) return null;
+  return { element, drop: () => moveToParent(names, parent) };
 }
 
 /**
@@ -51,7 +51,7 @@ function follow(name, start) {
     if (pressed.signal.aborted) return;
     scrollNear(pointer);
     ghost.style.translate = `${pointer.clientX + 12}px ${pointer.clientY + 10}px`;
-    const element = targetAt(name, pointer)?.element;
+    const element = targetAt(pointer)?.element;
     if (element !== resting.on) {
       resting.on?.classList.remove("drop-target");
       element?.classList.add("drop-target");
@@ -71,14 +71,15 @@ function follow(name, start) {
   const move = (event) => {
     pointer = event;
     if (ghost.isConnected || Math.hypot(event.x - start.x, event.y - start.y) < START_DISTANCE) return;
-    state.select(name);
+    state.pointAt(name);
+    if (state.marked.size > 0) ghost.textContent = counted(state.marked.size, "tag");
     document.body.append(ghost);
     document.body.classList.add("dragging");
     requestAnimationFrame(frame);
   };
   /** @param {PointerEvent} event */
   const release = (event) => {
-    const target = ghost.isConnected && state.tags.find(name) >= 0 ? targetAt(name, event) : null;
+    const target = ghost.isConnected && state.tags.find(name) >= 0 ? targetAt(event) : null;
     end();
     target?.drop();
   };
@@ -92,6 +93,14 @@ function follow(name, start) {
 export function setUpDrag() {
   byId("tree").addEventListener("pointerdown", (event) => {
     const name = closest(event.target, ".row")?.dataset.name;
-    if (name && event.button === 0 && !event.ctrlKey && !closest(event.target, "[data-action]")) follow(name, event);
+    if (
+      name &&
+      event.button === 0 &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      !event.shiftKey &&
+      !closest(event.target, "[data-action]")
+    )
+      follow(name, event);
   });
 }

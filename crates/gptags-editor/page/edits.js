@@ -106,6 +106,7 @@ export function commit(make, { basis, select, renames = [] } = {}) {
       stacks.redo = [];
       showStacks();
       toast(step.summary, { action: { label: "Undo", run: () => travel("undo") } });
+      if (step.warning && !basis) toast(`${step.summary}, but ${step.warning}`, { error: true });
       return step;
     } finally {
       arrived?.();
@@ -117,14 +118,15 @@ export function commit(make, { basis, select, renames = [] } = {}) {
  * As `commit`, for an edit that has no dialog of its own. It gets one if the server wants it seen first.
  * @param {string} title
  * @param {() => Edit | null} make
+ * @param {() => Proposal} [proposal] That dialog, if it is more than the edit's preview.
  */
-export async function attempt(title, make) {
+export async function attempt(title, make, proposal) {
   const isIdle = watchUser();
   try {
     await commit(make);
   } catch (error) {
     const edit = isRefusal(error, "needs consent") && make();
-    if (edit) review({ title, confirm: "Go ahead", danger: true, edit: () => edit }, "", isIdle());
+    if (edit) review(proposal?.() ?? { title, confirm: "Go ahead", danger: true, edit: () => edit }, "", isIdle());
     else toast(messageOf(error), { error: true });
   }
 }

@@ -21,6 +21,35 @@ export const joined = (parent, leaf) => (parent ? `${parent}.${leaf}` : leaf);
  */
 export const isWithin = (name, family) => name === family || name.startsWith(`${family}.`);
 
+/**
+ * Those of some names that are not under another of them.
+ * @param {string[]} names
+ */
+export function topmost(names) {
+  const all = new Set(names);
+  const isCovered = (/** @type {string} */ name) => {
+    for (let above = parentOf(name); above; above = parentOf(above)) if (all.has(above)) return true;
+    return false;
+  };
+  return names.filter((name) => !isCovered(name));
+}
+
+/**
+ * The index of an item in a sorted list, or -1.
+ * @template {string | number} T
+ * @param {T[]} sorted
+ * @param {T} item
+ */
+export function indexIn(sorted, item) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < item) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === item ? low : -1;
+}
+
 export class Hierarchy {
   /**
    * @param {Columns} columns
@@ -40,10 +69,8 @@ export class Hierarchy {
     for (const [tag, names] of Object.entries(this.oldNames)) {
       for (const old of names ?? []) this.redirects.set(old, Number(tag));
     }
-    /** @type {string[]} */
+    /** @type {string[]} Sorted, since a dot comes before every other character of a name. */
     this.names = [];
-    /** @type {Map<string, number>} */
-    this.numbers = new Map();
     this.depths = new Uint8Array(this.size);
     this.ends = new Int32Array(this.size);
     /** 1 for a tag that a registered file lists or implies. */
@@ -56,7 +83,6 @@ export class Hierarchy {
     for (let tag = 0; tag < this.size; tag++) {
       const parent = parents[tag];
       this.names.push(parent < 0 ? leaves[tag] : `${this.names[parent]}.${leaves[tag]}`);
-      this.numbers.set(this.names[tag], tag);
       if (parent >= 0) this.depths[tag] = this.depths[parent] + 1;
     }
     for (let tag = this.size - 1; tag >= 0; tag--) {
@@ -76,7 +102,7 @@ export class Hierarchy {
    * @param {string | null} name
    */
   find(name) {
-    return this.numbers.get(name ?? "") ?? -1;
+    return indexIn(this.names, name ?? "");
   }
 
   /** @param {number} tag */
@@ -93,11 +119,11 @@ export class Hierarchy {
     return family >= 0 && tag >= family && tag < this.ends[family];
   }
 
-  /** Each tag's name and comment in lower case, made on the first search. */
+  /** Each tag's name, comment and old names in lower case, made on the first search. */
   searchable() {
     return (this.lowered ??= this.names.map((name, tag) => {
-      const comment = this.comments[tag];
-      return (comment ? `${name}\n${comment}` : name).toLowerCase();
+      const [comment, oldNames] = [this.comments[tag], this.oldNames[tag]];
+      return (comment || oldNames ? [name, comment, ...(oldNames ?? [])].join("\n") : name).toLowerCase();
     }));
   }
 }

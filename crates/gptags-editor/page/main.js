@@ -1,21 +1,26 @@
 // Starts the page.
 
 import { setUpAdder } from "./adder.js";
+import { setUpChanges } from "./changes.js";
 import { setUpComment } from "./comment.js";
 import { follow } from "./connection.js";
+import { setUpDock } from "./dock.js";
 import { byId, counted } from "./dom.js";
 import { setUpDrag } from "./drag.js";
 import { setUpHistory } from "./edits.js";
 import { setUpFiles } from "./files.js";
+import { setUpFinding } from "./finding.js";
 import { drawIcons } from "./icons.js";
 import { setUpInspector } from "./inspector.js";
 import { setUpPresses } from "./presses.js";
 import { setUpProblems } from "./problems.js";
+import { setUpScopes } from "./scopes.js";
 import { setUpShortcuts } from "./shortcuts.js";
 import { state } from "./state.js";
 import { recall, remember } from "./storage.js";
 import { setUpTreeInput } from "./tree-input.js";
 import { setUpTree } from "./tree.js";
+import { setUpTrial } from "./trial.js";
 import { setUpValueType } from "./value-type.js";
 
 /** The theme is the system's until the button says otherwise. */
@@ -43,14 +48,20 @@ setUpPresses();
 setUpTheme();
 setUpHistory();
 setUpFiles();
+setUpScopes();
 setUpTree();
 setUpTreeInput();
 setUpDrag();
 setUpAdder();
+setUpFinding();
+setUpDock();
 setUpProblems();
+setUpChanges();
+setUpTrial();
 setUpInspector();
 setUpComment();
 setUpValueType();
 setUpShortcuts();
 state.on(["project"], showProject);
+addEventListener("pagehide", () => state.remember());
 follow();

@@ -1,6 +1,6 @@
 // A pop-up menu, by the ARIA menu pattern.
 
-import { arrowKeys, h } from "./dom.js";
+import { arrowKeys, byId, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @typedef {{ label: string, icon: string, keys?: string, danger?: boolean, run: () => unknown }} Item */
@@ -38,7 +38,8 @@ export function openMenu(label, items, at) {
   });
   menu.addEventListener("contextmenu", (event) => event.preventDefault());
   document.addEventListener("pointerdown", (event) => event.composedPath().includes(menu) || close(), open);
-  document.body.append(menu);
+  // Assistive technology finds only what is in a landmark.
+  byId("centre").append(menu);
   menu.showPopover();
   menu.style.left = `${Math.min(at.left, innerWidth - menu.offsetWidth - MARGIN)}px`;
   menu.style.top = `${Math.min(at.bottom, innerHeight - menu.offsetHeight - MARGIN)}px`;

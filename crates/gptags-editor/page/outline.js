@@ -1,5 +1,7 @@
 // Which tags have a row: those that pass the search and the file filter, with their ancestors, unless folded away.
 
+import { indexIn } from "./hierarchy.js";
+
 /** @import { Hierarchy } from "./hierarchy.js" */
 
 const ANCESTOR = 1;
@@ -26,6 +28,16 @@ class Folds {
   set(name, open) {
     if (open === this.open) this.exceptions.delete(name);
     else this.exceptions.add(name);
+  }
+
+  toJSON() {
+    return { open: this.open, exceptions: [...this.exceptions] };
+  }
+
+  /** @param {{ open: boolean, exceptions: string[] }} stored */
+  restore({ open, exceptions }) {
+    this.open = open;
+    this.exceptions = new Set(exceptions);
   }
 
   /** @param {(name: string) => string} today */
@@ -55,21 +67,21 @@ export class Outline {
 
   /**
    * @param {Hierarchy} tags
-   * @param {string} query Words, each of which must be part of a tag's name or comment.
-   * @param {number} file The index of the file whose tags to show, or -1 for all.
+   * @param {string[]} words In lower case. Each must be part of a tag's name, comment or old names.
+   * @param {(tag: number) => boolean} passes
+   * @param {string} [key] Tells one filter from another. Without one, the tree keeps its plain folds.
    */
-  filter(tags, query, file) {
+  filter(tags, words, passes, key = "") {
     this.tags = tags;
-    this.words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const key = this.words.length > 0 || file >= 0 ? `${file} ${this.words.join(" ")}` : "";
+    this.words = words;
     if (key !== this.filterKey) this.folds = key ? new Folds(true) : this.plainFolds;
     this.filterKey = key;
 
-    const texts = this.words.length > 0 ? tags.searchable() : [];
+    const texts = words.length > 0 ? tags.searchable() : [];
     this.passes = new Uint8Array(tags.size);
     this.matches = 0;
     for (let tag = tags.size - 1; tag >= 0; tag--) {
-      if ((file < 0 || tags.files[tag].includes(file)) && this.words.every((word) => texts[tag].includes(word))) {
+      if (passes(tag) && (words.length === 0 || words.every((word) => texts[tag].includes(word)))) {
         this.passes[tag] = MATCH;
         this.matches += 1;
       }
@@ -140,12 +152,6 @@ export class Outline {
    * @param {number} tag
    */
   rowOf(tag) {
-    let [low, high] = [0, this.rows.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.rows[middle] < tag) low = middle + 1;
-      else high = middle;
-    }
-    return this.rows[low] === tag ? low : -1;
+    return indexIn(this.rows, tag);
   }
 }

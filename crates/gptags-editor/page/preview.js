@@ -119,7 +119,7 @@ export function previewParts(preview, fetchWhole) {
   }
   if (leftovers.total > 0) {
     const uses = list((all) => all.leftovers.usages, leftovers.total - leftovers.usages.length);
-    parts.push(heading(preview.breaks ? "These will break" : "To fix by hand", counted(leftovers.total, "use")));
+    parts.push(heading(preview.breaks ? "These will break" : "To check by hand", counted(leftovers.total, "use")));
     parts.push(h("div", { class: "usages" }, ...longList(uses, "use", usageItem)));
   }
   parts.push(heading("Changes", counted(files.length + moreFiles, "file")));

@@ -1,9 +1,13 @@
-// The list of problems. Each leads to its tag, or else to its line in its file.
+// The list of problems. Each leads to its tag, or else to its line in its file, and offers its fixes.
 
-import { api, newestOnly } from "./api.js";
+import { api, messageOf, newestOnly } from "./api.js";
+import { propose } from "./dialog.js";
 import { arrowKeys, byId, counted, figure, fill, h, prose } from "./dom.js";
 import { icon } from "./icons.js";
+import { openMenu } from "./menu.js";
+import { watchUser } from "./presses.js";
 import { state } from "./state.js";
+import { toast } from "./toast.js";
 
 /** @import { Problem } from "./types.d.ts" */
 
@@ -30,19 +34,59 @@ export function visitNextProblem(direction) {
 }
 
 /**
+ * @param {string} place
+ * @param {string} title
+ */
+function fixItem(place, title) {
+  const label = title.replaceAll("`", "");
+  const run = () => propose({ title: label, confirm: "Fix", edit: () => ({ kind: "fix", place, title }) });
+  return { label, icon: "fix", run };
+}
+
+/**
+ * @param {Problem} problem
+ * @param {DOMRect} at
+ */
+async function offerFixes({ place }, at) {
+  const isIdle = watchUser();
+  try {
+    const fixes = (await api.fixes(place)).map((title) => fixItem(place, title));
+    if (fixes.length === 0) toast("This one has to be fixed by hand.", { error: true });
+    else if (isIdle()) openMenu("Fixes", fixes, at);
+  } catch (error) {
+    toast(messageOf(error), { error: true });
+  }
+}
+
+/**
+ * @param {Problem} problem
+ * @param {number} [tabindex]
+ */
+export function fixButton(problem, tabindex) {
+  const onclick = (/** @type {{ currentTarget: HTMLElement }} */ { currentTarget }) =>
+    void offerFixes(problem, currentTarget.getBoundingClientRect());
+  return (
+    problem.fixable &&
+    h("button", { class: "button fix", "aria-haspopup": "menu", tabindex, onclick }, icon("fix"), "Fix…")
+  );
+}
+
+/**
  * @param {Problem} problem
  * @param {number} index
  */
 function problemRow(problem, index) {
   const severity = problem.error ? "error" : "warning";
-  const element = h(
+  const attributes = { class: "entry", title: problem.text, "aria-description": severity, onclick: () => visit(index) };
+  const entry = h(
     "button",
-    { tabindex: index > 0 && -1, title: problem.text, "aria-description": severity, onclick: () => visit(index) },
+    { ...attributes, tabindex: index > 0 && -1 },
     icon(severity),
     prose(problem.text),
     h("span", { class: "place" }, problem.place),
   );
-  return h("li", {}, element);
+  // Keys reach the same button in the details, where the entry leads.
+  return h("li", {}, entry, fixButton(problem, -1));
 }
 
 /** Whether the source and data files may have changed since the server last searched them. */
@@ -60,10 +104,10 @@ export function setUpProblems() {
   // The server does not tell of changes to source files, but whoever changed one has been away from this window.
   addEventListener("focus", () => {
     afresh = true;
-    searchSources();
+    state.sourcesChanged();
   });
   const list = byId("problem-list");
-  arrowKeys(list, "button");
+  arrowKeys(list, ".entry");
   state.on(["project", "problems"], () => {
     const { listed, errors, warnings } = state.problems();
     const unlisted = errors + warnings - listed.length;

@@ -3,6 +3,7 @@
 import { counted, figure, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { state } from "./state.js";
+import { shortLabel } from "./type-labels.js";
 
 /** The controls of a row, for the pointer. The keyboard has its own keys, and the menu. */
 const CONTROLS = [
@@ -47,6 +48,17 @@ export function traits(tag) {
   );
 }
 
+/**
+ * Says which old name the search has found, if the tag's own name is not the reason for its row.
+ * @param {number} tag
+ */
+function foundOldName(tag) {
+  const { tags, outline } = state;
+  const fits = (/** @type {string} */ name) => outline.words.every((word) => name.toLowerCase().includes(word));
+  const old = fits(tags.names[tag]) ? undefined : tags.oldNames[tag]?.find(fits);
+  return old && `was ${old}`;
+}
+
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
@@ -66,8 +78,7 @@ export function buildRow(tag, hovered) {
     class: ["row", ...kinds, outline.isMatch(tag) ? "" : "context"].join(" "),
     role: "treeitem",
     "data-name": tags.names[tag],
-    "aria-label": tags.leaves[tag],
-    "aria-description": [...kinds, type, comment].filter(Boolean).join(", ") || undefined,
+    "aria-description": kinds.join(", ") || undefined,
     "aria-level": tags.depths[tag] + 1,
     "aria-posinset": outline.positions[tag],
     "aria-setsize": outline.siblings(tag),
@@ -81,10 +92,10 @@ export function buildRow(tag, hovered) {
     h("span", { class: ["dot", ...kinds].join(" "), title: kinds.join(", ") }),
     h("span", { class: "name", "data-key": "name" }, ...marked(tags.leaves[tag])),
     folded && h("span", { class: "count" }, figure(tags.descendants(tag))),
-    type && h("span", { class: "chip type" }, type),
+    type && h("span", { class: "chip type", title: type }, shortLabel(type)),
     paths.length > 1 && h("span", { class: "chip duplicate" }, `listed ${paths.length}×`),
     hiddenDuplicates > 0 && h("span", { class: "chip duplicate" }, `${counted(hiddenDuplicates, "duplicate")} inside`),
-    h("span", { class: "comment" }, ...marked(comment ?? "")),
+    h("span", { class: "comment" }, ...marked(foundOldName(tag) ?? comment ?? "")),
     h("span", { class: "source" }, [...new Set(paths)].map(baseName).join(", ") || "implied"),
     hovered && controls(),
   );

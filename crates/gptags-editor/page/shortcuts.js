@@ -1,14 +1,18 @@
-// The keys that work anywhere, the search field, and the list of all keys.
+// The keys that work anywhere, and the list of all keys.
 
+import { startAdding } from "./adder.js";
 import { openDialog } from "./dialog.js";
-import { byId, closest, h, typed } from "./dom.js";
+import { byId, closest, h } from "./dom.js";
 import { travel } from "./edits.js";
+import { startSearch } from "./finding.js";
 import { visitNextProblem } from "./problems.js";
 import { state } from "./state.js";
 
 const KEYS = {
   Anywhere: [
     ["Search", "/", "Ctrl F"],
+    ["New top-level tag", "Alt N"],
+    ["Try a rule", "Alt R"],
     ["Undo", "Ctrl Z"],
     ["Redo", "Ctrl Shift Z", "Ctrl Y"],
     ["Next or previous problem", "F8", "Shift F8"],
@@ -16,10 +20,14 @@ const KEYS = {
   ],
   "In the tree": [
     ["Move", "↑", "↓", "Home", "End", "PgUp", "PgDn"],
+    ["Select several", "Shift ↑", "Shift ↓", "Ctrl A"],
     ["Close or open", "←", "→", "Space"],
     ["Open all siblings", "*"],
     ["Jump to a name", "A–Z"],
     ["Add a child", "+", "Insert"],
+    ["Add a sibling", "Shift Enter"],
+    ["Add a copied list of names", "Ctrl V"],
+    ["Duplicate", "Ctrl D"],
     ["Edit the comment", "Enter"],
     ["Rename", "F2"],
     ["Move to another parent", "Shift F2"],
@@ -29,19 +37,18 @@ const KEYS = {
   ],
 };
 
-const search = typed("search", HTMLInputElement);
-
 function showKeys() {
   const groups = Object.entries(KEYS).flatMap(([title, rows]) => [
     h("h3", {}, title),
     ...rows.map(([action, ...keys]) => h("p", {}, h("span", {}, action), ...keys.map((key) => h("kbd", {}, key)))),
   ]);
-  openDialog("Keyboard shortcuts", h("div", { class: "keys" }, ...groups, h("h3", {}, "On a Mac, ⌘ works for Ctrl")));
+  const attributes = { class: "keys", tabindex: 0, role: "region", "aria-label": "Keys" };
+  openDialog("Keyboard shortcuts", h("div", attributes, ...groups, h("h3", {}, "On a Mac, ⌘ works for Ctrl")));
 }
 
-function startSearch() {
-  search.focus();
-  search.select();
+function startTrial() {
+  state.showPanel("trial");
+  byId("rule").focus();
 }
 
 /**
@@ -53,20 +60,15 @@ function command(event) {
   const key = event.key.toLowerCase();
   if (control && key === "f") return startSearch;
   if (key === "f8") return () => visitNextProblem(event.shiftKey ? -1 : 1);
+  // With Option, a Mac sends other characters, which a text field must get.
+  const isTyping = Boolean(closest(event.target, "input, textarea"));
+  const letter = /^[a-z]$/.test(key) || isTyping ? key : event.code.replace("Key", "").toLowerCase();
+  if (event.altKey && !event.ctrlKey && !event.metaKey) return { n: () => startAdding(""), r: startTrial }[letter];
   // A text field keeps its characters and its own undo.
-  if (closest(event.target, "input, textarea")) return undefined;
+  if (isTyping) return undefined;
   if (control && key === "z") return () => travel(event.shiftKey ? "redo" : "undo");
   if (control && key === "y") return () => travel("redo");
   return control ? undefined : { "/": startSearch, "?": showKeys }[key];
-}
-
-/** Moves from the search field into the tree: to the tag of that very name if there is one, else the first match. */
-function enterResults() {
-  const { tags, outline } = state;
-  const matches = outline.rows.filter((tag) => outline.isMatch(tag));
-  const exact = matches.find((tag) => tags.names[tag].toLowerCase() === state.query.trim().toLowerCase());
-  if (outline.words.length > 0) state.select(tags.names[exact ?? matches[0]]);
-  byId("tree").focus({ preventScroll: true });
 }
 
 export function setUpShortcuts() {
@@ -76,16 +78,5 @@ export function setUpShortcuts() {
     if (!run) return;
     event.preventDefault();
     run();
-  });
-  search.addEventListener("input", () => state.search(search.value));
-  search.addEventListener("keydown", (event) => {
-    if (!["Escape", "Enter", "ArrowDown"].includes(event.key)) return;
-    event.preventDefault();
-    if (event.key === "Escape") state.search("");
-    enterResults();
-  });
-  byId("tree").addEventListener("keydown", (event) => event.key === "Escape" && state.query && state.search(""));
-  state.on(["filter"], () => {
-    if (search.value !== state.query) search.value = state.query;
   });
 }

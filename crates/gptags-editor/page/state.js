@@ -2,9 +2,12 @@
 
 import { Hierarchy, isWithin, parentOf } from "./hierarchy.js";
 import { Outline } from "./outline.js";
+import { recallForRun, rememberForRun } from "./storage.js";
 
 /** @import { Basis, Problems, Project, Renames } from "./types.d.ts" */
-/** @typedef {"project" | "sources" | "problems" | "filter" | "selection"} Change */
+/** @typedef {"project" | "sources" | "problems" | "filter" | "rows" | "selection" | "panel"} Change */
+/** @typedef {"" | "unused" | "changed" | "typed"} Only */
+/** @typedef {"problems" | "changes" | "trial"} Panel */
 
 /** A project of up to this many tags opens with everything in sight. */
 const SMALL = 300;
@@ -15,11 +18,21 @@ const NOTHING = {
   name: "",
   root: "",
   types: [],
+  scopes: [],
   files: [],
   tags: { leaves: [], parents: [], files: [], comments: {}, types: {}, oldNames: {} },
   problems: { errors: 0, warnings: 0, listed: [] },
   fault: null,
 };
+
+/**
+ * The words of a search. Of pasted code such as `tag!("Item.Sword")`, only the name counts.
+ * @param {string} query
+ */
+function searchWords(query) {
+  const name = /\w!\s*\(\s*"?([^"\s)]*)/.exec(query) ?? /^\s*["'`]([^"'`]*)/.exec(query);
+  return (name?.[1] ?? query).toLowerCase().split(/\s+/).filter(Boolean);
+}
 
 class State {
   project = NOTHING;
@@ -28,6 +41,14 @@ class State {
   /** Those of source and data files, which come a little after the project. */
   sourceProblems = NOTHING.problems;
   query = "";
+  /** @type {string | undefined} The tag whose id the search is. */
+  #identified;
+  /** @type {Only} */
+  only = "";
+  /** @type {Set<string> | null} The tags that pass a filter for which the server is asked, once it has answered. */
+  passing = null;
+  /** @type {Panel | null} */
+  panel = "problems";
   /** @type {string | null} The file to which the tree is narrowed. */
   file = null;
   /** @type {string | null} The file whose details show while no tag is selected. It need not be a tag file. */
@@ -36,6 +57,10 @@ class State {
   place;
   /** @type {string | null} */
   selected = null;
+  /** @type {Set<string>} All the selected tags, if there are several. */
+  marked = new Set();
+  /** @type {string | null} Where a range of selected tags starts. */
+  anchor = null;
   /** How often a tag or a file has been chosen. */
   selections = 0;
   /** The selected tag's comment is being written, so it stays selected even if the files lose it. */
@@ -65,7 +90,33 @@ class State {
   #filter() {
     const file = this.project.files.findIndex(({ path }) => path === this.file);
     if (file < 0) this.file = null;
-    this.outline.filter(this.tags, this.query, file);
+    const { tags, only, passing } = this;
+    const identified = tags.find(this.#identified ?? null);
+    const words = identified < 0 ? searchWords(this.query) : [tags.names[identified].toLowerCase()];
+    const passesOnly = (/** @type {number} */ tag) =>
+      only === "typed" ? tag in tags.types : Boolean(passing?.has(tags.names[tag]));
+    const passes = (/** @type {number} */ tag) =>
+      (file < 0 || tags.files[tag].includes(file)) &&
+      (!only || passesOnly(tag)) &&
+      (identified < 0 || tag === identified);
+    const isFiltered = words.length > 0 || file >= 0 || only;
+    this.outline.filter(tags, words, passes, isFiltered ? `${this.file} ${only} ${words.join(" ")}` : "");
+  }
+
+  /** Keeps what is selected and open for a reload of the page. */
+  remember() {
+    if (this.project === NOTHING) return;
+    const { selected, file, panel, marked, outline } = this;
+    rememberForRun("view", { selected, file, panel, marked: [...marked], folds: outline.plainFolds });
+  }
+
+  #recall() {
+    const view = recallForRun("view");
+    this.outline.plainFolds.open = this.tags.size <= SMALL;
+    if (!view) return;
+    this.outline.plainFolds.restore(view.folds);
+    [this.selected, this.marked, this.panel] = [view.selected, new Set(view.marked), view.panel];
+    this.file = this.inspected = view.file;
   }
 
   /** @param {Project} project */
@@ -73,16 +124,18 @@ class State {
     const first = this.project === NOTHING;
     this.project = project;
     this.tags = new Hierarchy(project.tags, project.files);
-    if (first) this.outline.plainFolds.open = this.tags.size <= SMALL;
+    if (first) this.#recall();
     this.outline.plainFolds.rename((name) => this.today(name));
     const before = this.selected;
     this.selected &&= this.today(this.selected);
     this.#dropLostSelection();
+    this.#setMarked([...this.marked].map((name) => this.today(name)).filter((name) => this.tags.find(name) >= 0));
     if (![...project.files, ...this.problems().listed].some(({ path }) => path === this.inspected))
       this.inspected = null;
     this.#filter();
     if (this.selected !== before) this.outline.openAncestors(this.tags.find(this.selected));
-    this.#tell("project");
+    if (first) this.#tell("project", "selection", "panel");
+    else this.#tell("project");
   }
 
   /**
@@ -138,6 +191,7 @@ class State {
    * @param {string} name
    */
   selectHeld(name) {
+    this.marked.clear();
     this.selected = name;
     this.selections += 1;
     this.#tell("selection");
@@ -161,9 +215,36 @@ class State {
     return { errors: tags.errors + sources.errors, warnings: tags.warnings + sources.warnings, listed };
   }
 
-  /** @param {string} query */
-  search(query) {
-    this.query = query;
+  /** @param {Panel | null} panel */
+  showPanel(panel) {
+    this.panel = panel;
+    this.#tell("panel");
+  }
+
+  /** @param {Only} only */
+  showOnly(only) {
+    [this.only, this.passing] = [only, null];
+    this.#filter();
+    this.#tell("filter");
+  }
+
+  /**
+   * @param {Only} only
+   * @param {string[]} names The tags that pass that filter.
+   */
+  loadOnly(only, names) {
+    if (only !== this.only) return;
+    this.passing = new Set(names);
+    this.#filter();
+    this.#tell("rows");
+  }
+
+  /**
+   * @param {string} query
+   * @param {string} [identified] The tag whose id it is.
+   */
+  search(query, identified) {
+    [this.query, this.#identified] = [query, identified];
     this.#filter();
     const tag = this.tags.find(this.selected);
     if (tag >= 0 && !query) this.outline.openAncestors(tag);
@@ -179,6 +260,7 @@ class State {
     this.selections += 1;
     this.file = this.inspected = path;
     this.selected = null;
+    this.marked.clear();
     this.#filter();
     this.#tell("filter", "selection");
   }
@@ -186,20 +268,43 @@ class State {
   /**
    * Selects a tag and brings it into sight, dropping the filters if they hide it.
    * @param {string | null} name
+   * @param {Iterable<string>} [marked] All the selected tags, if there are several.
    */
-  select(name) {
+  select(name, marked) {
     const tag = this.tags.find(name);
     if (tag < 0) return;
     const hidden = !this.outline.passes[tag];
     if (hidden) {
-      [this.query, this.file] = ["", null];
+      [this.query, this.#identified, this.file, this.only] = ["", undefined, null, ""];
       this.#filter();
     }
     if (name !== this.selected) this.selections += 1;
     this.selected = name;
+    this.#setMarked(marked ?? []);
+    if (!marked) this.anchor = name;
     this.outline.openAncestors(tag);
     if (hidden) this.#tell("filter", "selection");
     else this.#tell("selection");
+  }
+
+  /** @param {Iterable<string>} names */
+  #setMarked(names) {
+    this.marked = new Set(names);
+    if (this.marked.size > 0 && !this.marked.has(this.selected ?? "")) this.selected = [...this.marked][0];
+    if (this.marked.size < 2) this.marked.clear();
+  }
+
+  /** The selected tags, sorted. */
+  chosen() {
+    return this.marked.size > 0 ? [...this.marked].sort() : this.selected ? [this.selected] : [];
+  }
+
+  /**
+   * Selects a tag, and leaves the others selected if it is one of several.
+   * @param {string} name
+   */
+  pointAt(name) {
+    this.select(name, this.marked.has(name) ? this.marked : undefined);
   }
 
   /** @returns {Basis} The files as this page shows them now. */

@@ -1,11 +1,11 @@
 // The tree's keys, by the ARIA tree pattern, and its clicks.
 
-import { startAdding } from "./adder.js";
+import { pasteUnder, startAdding } from "./adder.js";
 import { byId, closest } from "./dom.js";
 import { settled } from "./edits.js";
 import { parentOf } from "./hierarchy.js";
 import { state } from "./state.js";
-import { macroFor, remove, rename, tagMenu } from "./tag-actions.js";
+import { duplicate, macroFor, move, remove, rename, tagMenu } from "./tag-actions.js";
 import { copy } from "./toast.js";
 import { fold, rowsInSight, selectedRow } from "./tree.js";
 
@@ -14,10 +14,38 @@ const TYPE_AHEAD_MS = 600;
 const tree = byId("tree");
 let typedSoFar = { text: "", at: 0 };
 
-/** @param {number} row Brought within the rows that there are. */
-function selectRow(row) {
-  const { rows } = state.outline;
-  if (rows.length > 0) state.select(state.tags.names[rows[Math.max(0, Math.min(rows.length - 1, row))]]);
+/**
+ * @param {number} wanted Brought within the rows that there are.
+ * @param {boolean} [range] Also selects the rows between it and the last that was selected alone.
+ */
+function selectRow(wanted, range = false) {
+  const { tags, outline } = state;
+  if (outline.rows.length === 0) return;
+  const row = Math.max(0, Math.min(outline.rows.length - 1, wanted));
+  const name = tags.names[outline.rows[row]];
+  const anchor = [outline.rowOf(tags.find(state.anchor)), selectedRow()].find((other) => other >= 0);
+  if (!range || anchor === undefined) return state.select(name);
+  state.anchor = tags.names[outline.rows[anchor]];
+  state.select(name, matchesAmong(outline.rows.slice(Math.min(row, anchor), Math.max(row, anchor) + 1)));
+}
+
+/**
+ * A filter shows the parents of its matches too, and selecting those would take in tags that it hides.
+ * @param {number[]} tags
+ */
+const matchesAmong = (tags) => tags.filter((tag) => state.outline.isMatch(tag)).map((tag) => state.tags.names[tag]);
+
+function selectAll() {
+  const names = matchesAmong(state.outline.rows);
+  state.select(names.find((name) => name === state.selected) ?? names[0], names);
+}
+
+/** @param {string} name */
+function toggle(name) {
+  const names = new Set(state.chosen());
+  if (!names.delete(name)) names.add(name);
+  state.select(names.has(name) ? name : ([...names].at(-1) ?? name), names);
+  state.anchor = state.selected;
 }
 
 /** @param {KeyboardEvent} event */
@@ -34,10 +62,9 @@ function typeAhead({ key, timeStamp }) {
   }
 }
 
-/** @param {string} name */
-function menuAtRow(name) {
-  state.select(name);
-  tagMenu(name, (tree.querySelector('[aria-selected="true"] .name') ?? tree).getBoundingClientRect());
+function menuAtRow() {
+  state.pointAt(state.selected ?? "");
+  tagMenu((tree.querySelector(".current .name") ?? tree).getBoundingClientRect());
 }
 
 /**
@@ -53,20 +80,23 @@ function command(event) {
   const name = tags.names[tag] ?? (state.isComing(state.selected) ? state.selected : "");
   // AltGr, which some layouts need for `*` or `_`, comes as Ctrl with Alt.
   if (event.metaKey || event.ctrlKey !== event.altKey) {
-    const copies = event.key.toLowerCase() === "c" && !event.altKey && !event.shiftKey;
-    return copies && name ? () => copy(macroFor(name)) : undefined;
+    /** @type {Record<string, (() => unknown) | undefined>} */
+    const withControl = name
+      ? { c: () => copy(state.chosen().map(macroFor).join("\n")), d: () => duplicate(name) }
+      : {};
+    return event.altKey || event.shiftKey ? undefined : { a: selectAll, ...withControl }[event.key.toLowerCase()];
   }
   if (/^\w$/.test(event.key)) return () => typeAhead(event);
 
   const add = () => startAdding(name);
   /** @type {Record<string, (() => unknown) | undefined>} */
   const anywhere = {
-    ArrowDown: () => selectRow(row + 1),
-    ArrowUp: () => selectRow(row - 1),
-    PageDown: () => selectRow(row + rowsInSight() - 1),
-    PageUp: () => selectRow(row - rowsInSight() + 1),
-    Home: () => selectRow(0),
-    End: () => selectRow(Infinity),
+    ArrowDown: () => selectRow(row + 1, event.shiftKey),
+    ArrowUp: () => selectRow(row - 1, event.shiftKey),
+    PageDown: () => selectRow(row + rowsInSight() - 1, event.shiftKey),
+    PageUp: () => selectRow(row - rowsInSight() + 1, event.shiftKey),
+    Home: () => selectRow(0, event.shiftKey),
+    End: () => selectRow(Infinity, event.shiftKey),
     "+": add,
     Insert: add,
   };
@@ -83,12 +113,12 @@ function command(event) {
   };
   /** @type {typeof anywhere} */
   const onTag = {
-    Enter: () => byId("comment").focus(),
-    F2: () => rename(name, event.shiftKey ? "Move" : "Rename"),
-    Delete: () => remove(name),
-    Backspace: () => remove(name),
-    ContextMenu: () => menuAtRow(name),
-    F10: event.shiftKey ? () => menuAtRow(name) : undefined,
+    Enter: () => (event.shiftKey ? startAdding(parentOf(name)) : byId("comment").focus()),
+    F2: () => (event.shiftKey ? move(state.chosen()) : rename(name)),
+    Delete: () => remove(state.chosen()),
+    Backspace: () => remove(state.chosen()),
+    ContextMenu: menuAtRow,
+    F10: event.shiftKey ? menuAtRow : undefined,
   };
   return anywhere[event.key] ?? (row < 0 ? undefined : onRow[event.key]) ?? (name ? onTag[event.key] : undefined);
 }
@@ -99,14 +129,17 @@ function click(event) {
   if (!name) return;
   const tag = state.tags.find(name);
   const control = closest(event.target, "[data-action]");
+  if (!control && event.shiftKey) return selectRow(state.outline.rowOf(tag), true);
+  if (!control && (event.ctrlKey || event.metaKey)) return toggle(name);
   const action = control?.dataset.action ?? (event.detail === 2 ? "fold" : "select");
   if (action === "fold") return fold([tag], !state.outline.isOpen(tag));
-  state.select(name);
+  if (["move", "remove", "menu"].includes(action)) state.pointAt(name);
+  else state.select(name);
   if (action === "add") startAdding(name);
-  if (action === "rename") rename(name, "Rename");
-  if (action === "move") rename(name, "Move");
-  if (action === "remove") remove(name);
-  if (action === "menu") tagMenu(name, { left: event.clientX, bottom: event.clientY });
+  if (action === "rename") rename(name);
+  if (action === "move") move(state.chosen());
+  if (action === "remove") remove(state.chosen());
+  if (action === "menu") tagMenu({ left: event.clientX, bottom: event.clientY });
 }
 
 export function setUpTreeInput() {
@@ -125,11 +158,16 @@ export function setUpTreeInput() {
     state.select(tags.names[outline.rows.find((tag) => outline.isMatch(tag)) ?? outline.rows[0]]);
   });
   tree.addEventListener("click", click);
+  // A paste goes to the body while no text field has the focus.
+  document.addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (document.activeElement === tree && text.trim()) pasteUnder(state.selected ?? "", text);
+  });
   tree.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     const name = closest(event.target, ".row")?.dataset.name;
     if (!name) return;
-    state.select(name);
-    tagMenu(name, { left: event.clientX, bottom: event.clientY });
+    state.pointAt(name);
+    tagMenu({ left: event.clientX, bottom: event.clientY });
   });
 }

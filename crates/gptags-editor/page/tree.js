@@ -61,7 +61,8 @@ function draw() {
     drawn.set(name, element);
     fresh.add(name);
     element.style.top = `${topOf(row)}px`;
-    element.ariaSelected = String(row === selected);
+    element.ariaSelected = String(row === selected || state.marked.has(name));
+    element.classList.toggle("current", row === selected);
     next = element;
   }
   if (selected < 0) tree.removeAttribute("aria-activedescendant");
@@ -69,8 +70,10 @@ function draw() {
 }
 
 function emptyMessage() {
+  if (state.only && state.only !== "typed" && !state.passing) return ["Looking…", ""];
   if (state.outline.words.length > 0)
-    return ["No tag matches", "The search looks for each word in names and comments."];
+    return ["No tag matches", "The search looks for an id, or for each word in names, comments and old names."];
+  if (state.only) return [`No ${state.only} tags`, "Choose Everything above to see the others."];
   const file = state.project.files.find(({ path }) => path === state.file);
   if (file?.broken) return ["This file cannot be read", "Its faults are on the right."];
   if (file) return ["No tags in this file", "Choose New tag, or drag one onto the file from All tags."];
@@ -161,7 +164,7 @@ export function setUpTree() {
   new ResizeObserver(draw).observe(scroller);
   byId("expand-all").addEventListener("click", () => fold("all", true));
   byId("collapse-all").addEventListener("click", () => fold("all", false));
-  state.on(["project"], redraw);
+  state.on(["project", "rows"], redraw);
   state.on(["filter"], () => {
     scroller.scrollTop = 0;
     redraw();

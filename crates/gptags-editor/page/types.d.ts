@@ -16,8 +16,10 @@ export interface Problem {
   text: string;
   path: string;
   place: string;
+  line: number;
   excerpt: string | null;
   tag: string | null;
+  fixable: boolean;
 }
 
 /** The counts take in those that are too many to list. */
@@ -42,6 +44,7 @@ export interface Project {
   name: string;
   root: string;
   types: string[];
+  scopes: string[];
   files: TagFile[];
   tags: Columns;
   problems: Problems;
@@ -52,6 +55,10 @@ export interface Details {
   id: string;
   shipped: boolean;
   oldNames: string[];
+  /** Those of the old names that have a redirect of their own, and not only through a parent. */
+  redirects: string[];
+  history: string[];
+  meta: [key: string, value: string][];
   listings: { path: string; line: number }[];
 }
 
@@ -69,16 +76,69 @@ export interface Usages {
 export interface Verdict {
   fault: string | null;
   warning: string | null;
+  isOldName: boolean;
+}
+
+export interface Changes {
+  total: number;
+  listed: { text: string; tag: string | null }[];
+  tags: string[];
+}
+
+export interface Completion {
+  text: string;
+  label: string;
+  detail: string;
+}
+
+/** An item replaces all of the text but `head` and `tail`. */
+export interface Completions {
+  head: string;
+  tail: string;
+  items: Completion[];
+}
+
+/** A tag's value in one scope, as it was typed. */
+export interface Held {
+  scope: string;
+  name: string;
+  value: string;
+}
+
+export type Outcome =
+  | { kind: "fault"; message: string; excerpt: string; otherForm: string | null }
+  | {
+      kind: "ran";
+      result: string;
+      passed: boolean | null;
+      changes: [tag: string, from: string, to: string][];
+      explanation: string;
+    };
+
+export interface Trial {
+  mentioned: { scope: string; name: string }[];
+  faults: { scope: string; name: string; message: string }[];
+  /** `null` while there is no rule. */
+  outcome: Outcome | null;
 }
 
 export type Edit =
-  | { kind: "add"; name: string; file: string }
-  | { kind: "rename"; from: string; to: string; merge: boolean }
-  | { kind: "remove"; name: string; shipped: boolean }
+  | { kind: "add"; name: string; file?: string; comment?: string; type?: string; reuse?: boolean }
+  | { kind: "addAll"; tags: { name: string; comment?: string }[]; file: string; type?: string }
+  | { kind: "copy"; from: string; to: string }
+  | { kind: "rename"; from: string; to: string; merge: boolean; redirect: boolean }
+  | { kind: "renameAll"; renames: Renames; merge: boolean; redirect: boolean }
+  | { kind: "retype"; names: string[]; type: string; dropValues: boolean }
+  | { kind: "split"; name: string; child: string; dropValues: boolean }
+  | { kind: "meta"; name: string; key: string; value: string | null }
+  | { kind: "removeRedirect"; old: string; shipped: boolean }
+  | { kind: "scope"; scope: string; declared: boolean }
+  | { kind: "fix"; place: string; title: string }
+  | { kind: "remove"; names: string[]; shipped: boolean }
   | { kind: "keepOnly"; name: string; file: string }
-  | { kind: "moveToFile"; name: string; file: string }
+  | { kind: "moveToFile"; names: string[]; file: string; comments?: string }
   | { kind: "comment"; name: string; text: string }
-  | { kind: "type"; name: string; type: string }
+  | ({ kind: "type"; type: string } & ({ name: string } | { names: string[] }))
   | { kind: "register"; file: string; registered: boolean }
   | { kind: "createFile"; file: string }
   | { kind: "moveFile"; from: string; to: string }
@@ -118,4 +178,5 @@ export interface Step {
   revision: number;
   /** The files that it made. */
   created: string[];
+  warning: string | null;
 }

@@ -1,8 +1,10 @@
 // The list in which a tag's value type is chosen.
 
-import { fill, h, typed } from "./dom.js";
+import { byId, fill, typed } from "./dom.js";
 import { attempt } from "./edits.js";
+import { retype, retypeProposal } from "./fact-actions.js";
 import { state } from "./state.js";
+import { typeOf, typeOptions } from "./type-labels.js";
 
 /** Keys step through the list one type at a time, so their choice counts only after this pause, or on leaving. */
 const PAUSE_MS = 1000;
@@ -15,14 +17,13 @@ const chosen = new Map();
 let stepping = null;
 let byKeys = false;
 
-/** @param {string} name */
-const declared = (name) => state.tags.types[state.tags.find(name)] ?? state.project.types[0];
-
 function show() {
   const name = state.selected ?? "";
-  if (list.length === 0) fill(list, ...state.project.types.map((value) => h("option", { value }, value)));
-  const type = chosen.get(name)?.type ?? declared(name);
+  if (list.length === 0) fill(list, ...typeOptions());
+  const type = chosen.get(name)?.type ?? typeOf(name).type;
   if (list.value !== type) list.value = type;
+  for (const part of ["family-title", "family"]) byId(part).hidden = typeOf(name).type !== "tag";
+  byId("family-name").textContent = typeOf(name).family || "Any tag";
 }
 
 async function save() {
@@ -32,10 +33,14 @@ async function save() {
   clearTimeout(timer);
   stepping = null;
   if (!choice) return;
-  await attempt(`Change the type of ${name}`, () => {
-    const today = state.today(name);
-    return declared(today) === choice.type ? null : { kind: "type", name: today, type: choice.type };
-  });
+  await attempt(
+    `Change the type of ${name}`,
+    () => {
+      const today = state.today(name);
+      return typeOf(today).type === choice.type ? null : { kind: "type", name: today, type: choice.type };
+    },
+    () => retypeProposal([state.today(name)], choice.type),
+  );
   if (chosen.get(name) === choice) chosen.delete(name);
   show();
 }
@@ -54,6 +59,7 @@ export function setUpValueType() {
     stepping = { name, timer: setTimeout(save, PAUSE_MS) };
     if (!byKeys) save();
   });
+  byId("change-family").addEventListener("click", () => retype(state.chosen()));
   list.addEventListener("blur", save);
   addEventListener("beforeunload", (event) => stepping && event.preventDefault());
   state.on(["selection"], save);

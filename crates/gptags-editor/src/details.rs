@@ -3,7 +3,8 @@
 use crate::refusal::Refusal;
 use crate::snapshot::sentence;
 use gptags_format::diagnostic::{Diagnostic, Place};
-use gptags_project::{Listing, Use, Workspace};
+use gptags_format::history::Earlier;
+use gptags_project::{ErrorKind, Listing, Use, Workspace};
 use serde::Serialize;
 
 const MOST_USAGES: usize = 500;
@@ -16,6 +17,10 @@ pub(crate) struct Details {
     id: String,
     shipped: bool,
     old_names: Vec<String>,
+    /// Those of the old names that have a redirect of their own, and not only through a parent.
+    redirects: Vec<String>,
+    history: Vec<String>,
+    meta: Vec<(String, String)>,
     listings: Vec<Line>,
 }
 
@@ -26,13 +31,24 @@ impl Details {
             let place = workspace.place(listing);
             Line { path: place.path, line: place.line, text: String::new() }
         };
+        let redirects = &workspace.vocabulary().redirects;
         Ok(Self {
             id: tag.id().to_string(),
             shipped: tag.facts.shipped,
             old_names: tag.facts.old_names.clone(),
+            redirects: tag.facts.old_names.iter().filter(|old| redirects.contains_key(*old)).cloned().collect(),
+            history: tag.history().iter().map(in_words).collect(),
+            meta: tag.meta().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
             listings: tag.facts.listings.iter().map(line).collect(),
         })
     }
+}
+
+fn in_words(earlier: &Earlier) -> String {
+    let was = earlier.value_type.map(|old| format!("had the type `{old}`"));
+    let became = earlier.became.as_ref().map(|successor| format!("became `{}`", successor.name));
+    let saves = if earlier.drops { "; saves from then lose its value" } else { "" };
+    format!("It {}{saves}", Vec::from_iter(was.into_iter().chain(became)).join(" and "))
 }
 
 /// A line of a file.
@@ -81,20 +97,27 @@ impl Usages {
 }
 
 /// What is wrong with a name that is being typed for a new tag, if anything.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct NameCheck {
     fault: Option<String>,
     warning: Option<String>,
+    /// A redirect keeps the name for another tag, so it can only be reused.
+    is_old_name: bool,
 }
 
 impl NameCheck {
     pub fn new(workspace: &Workspace, name: &str) -> Self {
         match workspace.check_unlisted(name) {
-            Ok(()) => Self {
-                fault: None,
-                warning: workspace.case_clash(name).or_else(|| workspace.mistyped_parent(name)).as_ref().map(sentence),
-            },
-            Err(error) => Self { fault: Some(error.to_string()), warning: None },
+            Ok(()) => {
+                let warning = workspace.hidden_duplicate(name).or_else(|| workspace.case_clash(name));
+                let warning = warning.or_else(|| workspace.mistyped_parent(name));
+                Self { warning: warning.as_ref().map(sentence), ..Self::default() }
+            }
+            Err(error) if error.kind == ErrorKind::OldName => {
+                Self { fault: Some(error.message), is_old_name: true, ..Self::default() }
+            }
+            Err(error) => Self { fault: Some(error.to_string()), ..Self::default() },
         }
     }
 }

@@ -3,8 +3,12 @@
 //! The page shows the project and asks for edits; `gptags-project` plans and writes them. This is an inner crate. Its
 //! API, and the requests between page and server, may change in any release.
 
+mod basis;
+mod changes;
+mod completion;
 mod details;
 mod edit;
+mod fixes;
 mod guard;
 mod history;
 mod page;
@@ -13,6 +17,8 @@ mod refusal;
 mod routes;
 mod session;
 mod snapshot;
+mod text_editor;
+mod trial;
 
 use gptags_project::{Error, watch};
 use guard::Guard;

@@ -1,7 +1,8 @@
 //! What an edit would write, for the user to agree to.
 
+use crate::basis::Basis;
 use crate::details::{Line, Usages, shortened};
-use crate::edit::{Basis, Edit, breaks};
+use crate::edit::Edit;
 use crate::refusal::Refusal;
 use crate::snapshot::sentence;
 use gptags_build::find::is_tag_file;
@@ -58,10 +59,9 @@ impl Remark {
 impl Preview {
     pub fn of_edit(workspace: &Workspace, edit: &Edit, whole: bool) -> Result<Self, Refusal> {
         let plan = edit.plan(workspace)?;
-        let new_names = edit.new_names();
-        let renamed = plan.changes().iter().filter(|_| !new_names.is_empty());
+        let renamed = plan.changes().iter().filter(|_| edit.writes_redirects());
         let redirects = renamed.flat_map(|change| new_redirects(workspace, change)).collect();
-        let new_parent = new_names.first().and_then(|name| workspace.new_parent(name));
+        let new_parent = edit.new_name().and_then(|name| workspace.new_parent(name));
         Ok(Self::new(&plan, new_parent.as_ref(), redirects, whole))
     }
 
@@ -71,9 +71,15 @@ impl Preview {
 
     fn new(plan: &Plan, remark: Option<&Diagnostic>, redirects: Vec<(String, String)>, whole: bool) -> Self {
         let most = if whole { WHOLE } else { START };
-        let is_use = |note: &&Diagnostic| matches!(note.kind, Kind::StillUsed | Kind::NotRewritten);
-        let (uses, remarks): (Vec<_>, Vec<_>) =
+        let is_use = |note: &&Diagnostic| matches!(note.kind, Kind::StillUsed | Kind::NotRewritten | Kind::Meaning);
+        let (mut uses, mut remarks): (Vec<_>, Vec<_>) =
             remark.into_iter().chain(plan.notes()).partition(|note| is_use(note) && note.place.is_some());
+        uses.sort_by_key(|note| note.kind != Kind::StillUsed);
+        // Why a use needs a look is said once, and not for each.
+        let mut said = BTreeSet::new();
+        let reasons = plan.to_review().filter(|note| note.place.is_some() && said.insert(&note.message));
+        let reasons = Vec::from_iter(reasons.map(|note| Diagnostic { place: None, ..note.clone() }));
+        remarks.extend(&reasons);
         // Source and data come first, since the user knows what will happen to the tag files.
         let mut changes: Vec<&Change> = plan.changes().iter().collect();
         changes.sort_by_key(|change| is_tag_file(Path::new(&change.path)));
@@ -84,7 +90,7 @@ impl Preview {
             more_remarks: remarks.len().saturating_sub(most.remarks),
             remarks: remarks.into_iter().take(most.remarks).map(Remark::new).collect(),
             leftovers: Usages::new(uses.into_iter().filter_map(Line::of_problem), most.uses),
-            breaks: breaks(plan),
+            breaks: plan.breaks().next().is_some(),
             more_files: changes.len().saturating_sub(most.files),
             files: changes.into_iter().take(most.files).map(|change| FileChange::new(change, most.lines)).collect(),
         }

@@ -2,6 +2,7 @@
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use gptags_format::diagnostic::Diagnostic;
 use gptags_project::{Error, ErrorKind};
 
 /// A message, and the status by which the page knows what to offer.
@@ -28,7 +29,15 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         match (error.kind, error.problems.first()) {
             (ErrorKind::Conflict, _) => Self::stale(error.to_string()),
-            (ErrorKind::Shipped, _) => Self::needs_consent(error.to_string()),
+            // The help names a flag of the command line.
+            (ErrorKind::Shipped | ErrorKind::DropsValues, _) => Self::needs_consent(error.message),
+            (ErrorKind::OldName, _) if error.help.contains("--") => Self::new(error.message),
+            (ErrorKind::CommentsDiffer, _) => {
+                let quoted =
+                    |comment: &Diagnostic| format!("“{}” in {}", comment.message, comment.path().unwrap_or_default());
+                let comments = Vec::from_iter(error.problems.iter().map(quoted)).join(", and ");
+                Self(StatusCode::PRECONDITION_FAILED, format!("{error}: {comments}"))
+            }
             (ErrorKind::Broken, Some(cause)) => Self::new(format!("{error} ({cause})")),
             _ => Self::new(error.to_string()),
         }

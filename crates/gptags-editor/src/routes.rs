@@ -1,18 +1,22 @@
 //! The server's addresses. `page/api.js` is their other side.
 
+use crate::basis::Basis;
+use crate::changes::Changes;
+use crate::completion::{Caret, Completions};
 use crate::details::{Details, NameCheck, Usages};
-use crate::edit::{Basis, Edit};
+use crate::edit::Edit;
 use crate::guard::{self, Guard};
-use crate::page;
 use crate::preview::Preview;
 use crate::refusal::Refusal;
 use crate::session::Session;
 use crate::snapshot::{Problems, Snapshot};
+use crate::{fixes, page, text_editor, trial};
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
+use gptags_project::Decoder;
 use serde::Deserialize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +34,13 @@ pub(crate) fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
         .route("/details", post(details))
         .route("/usages", post(usages))
         .route("/source-problems", post(source_problems))
+        .route("/fixes", post(fixes))
+        .route("/unused", post(unused))
+        .route("/changes", post(changes))
+        .route("/name-of", post(name_of))
+        .route("/open", post(open))
+        .route("/complete", post(complete))
+        .route("/try", post(try_rule))
         .route("/check", post(check))
         .route("/preview", post(preview))
         .route("/preview-revert", post(preview_revert))
@@ -63,6 +74,22 @@ struct Used {
     name: String,
     #[serde(default)]
     family: bool,
+}
+
+#[derive(Deserialize)]
+struct Problem {
+    place: String,
+}
+
+#[derive(Deserialize)]
+struct Id {
+    id: String,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    path: String,
+    line: usize,
 }
 
 #[derive(Deserialize)]
@@ -116,9 +143,46 @@ async fn source_problems(State(session): Shared, Json(Search { afresh }): Json<S
         if afresh {
             session.refresh()?;
         }
-        Ok(Json(Problems::new(session.state().workspace.source_problems(&[]))))
+        let workspace = &session.state().workspace;
+        Ok(Json(Problems::new(workspace, workspace.source_problems(&[]))))
     })
     .await
+}
+
+async fn fixes(State(session): Shared, Json(Problem { place }): Json<Problem>) -> Response {
+    blocking(move || Ok(Json(fixes::titles(&session.state().workspace, &place)))).await
+}
+
+async fn unused(State(session): Shared) -> Response {
+    blocking(move || {
+        session.refresh()?;
+        Ok(Json(Vec::from_iter(session.state().workspace.unused().iter().map(|tag| tag.name))).into_response())
+    })
+    .await
+}
+
+async fn changes(State(session): Shared) -> Response {
+    blocking(move || Ok(Json(Changes::from(session.state().workspace.uncommitted()?)))).await
+}
+
+async fn name_of(State(session): Shared, Json(Id { id }): Json<Id>) -> Response {
+    blocking(move || {
+        let workspace = &session.state().workspace;
+        Ok(Json(Decoder::id(&id).and_then(|id| Decoder::new(workspace).name(id)).map(str::to_owned)))
+    })
+    .await
+}
+
+async fn open(State(session): Shared, Json(Line { path, line }): Json<Line>) -> Response {
+    blocking(move || text_editor::open(&session.state().workspace, &path, line).map(Json)).await
+}
+
+async fn complete(State(session): Shared, Json(caret): Json<Caret>) -> Response {
+    blocking(move || Ok(Json(Completions::new(&session.state().workspace, &caret)))).await
+}
+
+async fn try_rule(State(session): Shared, Json(request): Json<trial::Request>) -> Response {
+    blocking(move || session.try_rule(request).map(Json)).await
 }
 
 async fn check(State(session): Shared, Json(Named { name }): Json<Named>) -> Response {

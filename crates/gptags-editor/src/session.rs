@@ -1,15 +1,18 @@
 //! The editor's one workspace, and the edits made to it.
 
-use crate::edit::{Basis, Edit, check_harmless};
+use crate::basis::{Basis, check_harmless};
+use crate::edit::Edit;
 use crate::history::History;
 use crate::refusal::Refusal;
 use crate::snapshot::{self, FileSummary};
+use crate::trial::{self, Evaluator, Trial};
+use gptags_format::diagnostic::Kind;
 use gptags_format::lock;
 use gptags_project::watch::{Folders, Follower};
-use gptags_project::{Error, ErrorKind, Plan, Version, Workspace};
+use gptags_project::{Error, ErrorKind, Plan, Version, Workspace, WriteLock};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use tokio::sync::watch;
 
 /// What all tabs share.
@@ -49,6 +52,8 @@ pub(crate) struct Step {
     revision: u64,
     /// The files that it made.
     created: Vec<String>,
+    /// What the user should hear of an edit that had no preview.
+    warning: Option<String>,
 }
 
 pub(crate) struct Session {
@@ -56,13 +61,20 @@ pub(crate) struct Session {
     state: RwLock<State>,
     /// A copy of the state's revision, which can be awaited.
     revision: watch::Sender<u64>,
+    evaluator: Mutex<Evaluator>,
+    root: PathBuf,
 }
 
 impl Session {
     pub fn open(root: &Path) -> Result<Self, Error> {
         let (workspace, history) = (Workspace::open(root)?, History::default());
         let state = State { workspace, revision: 0, files: Vec::new(), error: None, shown: None, history };
-        let session = Self { state: RwLock::new(state), revision: watch::Sender::new(0) };
+        let session = Self {
+            state: RwLock::new(state),
+            revision: watch::Sender::new(0),
+            evaluator: Mutex::new(Evaluator::new()),
+            root: root.to_owned(),
+        };
         session.publish(&mut session.lock(), Ok(()))?;
         Ok(session)
     }
@@ -111,6 +123,7 @@ impl Session {
 
     /// Plans an edit on the files as they are now, and writes it if those are the ones that the user saw.
     pub fn apply(&self, edit: &Edit, basis: &Basis) -> Result<Step, Refusal> {
+        let _writing = self.wait_for_writers()?;
         // The watcher may not have reported the latest change yet.
         let mut state = self.refreshed()?;
         let plan = edit.plan(&state.workspace)?;
@@ -120,6 +133,7 @@ impl Session {
 
     /// Takes a step back. That is a step too, and taking it back is redo.
     pub fn revert(&self, step: u64, basis: Option<&Basis>) -> Result<Step, Refusal> {
+        let _writing = self.wait_for_writers()?;
         let mut state = self.refreshed()?;
         let (plan, summary) = state.plan_revert(step)?;
         basis.map_or_else(|| check_harmless(&plan), |basis| basis.check(&plan))?;
@@ -128,12 +142,37 @@ impl Session {
         Ok(reverted)
     }
 
+    /// Keeps other programs' edits out. If one of those was interrupted, the user must hear of that first.
+    fn wait_for_writers(&self) -> Result<WriteLock, Refusal> {
+        let lock = WriteLock::acquire(&self.root)?;
+        let Some(recovery) = lock.recovered().first() else { return Ok(lock) };
+        self.refresh()?;
+        Err(Refusal::stale(format!(
+            "nothing was written: {}; look at what is shown now, and try again",
+            recovery.message
+        )))
+    }
+
+    pub fn try_rule(&self, request: trial::Request) -> Result<Trial, Refusal> {
+        let mut evaluator = self.evaluator.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = self.state();
+        evaluator.load(state.workspace.vocabulary(), state.revision)?;
+        Ok(evaluator.run(request))
+    }
+
     fn write(&self, state: &mut State, plan: Plan, summary: String) -> Result<Step, Error> {
         state.workspace.apply(&plan)?;
         self.publish(state, Ok(()))?;
         let created = plan.changes().iter().filter(|change| change.before.is_none());
         let created = created.map(|change| change.path.clone()).collect();
-        Ok(Step { step: state.history.record(plan, summary.clone()), summary, revision: state.revision, created })
+        let warning = plan.notes().iter().find(|note| note.kind == Kind::Duplicate).map(snapshot::sentence);
+        Ok(Step {
+            step: state.history.record(plan, summary.clone()),
+            summary,
+            revision: state.revision,
+            created,
+            warning,
+        })
     }
 }
 

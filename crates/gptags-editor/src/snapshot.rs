@@ -1,14 +1,15 @@
 //! The whole project, in the form that the page draws.
 
-use crate::edit::version_text;
+use crate::basis::version_text;
 use crate::session::State;
 use gptags_format::diagnostic::{Diagnostic, Severity};
 use gptags_format::file::TagFile;
 use gptags_format::name;
-use gptags_format::value::ValueType;
-use gptags_project::{Tags, Workspace, has_errors};
-use serde::Serialize;
-use std::collections::BTreeMap;
+use gptags_format::value::{FAMILY_PREFIX, ValueType};
+use gptags_project::{Listing, Tag, Tags, Workspace, has_errors};
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// More would not be read, and would slow the page.
 const MOST_PROBLEMS: usize = 500;
@@ -43,10 +44,19 @@ struct Columns<'a> {
     leaves: Vec<&'a str>,
     /// -1 for a root.
     parents: Vec<isize>,
-    files: Vec<Vec<usize>>,
+    files: Vec<Files<'a>>,
     comments: BTreeMap<usize, &'a str>,
-    types: BTreeMap<usize, &'static str>,
+    types: BTreeMap<usize, Cow<'static, str>>,
     old_names: BTreeMap<usize, &'a [String]>,
+}
+
+/// The index of the file of each listing.
+struct Files<'a>(&'a [Listing]);
+
+impl Serialize for Files<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|listing| listing.file))
+    }
 }
 
 impl<'a> Columns<'a> {
@@ -55,11 +65,16 @@ impl<'a> Columns<'a> {
         for (index, tag) in tags.iter().enumerate() {
             columns.leaves.push(name::leaf(tag.name));
             columns.parents.push(tag.parent.map_or(-1, usize::cast_signed));
-            columns.files.push(tag.facts.listings.iter().map(|listing| listing.file).collect());
-            columns.comments.extend(tag.comment().map(|comment| (index, comment)));
-            columns.types.extend(tag.value_type().map(|declared| (index, declared.name())));
+            columns.files.push(Files(&tag.facts.listings));
             if !tag.facts.old_names.is_empty() {
                 columns.old_names.insert(index, &tag.facts.old_names);
+            }
+        }
+        for tag @ Tag { index, .. } in tags.described() {
+            columns.comments.extend(tag.comment().map(|comment| (index, comment)));
+            if let Some(declared) = tag.value_type() {
+                let with_family = tag.family().map(|family| [FAMILY_PREFIX, family].concat().into());
+                columns.types.insert(index, with_family.unwrap_or(declared.name().into()));
             }
         }
         columns
@@ -73,8 +88,10 @@ struct ShownProblem {
     /// Empty for a problem of the whole project.
     path: String,
     place: String,
+    line: usize,
     excerpt: Option<String>,
     tag: Option<String>,
+    fixable: bool,
 }
 
 #[derive(Serialize)]
@@ -86,13 +103,15 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
-    pub fn new(mut problems: Vec<Diagnostic>) -> Self {
+    pub fn new(workspace: &Workspace, mut problems: Vec<Diagnostic>) -> Self {
         problems.sort_by_key(|problem| problem.severity);
         let errors = problems.partition_point(|problem| problem.severity == Severity::Error);
         let warnings = problems.len() - errors;
         let show = |problem: Diagnostic| ShownProblem {
             error: problem.severity == Severity::Error,
-            text: sentence(&problem),
+            fixable: workspace.may_have_fix(&problem),
+            text: if is_help_replaced(workspace, &problem) { problem.message.clone() } else { sentence(&problem) },
+            line: problem.place.as_ref().map_or(1, |place| place.line),
             place: problem.place.as_ref().map(ToString::to_string).unwrap_or_default(),
             path: problem.path().unwrap_or_default().to_owned(),
             excerpt: problem.place.and_then(|place| place.excerpt).map(|excerpt| excerpt.line.trim().to_owned()),
@@ -100,6 +119,11 @@ impl Problems {
         };
         Self { errors, warnings, listed: problems.into_iter().take(MOST_PROBLEMS).map(show).collect() }
     }
+}
+
+/// Whether a problem's help sends the user to the command line or the JSON, for what the page offers as a fix.
+fn is_help_replaced(workspace: &Workspace, problem: &Diagnostic) -> bool {
+    workspace.may_have_fix(problem) && ["`cargo gptags", "\"registered\""].iter().any(|way| problem.help.contains(way))
 }
 
 /// A problem's message and help.
@@ -118,6 +142,7 @@ pub(crate) struct Snapshot<'a> {
     root: String,
     /// The default first.
     types: Vec<&'static str>,
+    scopes: &'a BTreeSet<String>,
     files: &'a [FileSummary],
     tags: Columns<'a>,
     problems: Problems,
@@ -132,9 +157,10 @@ impl<'a> Snapshot<'a> {
             name: root.file_name().unwrap_or(root.as_os_str()).display().to_string(),
             root: root.display().to_string(),
             types: ValueType::ALL.iter().map(|known| known.name()).collect(),
+            scopes: &workspace.vocabulary().scopes,
             files,
             tags: Columns::new(workspace.tags()),
-            problems: Problems::new(workspace.problems().to_vec()),
+            problems: Problems::new(workspace, workspace.problems().to_vec()),
             fault: error.as_deref(),
         }
     }

@@ -63,7 +63,8 @@ struct Explainer<'a> {
     is_supplied: &'a dyn Fn(u64) -> bool,
 }
 
-fn show_number(number: Number) -> String {
+/// A number as an explanation words it.
+pub fn show_number(number: Number) -> String {
     match number {
         Number::Whole(whole) => whole.to_string(),
         Number::Decimal(decimal) if decimal.is_nan() => "no number, as after a division by zero".to_owned(),

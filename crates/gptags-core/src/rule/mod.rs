@@ -19,7 +19,7 @@ mod slices;
 mod text;
 
 pub use candidates::candidates;
-pub use explain::{explain_action, explain_formula, explain_query};
+pub use explain::{explain_action, explain_formula, explain_query, show_number};
 pub use plan::{Plan, PlannedChange, Refusal};
 pub use reader::{Reader, ScopeList, Scoped};
 pub use slices::{BLOCK, test_block};

@@ -1,31 +1,85 @@
 //! An edit never writes over what its author has not seen.
 
 use crate::game::{CORE, Game, ITEMS, SOURCE, add, rename, tag_file, write};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{fs, thread};
+
+/// A game whose file of items has something for each of [`edits_of_items`] to change, and what that file holds.
+fn game_with_facts() -> (Game, String) {
+    let items = json!({
+        "registered": true,
+        "tags": ["Item.Sword", "Status.Wet"],
+        "redirects": {"Item.Blade": "Item.Sword"},
+        "scopes": ["target"],
+    });
+    let text = format!("{items:#}\n");
+    (Game::prepared(|root| write(&root.join(ITEMS), &text)), text)
+}
+
+/// An edit of each kind that changes a file which exists.
+fn edits_of_items(game: &Game) -> Vec<Value> {
+    let duplicate = game.project()["problems"]["listed"][0]["place"].take();
+    vec![
+        add("Item.Axe", ITEMS),
+        rename("Item", "Gear"),
+        json!({"kind": "add", "name": "Item.Blade", "reuse": true}),
+        json!({"kind": "addAll", "tags": [{"name": "Item.Axe"}], "file": ITEMS}),
+        json!({"kind": "copy", "from": "Item", "to": "Gear"}),
+        json!({"kind": "renameAll", "renames": [["Item", "Gear"], ["Status.Wet", "Wet"]], "merge": false}),
+        json!({"kind": "remove", "name": "Item", "shipped": false}),
+        json!({"kind": "moveToFile", "name": "Item", "file": CORE}),
+        json!({"kind": "keepOnly", "name": "Status.Wet", "file": CORE}),
+        json!({"kind": "comment", "name": "Item.Sword", "text": "Mine."}),
+        json!({"kind": "type", "name": "Item.Sword", "type": "f32"}),
+        json!({"kind": "retype", "names": ["Item.Sword"], "type": "f32", "dropValues": false}),
+        json!({"kind": "split", "name": "Item.Sword", "child": "Item.Sword.Short", "dropValues": false}),
+        json!({"kind": "meta", "name": "Item.Sword", "key": "icon", "value": "a.png"}),
+        json!({"kind": "removeRedirect", "old": "Item.Blade", "shipped": false}),
+        json!({"kind": "scope", "scope": "target", "declared": false}),
+        json!({"kind": "fix", "place": duplicate, "title": "Keep `Status.Wet` only in tags/core.gptags"}),
+        json!({"kind": "register", "file": ITEMS, "registered": false}),
+        json!({"kind": "moveFile", "from": ITEMS, "to": "tags/gear.gptags"}),
+        json!({"kind": "removeFile", "file": ITEMS, "shipped": false}),
+    ]
+}
 
 #[test]
 fn an_edit_of_a_file_that_changed_on_disk_is_refused() {
-    let game = Game::new();
-    let seen = game.basis();
-    game.write(ITEMS, &tag_file(&["Item.Sword", "Item.Theirs"]));
+    let (game, items) = game_with_facts();
+    let (seen, edits) = (game.basis(), edits_of_items(&game));
+    let previews = Vec::from_iter(edits.iter().map(|edit| game.previewed(edit)));
+    game.write(ITEMS, &format!("{items}\n"));
     let before = game.contents();
-    let edits = [
-        add("Item.Axe", ITEMS),
-        json!({"kind": "comment", "name": "Item.Sword", "text": "Mine."}),
-        json!({"kind": "type", "name": "Item.Sword", "type": "f32"}),
-        json!({"kind": "register", "file": ITEMS, "registered": false}),
-        json!({"kind": "remove", "name": "Item", "shipped": false}),
-        json!({"kind": "moveToFile", "name": "Item", "file": CORE}),
-        json!({"kind": "moveFile", "from": ITEMS, "to": "tags/gear.gptags"}),
-        json!({"kind": "removeFile", "file": ITEMS, "shipped": false}),
-        rename("Item", "Gear"),
-    ];
-    for edit in edits {
-        game.apply(&edit, &seen).refused(409, "tags/items.gptags has changed");
+    for (edit, preview) in edits.iter().zip(previews) {
+        game.apply(edit, &seen).refused(409, "tags/items.gptags has changed");
+        game.apply(edit, &preview).refused(409, "has changed since the preview");
     }
     assert_eq!(game.contents(), before);
     game.apply(&add("Status.Cold", CORE), &seen).json();
+}
+
+#[test]
+fn every_edit_is_undone_byte_for_byte() {
+    let (game, _) = game_with_facts();
+    let before = game.contents();
+    for edit in edits_of_items(&game) {
+        let step = game.apply(&edit, &game.previewed(&edit)).json();
+        assert_ne!(game.contents(), before, "{edit}");
+        game.post("revert", &step).json();
+        assert_eq!(game.contents(), before, "{edit}");
+    }
+}
+
+#[test]
+fn a_fix_of_a_problem_that_has_moved_is_refused() {
+    let game = Game::prepared(|root| write(&root.join("loot.json"), r#"["Item.Swrod"]"#));
+    let place = game.post("source-problems", &json!({"afresh": true})).json()["listed"][0]["place"].take();
+    let fix = json!({"kind": "fix", "place": place, "title": game.post("fixes", &json!({"place": place})).json()[0]});
+    game.apply(&fix, &game.basis()).refused(428, "preview");
+    let preview = game.previewed(&fix);
+    game.write("loot.json", r#"["Status.Wet", "Item.Swrod"]"#);
+    game.apply(&fix, &preview).refused(409, "has changed or gone");
+    assert_eq!(game.read("loot.json"), r#"["Status.Wet", "Item.Swrod"]"#);
 }
 
 #[test]
@@ -125,13 +179,15 @@ fn a_broken_file_is_reported_and_left_while_others_are_edited() {
 
 #[test]
 fn a_read_only_file_is_shown_as_such_and_left() {
-    let game = Game::new();
+    let (game, items) = game_with_facts();
     let mut permissions = fs::metadata(game.path(ITEMS)).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(game.path(ITEMS), permissions).unwrap();
     game.until(|project| project["files"][1]["locked"].as_str().is_some_and(|why| why.contains("read-only")));
-    game.apply(&add("Item.Axe", ITEMS), &game.basis()).refused(422, "read-only");
-    assert_eq!(game.read(ITEMS), tag_file(&["Item.Sword"]));
+    for edit in edits_of_items(&game) {
+        game.apply(&edit, &game.basis()).refused(422, "read-only");
+    }
+    assert_eq!(game.read(ITEMS), items);
 }
 
 #[test]

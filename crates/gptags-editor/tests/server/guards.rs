@@ -3,20 +3,17 @@
 use crate::game::{CORE, Game, ITEMS, add};
 use serde_json::json;
 
-const ROUTES: [(&str, &str); 12] = [
-    ("GET", ""),
-    ("GET", "main.js"),
-    ("GET", "api/project"),
-    ("GET", "api/wait?after=0"),
-    ("POST", "api/details"),
-    ("POST", "api/usages"),
-    ("POST", "api/source-problems"),
-    ("POST", "api/check"),
-    ("POST", "api/preview"),
-    ("POST", "api/preview-revert"),
-    ("POST", "api/apply"),
-    ("POST", "api/revert"),
-];
+/// The page, and each route that the router's source names, so that a new one cannot be forgotten.
+fn routes() -> Vec<(&'static str, String)> {
+    let lines = include_str!("../../src/routes.rs").lines().filter_map(|line| line.trim().strip_prefix(".route(\"/"));
+    let api = lines.filter_map(|line| line.split_once("\", ")).filter(|(path, _)| !path.starts_with('{'));
+    let api = api.map(|(path, how)| (if how.starts_with("get") { "GET" } else { "POST" }, format!("api/{path}")));
+    let routes = Vec::from_iter([("GET", String::new()), ("GET", "main.js".to_owned())].into_iter().chain(api));
+    assert!(routes.contains(&("POST", "api/open".to_owned())), "{routes:?}");
+    routes
+}
+
+const WITHOUT_INPUT: [&str; 2] = ["api/unused", "api/changes"];
 
 /// An edit that is written if it gets past the guards.
 fn good_edit(game: &Game) -> String {
@@ -32,7 +29,7 @@ fn replacing(game: &Game, name: &str, values: &[&str]) -> Vec<String> {
 #[track_caller]
 fn all_routes_refuse(game: &Game, prefix: &str, headers: &[String], saying: &str) {
     let before = game.contents();
-    for (method, route) in ROUTES {
+    for (method, route) in routes() {
         let body = if method == "POST" { good_edit(game) } else { String::new() };
         let answer = game.send(method, &format!("{prefix}/{route}"), headers, &body);
         answer.refused(403, saying);
@@ -130,6 +127,10 @@ fn a_request_past_the_limit_is_refused() {
     let before = game.contents();
     let comment = |bytes| json!({"kind": "comment", "name": "Item.Sword", "text": "x".repeat(bytes)});
     game.apply(&comment(1 << 20), &game.basis()).refused(413, "limit");
+    for (_, route) in routes().iter().filter(|(method, route)| *method == "POST" && !WITHOUT_INPUT.contains(&&**route))
+    {
+        game.post(&route["api/".len()..], &comment(1 << 20)).refused(413, "limit");
+    }
     assert_eq!(game.contents(), before);
     game.apply(&comment(1 << 19), &game.basis()).json();
 }
@@ -153,6 +154,7 @@ fn nothing_is_written_to(game: &Game, path: &str) {
     let before = game.contents();
     let edits = [
         add("Item.Axe", path),
+        json!({"kind": "addAll", "tags": [{"name": "Item.Axe"}], "file": path}),
         json!({"kind": "createFile", "file": path}),
         json!({"kind": "moveFile", "from": ITEMS, "to": path}),
         json!({"kind": "moveFile", "from": path, "to": "tags/taken.gptags"}),
@@ -174,6 +176,16 @@ fn a_path_cannot_lead_out_of_the_project_or_to_another_kind_of_file() {
         ["../beside.gptags", "tags/../../beside.gptags", absolute.to_str().unwrap(), "build.rs", "src/main.rs", ""]
     {
         nothing_is_written_to(&game, path);
+    }
+}
+
+#[test]
+fn only_a_text_file_of_the_project_is_opened() {
+    let game = Game::new();
+    game.write("../beside.rs", "");
+    let absolute = game.folder.path().join("beside.rs");
+    for path in ["../beside.rs", "src/../../beside.rs", absolute.to_str().unwrap(), "--help", "src", "", "no.gptags"] {
+        game.post("open", &json!({"path": path, "line": 1})).refused(422, "not one of the project's text files");
     }
 }
 
@@ -204,6 +216,18 @@ fn nothing_is_written_through_a_link_that_leads_out() {
         game.apply(&edit, &game.previewed(&edit)).json();
     }
     assert!(game.read("../beside/code.rs").contains("Item.Sword"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fix_is_not_written_through_a_link_that_leads_out() {
+    let game = Game::prepared(|root| {
+        crate::game::write(&root.join("../beside.json"), r#"["Item.Swrod"]"#);
+        std::os::unix::fs::symlink("../beside.json", root.join("linked.json")).unwrap();
+    });
+    let fix = json!({"kind": "fix", "place": "linked.json:1:3", "title": "Use `Item.Sword`"});
+    game.post("preview", &fix).refused(422, "leads out of the project");
+    game.apply(&fix, &game.basis()).refused(422, "leads out of the project");
 }
 
 #[cfg(unix)]

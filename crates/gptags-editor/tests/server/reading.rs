@@ -52,6 +52,21 @@ fn the_watcher_follows_saves_new_folders_and_replaced_folders() {
     game.until(has("Again"));
 }
 
+#[test]
+fn live_reload_outlasts_a_build() {
+    let game = Game::new();
+    let revision = game.project()["revision"].take();
+    game.write("target/CACHEDIR.TAG", "");
+    (0..2000).for_each(|nth| game.write(&format!("target/debug/{}/{nth}.gptags", nth % 20), "{"));
+    game.post("source-problems", &json!({"afresh": true})).json();
+    assert_eq!(game.project()["revision"], revision);
+    for leaf in ["During", "After"] {
+        game.write(ITEMS, &tag_file(&[leaf]));
+        game.until(has(leaf));
+        drop(fs::remove_dir_all(game.path("target/debug")));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_project_that_goes_away_is_a_fault_until_it_is_back() {
