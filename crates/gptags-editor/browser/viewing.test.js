@@ -155,4 +155,7 @@ editorTest("only the rows in sight are drawn, and the selected one", LARGE, asyn
   assert(rows.length < 50, `${rows.length} rows are drawn`);
   assert.deepEqual(rows, [...rows].sort());
   assert.equal(await tab.selected(), "Zone.Z5999");
+  await page.setViewportSize({ width: 480, height: 800 });
+  const { height } = await page.locator("#scroller").boundingBox();
+  assert(height < 800, "in a narrow window too, the tree scrolls by itself");
 });

@@ -26,7 +26,11 @@ let gap = null;
 /** The first row below the gap. */
 let gapRow = Infinity;
 let gapHeight = 0;
-const gapObserver = new ResizeObserver(redraw);
+const gapObserver = new ResizeObserver(() => {
+  redraw();
+  // The row of a new tag grows with what it says of the name.
+  if (gap?.element.contains(document.activeElement)) scrollTo(gapRow * ROW, gapHeight);
+});
 
 /** @param {number} row */
 const topOf = (row) => row * ROW + (row >= gapRow ? gapHeight : 0);
