@@ -64,7 +64,6 @@ pub(crate) fn lookup() -> Lookup {
 
 /// What the baked tables hold for an id. For a constant id, the compiler works it out.
 #[inline(always)]
-#[allow(dead_code, reason = "for the code that the macros of rules expand to")]
 pub(crate) const fn slot(id: u64) -> Option<gptags_format::tables::Slot> {
     gptags_format::tables::slot(&MULTIPLIERS.0, &SLOTS.0, id)
 }

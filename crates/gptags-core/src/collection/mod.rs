@@ -1,12 +1,14 @@
 //! A store with subscribers: the changes that can be made to a collection.
 
 mod family;
+mod members;
 mod saved;
 pub mod sets;
 mod subscribers;
 
+pub use family::contains_resolved;
 pub use family::{contains, contains_all_descendants, contains_descendant, contains_only_descendants, contains_under};
-pub use family::{contains_resolved, count, matching, max, sum};
+pub use members::{SlotOf, count, matching, max, sum};
 pub use saved::{followed, loaded, saved};
 pub use subscribers::{Callback, Interest};
 

@@ -28,8 +28,7 @@ pub fn contains_any(lookup: &Lookup, store: &Store, other: &Store) -> bool {
 /// It does not stop at the first answer that settles the matter: a mispredicted branch costs more than a few tests.
 #[inline(always)]
 fn count_contained_quickly(lookup: &Lookup, store: &Store, other: &Store) -> Option<usize> {
-    let ranges = other.few_ids()?.map(|id| lookup.slot(id).map(|slot| slot.range()));
-    store.count_ranges_held(ranges, lookup.registry.flags())
+    store.count_ranges_held(other, |id| Some(lookup.slot(id)?.range()), lookup.registry.flags())
 }
 
 /// Whether `contains` gives this answer for some tag of `other`.

@@ -12,7 +12,35 @@ pub(super) const BLOCK_ROWS: usize = 64 * 64;
 pub(super) const EMPTY_BLOCK: Block = [0; 64];
 
 /// It is shared so that a search can go on reading it without the lock, even if it is dropped meanwhile.
-pub(super) type Column = Arc<[Block]>;
+pub(super) type Column = Arc<Vec<Block>>;
+
+/// A column as the index keeps it. Writing through an `Arc` takes an atomic instruction, which makes the processor wait
+/// for all earlier writes. So the first change after a query takes the column out of its `Arc`.
+#[derive(Clone)]
+enum Kept {
+    Shared(Column),
+    Own(Vec<Block>),
+}
+
+impl Kept {
+    fn share(&mut self) -> Column {
+        let column = match self {
+            Self::Shared(column) => return column.clone(),
+            Self::Own(blocks) => Arc::new(std::mem::take(blocks)),
+        };
+        *self = Self::Shared(column.clone());
+        column
+    }
+
+    #[inline]
+    fn blocks_mut(&mut self) -> &mut Vec<Block> {
+        if let Self::Shared(column) = self {
+            *self = Self::Own(std::mem::take(Arc::make_mut(column)));
+        }
+        let Self::Own(blocks) = self else { unreachable!("it has just been taken out") };
+        blocks
+    }
+}
 
 /// An index keeps this many columns, which is 32 bytes a row, or as many as fit in [`ALWAYS_ALLOWED_BYTES`].
 const ALWAYS_ALLOWED_COLUMNS: usize = 256;
@@ -40,8 +68,8 @@ pub(super) enum Key {
 
 #[derive(Clone, Default)]
 pub(super) struct Columns {
-    families: IdMap<Column>,
-    exact: IdMap<Column>,
+    families: IdMap<Kept>,
+    exact: IdMap<Kept>,
     /// How long each column is.
     blocks: usize,
     /// The registry's generation at the last query.
@@ -54,26 +82,24 @@ impl Columns {
     /// A column, which is made now if there is none.
     pub(super) fn get(&mut self, registry: &Registry, key: Key, rows: &[Row]) -> Column {
         let (map, id) = self.map_of(key);
-        if let Some(column) = map.get(&id) {
-            return column.clone();
+        if let Some(column) = map.get_mut(&id) {
+            return column.share();
         }
         let column = match key {
             Key::Exact(_) => self.make(rows, |row| row.value(id) != 0),
             Key::Family(_) => registry.read(|view| match view.family(id) {
                 Some(family) if view.unsorted_children(Some(id)).next().is_some() => {
-                    // The ordinal rules most tags out more quickly than `is_below` does.
-                    let is_member = |held| family.range.holds(view.ordinal(held)) && view.matches(held, id);
-                    self.make(rows, |row| row.iter().any(|(held, _)| is_member(held)))
+                    self.make(rows, |row| row.iter().any(|(held, _)| view.is_member(held, family)))
                 }
                 _ => self.make(rows, |row| row.value(id) != 0),
             }),
         };
         self.keep_at_most(self.limit() - 1);
-        self.map_of(key).0.insert(id, column.clone());
+        self.map_of(key).0.insert(id, Kept::Shared(column.clone()));
         column
     }
 
-    fn map_of(&mut self, key: Key) -> (&mut IdMap<Column>, u64) {
+    fn map_of(&mut self, key: Key) -> (&mut IdMap<Kept>, u64) {
         match key {
             Key::Family(id) => (&mut self.families, id),
             Key::Exact(id) => (&mut self.exact, id),
@@ -85,7 +111,7 @@ impl Columns {
         for (word, rows) in blocks.as_flattened_mut().iter_mut().zip(rows.chunks(64)) {
             *word = rows.iter().zip(0..).fold(0, |word, (row, bit)| word | u64::from(test(row)) << bit);
         }
-        blocks.into()
+        Arc::new(blocks)
     }
 
     fn limit(&self) -> usize {
@@ -110,7 +136,9 @@ impl Columns {
         self.blocks = blocks;
         self.keep_at_most(self.limit());
         for column in self.families.values_mut().chain(self.exact.values_mut()) {
-            *column = column.iter().copied().chain(std::iter::repeat_n(EMPTY_BLOCK, blocks - column.len())).collect();
+            let column = column.blocks_mut();
+            column.reserve_exact(blocks - column.len());
+            column.resize(blocks, EMPTY_BLOCK);
         }
     }
 
@@ -118,7 +146,7 @@ impl Columns {
     #[inline]
     pub(super) fn update(&mut self, registry: &Registry, row: usize, store: &Store, id: u64, came: bool) {
         if let Some(column) = self.exact.get_mut(&id) {
-            set_bit(Arc::make_mut(column), row, came);
+            set_bit(column.blocks_mut(), row, came);
         }
         if self.families.is_empty() {
             return;
@@ -126,7 +154,7 @@ impl Columns {
         registry.read(|view| {
             for family in view.fixed_lineage(id) {
                 if let Some(column) = self.families.get_mut(&family) {
-                    set_bit(Arc::make_mut(column), row, collection::contains_under(view, store, family));
+                    set_bit(column.blocks_mut(), row, collection::contains_under(view, store, family));
                 }
             }
         });

@@ -53,7 +53,8 @@ pub struct Index {
     len: usize,
     /// Queries take `&self` and may make columns, hence the lock.
     columns: Mutex<Columns>,
-    /// What the last [`Index::set`] changed. It is kept here so that a change allocates nothing.
+    /// What the last [`Index::set`] was given, and what that changed. They are kept so that a change allocates nothing.
+    pairs: Vec<(u64, u64)>,
     changes: Vec<Change>,
 }
 
@@ -81,10 +82,12 @@ impl Index {
         if !self.has_row(row) {
             self.add_row(row);
         }
+        self.pairs.resize(store.len(), (0, 0));
+        self.pairs.iter_mut().zip(store.pairs()).for_each(|(place, pair)| *place = pair);
         self.changes.clear();
-        sets::changes(self.rows[row].iter(), store.pairs()).for_each(|change| self.changes.push(change));
+        sets::changes(self.rows[row].iter(), self.pairs.iter().copied()).for_each(|change| self.changes.push(change));
         if !self.changes.is_empty() {
-            self.rows[row].copy_from(store);
+            self.rows[row].copy_from(&self.pairs);
         }
         let columns = self.columns.get_mut().unwrap_or_else(PoisonError::into_inner);
         for &(id, old, _) in self.changes.iter().filter(|&&(_, old, new)| old == 0 || new == 0) {
@@ -130,6 +133,6 @@ impl Index {
 impl Clone for Index {
     fn clone(&self) -> Self {
         let columns = Mutex::new(self.columns.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        Self { rows: self.rows.clone(), present: self.present.clone(), len: self.len, columns, changes: Vec::new() }
+        Self { rows: self.rows.clone(), present: self.present.clone(), len: self.len, columns, ..Self::default() }
     }
 }

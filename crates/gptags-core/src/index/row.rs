@@ -1,7 +1,5 @@
 //! An index's copy of one collection. It has no ordinals, so it is smaller than the collection.
 
-use crate::store::Store;
-
 /// Ids with their values, by ascending id, and then perhaps a few [`SPARE`] places.
 #[derive(Clone, Default)]
 pub(super) struct Row(Box<[(u64, u64)]>);
@@ -22,13 +20,13 @@ impl Row {
     }
 
     /// A few places may be left spare, so that a tag which comes and goes does not allocate each time.
-    pub(super) fn copy_from(&mut self, store: &Store) {
-        let len = store.len();
+    pub(super) fn copy_from(&mut self, pairs: &[(u64, u64)]) {
+        let len = pairs.len();
         if !(len..=len + len / 4 + 2).contains(&self.0.len()) {
             self.0 = vec![SPARE; len + len / 16].into();
         }
         let (used, spare) = self.0.split_at_mut(len);
-        used.iter_mut().zip(store.pairs()).for_each(|(place, pair)| *place = pair);
+        used.copy_from_slice(pairs);
         spare.fill(SPARE);
     }
 }

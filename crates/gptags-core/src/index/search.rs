@@ -3,6 +3,7 @@
 use super::Index;
 use super::columns::{BLOCK_ROWS, Block, Column, EMPTY_BLOCK, Key};
 use super::row::Row;
+use crate::kernel::Bits;
 use crate::registry::Registry;
 use crate::rule::{Reader, Resolved};
 use crate::store::{Entry, Store};
@@ -146,9 +147,15 @@ impl<'a> Test<'a> {
     #[inline]
     fn copy_what_it_reads(&self, registry: &Registry, row: &Row, store: &mut Store) {
         if !self.families.is_empty() {
-            *store = registry.read(|view| {
-                let members = row.iter().filter(|&(id, _)| self.families.iter().any(|&top| view.matches(id, top)));
-                members.map(|(id, value)| Entry { id, value, ordinal: view.ordinal(id) }).collect()
+            registry.read(|view| {
+                *store = Store::new();
+                for &top in &self.families {
+                    let family = view.family(top);
+                    let is_member = |id| family.map_or(id == top, |family| view.is_member(id, family));
+                    for (id, value) in row.iter().filter(|&(id, _)| is_member(id)) {
+                        store.set(Entry { id, value, ordinal: view.ordinal(id) });
+                    }
+                }
             });
         }
         for &(id, ordinal) in &self.values {
@@ -165,24 +172,12 @@ struct At<'a> {
     block: usize,
 }
 
-/// The positions of a word's set bits, ascending.
-struct Bits(u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let bit = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(bit)
-    }
-}
-
 /// The rows that a query matches, ascending. It works out a block only when it gets there.
 pub struct Search<'a> {
     query: Term<'a>,
     present: &'a [Block],
+    /// Then it also matches the rows that are not present, and those must be taken out of its answer.
+    matches_empty: bool,
     /// Its block is the next one to work out.
     at: At<'a>,
     /// The answer for the block before that.
@@ -204,6 +199,7 @@ impl<'a> Search<'a> {
         Self {
             query: Term::new(registry, nodes, column),
             present: &index.present,
+            matches_empty: Reader::new(registry, &Store::new(), &[]).test(nodes),
             at: At { registry, rows: &index.rows, block: 0 },
             answer: EMPTY_BLOCK,
             words: Bits(0),
@@ -216,7 +212,9 @@ impl<'a> Search<'a> {
     fn answer_next_block(&mut self) -> Option<()> {
         let present = self.present.get(self.at.block)?;
         self.query.answer(self.at, present, &mut self.answer);
-        combine(Logic::And, &mut self.answer, present, 0);
+        if self.matches_empty {
+            combine(Logic::And, &mut self.answer, present, 0);
+        }
         self.at.block += 1;
         Some(())
     }

@@ -1,6 +1,6 @@
 //! The vector tests that collections are made of. This is the only `unsafe` code in gptags.
 //!
-//! A *lane* is one number of a vector. One instruction compares four `u32` lanes, with no branch:
+//! One instruction compares four ordinals, with no branch:
 //!
 //! ```text
 //! ordinals           12     40     17   VACANT
@@ -34,7 +34,7 @@ mod native;
 /// Tests the four ordinals from `at`, or the last four if fewer are left.
 #[inline(always)]
 fn test_four<const N: usize>(ordinals: &[u32; N], at: usize, range: OrdinalRange) -> native::Mask {
-    native::in_range(ordinals[at.min(N - 4)..].first_chunk().expect("four lanes are left"), range)
+    native::in_range(ordinals[at.min(N - 4)..].first_chunk().expect("four ordinals are left"), range)
 }
 
 /// Whether any of the ordinals is in the range.
@@ -50,33 +50,59 @@ pub(crate) fn any_in_range<const N: usize>(ordinals: &[u32; N], range: OrdinalRa
 /// A bit for each ordinal that is in the range, the first one lowest.
 #[inline(always)]
 pub(crate) fn bits_in_range<const N: usize>(ordinals: &[u32; N], range: OrdinalRange) -> u32 {
-    const { assert!(N == 8 || N == 9 || N == 16 || N == 32) };
+    const { assert!(N == 9 || N == 16 || N == 32) };
     let four = |at| test_four(ordinals, at, range);
     let sixteen = |at| native::bits([four(at), four(at + 4), four(at + 8), four(at + 12)]);
     match N {
-        8 => sixteen(0) & 0xff,
-        // The third test covers lanes 5 to 8, so lane 8 comes out as bit 11.
+        // The third test covers positions 5 to 8, so position 8 comes out as bit 11.
         9 => sixteen(0) & 0xff | sixteen(0) >> 3 & 0x100,
         16 => sixteen(0),
         _ => sixteen(0) | sixteen(16) << 16,
     }
 }
 
-/// The position of the first byte that is at least `least`, or the last position if there is none.
+/// How many of the ordinals are in the range.
 #[inline(always)]
-pub(crate) fn first_at_least(bytes: &[u8; 32], least: u8) -> usize {
-    let half = |at: usize| native::bytes_at_least(bytes[at..].first_chunk().expect("half of the bytes"), least);
-    (half(0) | half(16) << 16 | 1 << 31).trailing_zeros() as usize
+pub(crate) fn count_in_range<const N: usize>(ordinals: &[u32; N], range: OrdinalRange) -> usize {
+    bits_in_range(ordinals, range).count_ones() as usize
+}
+
+/// How many of some sorted numbers are below a limit.
+#[inline(always)]
+pub(crate) fn count_below(sorted: &[u32; 16], limit: u32) -> usize {
+    bits_in_range(sorted, OrdinalRange { start: 0, len: limit }).trailing_ones() as usize
+}
+
+/// A bit for each byte that is `wanted`, the first one lowest.
+#[inline(always)]
+pub(crate) fn bytes_equal(bytes: &[u8; 32], wanted: u8) -> u32 {
+    let half = |at: usize| native::bytes_equal(bytes[at..].first_chunk().expect("half of the bytes"), wanted);
+    half(0) | half(16) << 16
+}
+
+/// The positions of a word's set bits, ascending.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits(pub(crate) u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bit = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(bit)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{any_in_range, bits_in_range, first_at_least, native, portable};
+    use super::{Bits, any_in_range, bits_in_range, bytes_equal, count_below, native, portable};
     use gptags_format::tables::OrdinalRange;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    /// Words near the places where signed and unsigned order part, so that lanes often meet and often just miss.
+    /// Words near the places where signed and unsigned order part, so that they often meet and often just miss.
     fn word() -> impl Strategy<Value = u32> {
         (prop::sample::select(vec![0u32, 1 << 7, 1 << 15, 1 << 16, 1 << 31]), -2..3i32)
             .prop_map(|(base, step)| base.wrapping_add_signed(step))
@@ -84,9 +110,9 @@ mod tests {
 
     fn check_width<const N: usize>(words: &[u32; 32], range: OrdinalRange) {
         let ordinals: &[u32; N] = words.first_chunk().unwrap();
-        let expected = (0..N).fold(0, |bits, lane| bits | u32::from(range.holds(ordinals[lane])) << lane);
-        assert_eq!(bits_in_range(ordinals, range), expected, "{N} lanes");
-        assert_eq!(any_in_range(ordinals, range), expected != 0, "{N} lanes");
+        let expected = (0..N).fold(0, |bits, nth| bits | u32::from(range.holds(ordinals[nth])) << nth);
+        assert_eq!(bits_in_range(ordinals, range), expected, "{N} ordinals");
+        assert_eq!(any_in_range(ordinals, range), expected != 0, "{N} ordinals");
     }
 
     proptest! {
@@ -108,21 +134,22 @@ mod tests {
             let twins = fours.map(|four| portable::in_range(&four, range));
             prop_assert_eq!(native::bits(ours), portable::bits(twins));
             prop_assert_eq!(native::any(native::or(ours[0], ours[1])), portable::any(portable::or(twins[0], twins[1])));
-            let bytes = std::array::from_fn(|lane| fours.as_flattened()[lane] as u8);
-            prop_assert_eq!(native::bytes_at_least(&bytes, start as u8), portable::bytes_at_least(&bytes, start as u8));
+            let bytes = std::array::from_fn(|nth| fours.as_flattened()[nth] as u8);
+            prop_assert_eq!(native::bytes_equal(&bytes, start as u8), portable::bytes_equal(&bytes, start as u8));
         }
 
         #[test]
         fn each_width_answers_as_a_plain_loop(words in prop::array::uniform32(word()), start in word(), len in word()) {
             let range = OrdinalRange { start, len };
-            check_width::<8>(&words, range);
+            let mut sorted: [u32; 16] = *words.first_chunk().unwrap();
+            sorted.sort_unstable();
+            prop_assert_eq!(count_below(&sorted, len), sorted.partition_point(|&word| word < len));
             check_width::<9>(&words, range);
             check_width::<16>(&words, range);
             check_width::<32>(&words, range);
-            let mut bytes = words.map(|word| word as u8 / 2 + start as u8 / 2);
-            bytes.sort_unstable();
-            let expected = bytes.iter().position(|&byte| byte >= len as u8).unwrap_or(31);
-            prop_assert_eq!(first_at_least(&bytes, len as u8), expected);
+            let bytes = words.map(|word| word as u8);
+            let expected = Vec::from_iter((0..32).filter(|&nth| bytes[nth] == len as u8));
+            prop_assert_eq!(Vec::from_iter(Bits(bytes_equal(&bytes, len as u8).into())), expected);
         }
     }
 }

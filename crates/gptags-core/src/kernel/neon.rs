@@ -7,7 +7,7 @@ pub(super) type Mask = uint32x4_t;
 
 #[inline(always)]
 pub(super) fn in_range(ordinals: &[u32; 4], range: OrdinalRange) -> Mask {
-    // SAFETY: the target has NEON, and the load reads the array's four lanes.
+    // SAFETY: the target has NEON, and the load reads the array's four numbers.
     unsafe { vcltq_u32(vsubq_u32(vld1q_u32(ordinals.as_ptr()), vdupq_n_u32(range.start)), vdupq_n_u32(range.len)) }
 }
 
@@ -34,9 +34,9 @@ pub(super) fn bits([a, b, c, d]: [Mask; 4]) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn bytes_at_least(bytes: &[u8; 16], least: u8) -> u32 {
+pub(super) fn bytes_equal(bytes: &[u8; 16], wanted: u8) -> u32 {
     // SAFETY: the target has NEON, and the load reads the array's 16 bytes.
-    unsafe { byte_bits(vcgeq_u8(vld1q_u8(bytes.as_ptr()), vdupq_n_u8(least))) }
+    unsafe { byte_bits(vceqq_u8(vld1q_u8(bytes.as_ptr()), vdupq_n_u8(wanted))) }
 }
 
 /// A bit for each byte that is all ones. NEON has no instruction for this, so each half adds up its bytes' weights.

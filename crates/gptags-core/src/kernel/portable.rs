@@ -2,35 +2,35 @@
 
 use gptags_format::tables::OrdinalRange;
 
-/// A yes or a no for each of four lanes.
+/// A yes or a no for each of four ordinals.
 pub(super) type Mask = u32;
 
 /// Which of the ordinals are in the range.
 #[inline(always)]
 pub(super) fn in_range(ordinals: &[u32; 4], range: OrdinalRange) -> Mask {
-    (0..4).fold(0, |mask, lane| mask | u32::from(range.holds(ordinals[lane])) << lane)
+    (0..4).fold(0, |mask, nth| mask | u32::from(range.holds(ordinals[nth])) << nth)
 }
 
-/// Yes in each lane where either says yes.
+/// Yes wherever either says yes.
 #[inline(always)]
 pub(super) fn or(a: Mask, b: Mask) -> Mask {
     a | b
 }
 
-/// Whether any lane says yes.
+/// Whether any answer is yes.
 #[inline(always)]
 pub(super) fn any(mask: Mask) -> bool {
     mask != 0
 }
 
-/// A bit for each of the sixteen lanes, the first one lowest.
+/// A bit for each of the sixteen answers, the first one lowest.
 #[inline(always)]
 pub(super) fn bits([a, b, c, d]: [Mask; 4]) -> u32 {
     a | b << 4 | c << 8 | d << 12
 }
 
-/// A bit for each byte that is at least `least`.
+/// A bit for each byte that is `wanted`.
 #[inline(always)]
-pub(super) fn bytes_at_least(bytes: &[u8; 16], least: u8) -> u32 {
-    (0..16).fold(0, |bits, lane| bits | u32::from(bytes[lane] >= least) << lane)
+pub(super) fn bytes_equal(bytes: &[u8; 16], wanted: u8) -> u32 {
+    (0..16).fold(0, |bits, nth| bits | u32::from(bytes[nth] == wanted) << nth)
 }

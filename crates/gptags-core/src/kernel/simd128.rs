@@ -30,8 +30,8 @@ pub(super) fn bits([a, b, c, d]: [Mask; 4]) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn bytes_at_least(bytes: &[u8; 16], least: u8) -> u32 {
+pub(super) fn bytes_equal(bytes: &[u8; 16], wanted: u8) -> u32 {
     // SAFETY: the load reads the array's 16 bytes, and needs no alignment.
     let bytes = unsafe { v128_load(bytes.as_ptr().cast()) };
-    i8x16_bitmask(u8x16_ge(bytes, u8x16_splat(least))).into()
+    i8x16_bitmask(u8x16_eq(bytes, u8x16_splat(wanted))).into()
 }

@@ -38,10 +38,10 @@ pub(super) fn bits([a, b, c, d]: [Mask; 4]) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn bytes_at_least(bytes: &[u8; 16], least: u8) -> u32 {
+pub(super) fn bytes_equal(bytes: &[u8; 16], wanted: u8) -> u32 {
     // SAFETY: the target has SSE2. The load reads the array's 16 bytes, and needs no alignment.
     unsafe {
         let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
-        _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_max_epu8(bytes, _mm_set1_epi8(least as i8)), bytes)) as u32
+        _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted as i8))) as u32
     }
 }

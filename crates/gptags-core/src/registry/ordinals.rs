@@ -7,7 +7,7 @@
 use super::flag;
 use gptags_format::tables::OrdinalRange;
 
-/// The ordinal of a lane that holds nothing. It is in no range.
+/// The ordinal of a cell that holds nothing. It is in no range.
 pub(crate) const VACANT: u32 = u32::MAX;
 /// The ordinal of a tag that was not registered when it was added.
 pub const UNKNOWN: u32 = u32::MAX - 1;

@@ -86,6 +86,7 @@ impl<'a> View<'a> {
     }
 
     /// The ordinal that a new entry gets.
+    #[inline]
     pub fn ordinal(self, id: u64) -> u32 {
         match self.slot(id) {
             Some(slot) => slot.range().start,
@@ -112,6 +113,12 @@ impl<'a> View<'a> {
         }
         let parent = self.live_node(id).and_then(|node| node.parent);
         std::iter::successors(parent, |node| node.parent).any(|ancestor| ancestor.id == family.id)
+    }
+
+    /// Whether `id` is the tag at the top of `family`, or a live descendant. The ordinal rules most tags out quickly.
+    #[inline]
+    pub(crate) fn is_member(self, id: u64, family: Family) -> bool {
+        family.range.holds(self.ordinal(id)) && (id == family.id || self.is_below(id, family))
     }
 
     /// Whether both are live, and `id` is strictly below `ancestor`.

@@ -180,13 +180,13 @@ impl<'a> Reader<'a> {
     fn total(&self, read: Read, family: &Resolved) -> Number {
         let (store, id, zero) = (self.store_of(family), family.reference.id, Number::Whole(0));
         if !self.has_pending_member(family) {
-            return self.registry.read(|view| match read {
-                Read::Sum => collection::sum(view, store, id),
-                Read::Highest => {
-                    collection::max(view, store, id).map_or(zero, |it| Number::read(view.value_type(it.id), it.value))
-                }
-                _ => Number::Whole(collection::count(view, store, id) as i128),
-            });
+            let (registry, slot_of) = (self.registry, |id| self.registry.baked_slot(id));
+            return match read {
+                Read::Sum => collection::sum(registry, slot_of, store, id),
+                Read::Highest => collection::max(registry, slot_of, store, id)
+                    .map_or(zero, |(id, bits)| Number::read(current_type(registry, id), bits)),
+                _ => Number::Whole(collection::count(registry, slot_of, store, id) as i128),
+            };
         }
         let typed = self.members(family).map(|(id, bits)| (current_type(self.registry, id), bits));
         let numbers = typed.filter(|(ty, _)| *ty != ValueType::Tag).map(|(ty, bits)| Number::read(ty, bits));

@@ -1,6 +1,6 @@
 //! Makes a store from many entries at once, so that a large one is laid out only once.
 
-use super::{Entry, Store, medium};
+use super::{Entry, Store, page};
 use std::collections::HashSet;
 
 /// The entries of a store that is being made. They may come in any order, but ascending ids are the quickest.
@@ -21,7 +21,7 @@ impl Builder {
     #[inline]
     pub fn push(&mut self, entry: Entry) {
         self.highest_id = self.highest_id.max(entry.id);
-        if self.first.len() < medium::SLOTS {
+        if self.first.len() < page::CELLS {
             self.first.set(entry);
         } else {
             self.later.push(entry);
@@ -60,7 +60,7 @@ impl Builder {
             is_same_id
         });
         entries.retain(|entry| entry.id != 0 && entry.value != 0);
-        Store::from_sorted(entries.iter().copied(), entries.len())
+        Store::from_sorted(&entries)
     }
 }
 

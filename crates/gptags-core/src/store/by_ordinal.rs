@@ -1,203 +1,217 @@
-//! A large store's second row: the same entries, sorted by ordinal and then by id.
+//! The ordinals of a large store, each with the place of its entry, in a shallow B-tree.
+//!
+//! A *bin* has up to 16 ordinals, in no order, and is one cache line. The *directory* has the highest ordinal of each bin.
 //!
 //! ```text
-//! ordinal     10   12   15   17   22   31   40   VACANT
-//! in use       0    1    0    1    0    0    1        1
+//! directory         17              40            VACANT
+//! bins         [12, 17, 3]     [40, 22, 31]      [77, 52]
 //! ```
 //!
-//! A range holds an entry exactly when it holds the first ordinal in use at or after its start. For `20..35` the search
-//! ends at 22, the next slot in use has 40, and so the answer is no. That takes the same time for any range.
+//! A range holds an ordinal exactly when it holds the lowest one at or after its start. That one is in the first bin whose
+//! highest is at or after the start. For `18..25` this is the second bin, and a vector test of it finds 22.
+//!
+//! The first 16 numbers of the directory are in the store itself. With more bins than that, they are the highest of each
+//! *line* of 16 on a lower level, and so on. Each level takes one vector test and no branch. Lines and bins are numbered
+//! level by level, so that those under the number `n` start at `16 * (n + 1)`.
 //!
 //! # Invariants
 //!
-//! - The pairs of ordinal and id never decrease, gaps included. Of several equal pairs, only the first can be in use.
-//! - The last slot has the ordinal [`VACANT`] and counts as in use, so every search ends within the row.
+//! - No ordinal of a bin is higher than one of the next bin. An ordinal may be there several times.
+//! - The directory is exact, so no bin is empty. The exception is the last bin, whose highest is given as [`VACANT`] so
+//!   that every search finds a bin.
 
-use super::row::shift_into_gap;
-use super::spread::{self, HOME, WINDOW};
-use crate::kernel;
-use crate::registry::ordinals::{UNKNOWN, VACANT};
+use super::large::insert;
+use crate::kernel::{self, Bits};
+use crate::registry::ordinals::VACANT;
 use gptags_format::tables::OrdinalRange;
+
+/// The numbers of a bin or a line.
+const WIDTH: usize = 16;
+/// How many ordinals each bin starts with.
+const NEW_WIDTH: usize = 12;
+
+/// Its unused numbers are [`VACANT`].
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Line([u32; WIDTH]);
+
+impl Line {
+    const EMPTY: Self = Self([VACANT; WIDTH]);
+
+    fn new(numbers: impl IntoIterator<Item = u32>) -> Self {
+        let mut line = Self::EMPTY;
+        line.0.iter_mut().zip(numbers).for_each(|(cell, number)| *cell = number);
+        line
+    }
+
+    /// The first position that has this number.
+    #[inline(always)]
+    fn position(&self, number: u32) -> Option<usize> {
+        Some(Bits(kernel::bits_in_range(&self.0, OrdinalRange { start: number, len: 1 }).into()).next()? % WIDTH)
+    }
+}
 
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct ByOrdinal {
-    /// The ordinal that has the first window.
-    lowest: u32,
-    /// How many windows there are to an ordinal, times 2^32.
-    scale: u32,
-    ordinals: Box<[u32]>,
-    /// A bit for each slot, and seven bytes more so that eight can be read from anywhere.
-    in_use: Box<[u8]>,
-    ids: Box<[u64]>,
+    top: [u32; WIDTH],
+    /// The lower levels of the directory. Each but the last has all the lines that it could have.
+    lines: Box<[Line]>,
+    bins: Box<[Line]>,
+    /// The number of the first bin.
+    first_bin: usize,
+    /// For each bin, the places of its entries.
+    places: Box<[Line]>,
 }
 
 impl ByOrdinal {
-    /// Spreads sorted pairs of ordinal and id over some slots.
-    pub(super) fn new(items: &[(u32, u64)], slots: usize) -> Self {
-        // Unregistered tags are at the far end, and would squeeze all the others together.
-        let known = &items[..items.partition_point(|&(ordinal, _)| ordinal < UNKNOWN)];
-        let [lowest, highest] = [known.first(), known.last()].map(|item| item.map_or(0, |&(ordinal, _)| ordinal));
-        let scale = (((slots - WINDOW) as u64) << 32) / (u64::from(highest - lowest) + 1);
-        let mut row = Self {
-            lowest,
-            scale: u32::try_from(scale).unwrap_or(u32::MAX).max(1),
-            ordinals: vec![VACANT; slots].into(),
-            in_use: vec![0; slots.div_ceil(8) + 7].into(),
-            ids: vec![0; slots].into(),
-        };
-        let homes = Vec::from_iter(items.iter().map(|&(ordinal, _)| row.window(ordinal) + HOME));
-        let placed = spread::slots_for(homes.into_iter(), slots - 1).zip(items.iter().copied());
-        let ordinals_a_slot = (1 << 32) / u64::from(row.scale);
-        let (mut previous, mut first_gap) = ((0, 0), 0);
-        for (slot, item) in placed.chain([(slots - 1, (VACANT, 0))]) {
-            for gap in first_gap..slot {
-                // A gap's ordinal is one whose home is that slot, as far as the order allows.
-                let at_home = u64::from(lowest) + gap.saturating_sub(HOME) as u64 * ordinals_a_slot;
-                let below_item = at_home.min(item.0.saturating_sub(1).into()) as u32;
-                (row.ordinals[gap], row.ids[gap]) = previous.max((below_item, 0));
-            }
-            (row.ordinals[slot], row.ids[slot]) = item;
-            row.mark_in_use(slot);
-            (previous, first_gap) = (item, slot + 1);
+    /// Holds some ordinals, each with its place. There must be at least one.
+    pub(super) fn new(mut items: Vec<(u32, u32)>) -> Self {
+        items.sort_unstable_by_key(|&(ordinal, _)| ordinal);
+        let bins = items.chunks(NEW_WIDTH).map(|items| Line::new(items.iter().map(|item| item.0))).collect();
+        let places = items.chunks(NEW_WIDTH).map(|items| Line::new(items.iter().map(|item| item.1))).collect();
+        let mut highest = Vec::from_iter(items.chunks(NEW_WIDTH).map(|items| items[items.len() - 1].0));
+        *highest.last_mut().expect("there is an ordinal") = VACANT;
+        let mut by_ordinal = Self { top: Line::EMPTY.0, lines: Box::default(), bins, first_bin: 0, places };
+        by_ordinal.set_directory(highest);
+        by_ordinal
+    }
+
+    /// Makes the directory from the highest ordinal of each bin.
+    fn set_directory(&mut self, mut highest: Vec<u32>) {
+        let mut levels = Vec::new();
+        while highest.len() > WIDTH {
+            let level = Vec::from_iter(highest.chunks(WIDTH).map(|numbers| Line::new(numbers.iter().copied())));
+            highest = level.iter().map(|line| line.0[WIDTH - 1]).collect();
+            levels.push(level);
         }
-        row
+        let (mut lines, mut next_level) = (Vec::new(), 0);
+        for level in levels.into_iter().rev() {
+            lines.resize(next_level, Line::EMPTY);
+            lines.extend(level);
+            next_level = WIDTH * (next_level + 1);
+        }
+        (self.top, self.lines, self.first_bin) = (Line::new(highest).0, lines.into(), next_level);
     }
 
-    /// Each entry's ordinal and id, sorted.
-    pub(super) fn items(&self) -> Vec<(u32, u64)> {
-        let mut items = Vec::with_capacity(self.ids.len());
-        items.extend(self.slots_in(super::EVERY_ORDINAL).map(|slot| (self.ordinals[slot], self.ids[slot])));
-        items
+    /// The directory's entry for the bin or the line with this number.
+    fn highest_mut(&mut self, number: usize) -> &mut u32 {
+        let line = (number / WIDTH).checked_sub(1).map_or(&mut self.top, |line| &mut self.lines[line].0);
+        &mut line[number % WIDTH]
     }
 
-    #[inline]
+    #[inline(always)]
+    fn highest(&self, bin: usize) -> u32 {
+        let number = self.first_bin + bin;
+        (number / WIDTH).checked_sub(1).map_or(&self.top, |line| &self.lines[line].0)[number % WIDTH]
+    }
+
+    fn highest_of_each_bin(&self) -> Vec<u32> {
+        (0..self.bins.len()).map(|bin| self.highest(bin)).collect()
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.ordinals) + size_of_val(&*self.in_use) + size_of_val(&*self.ids)
+        size_of_val(&*self.lines) + size_of_val(&*self.bins) + size_of_val(&*self.places)
     }
 
-    /// The first slot of an ordinal's window.
+    /// The first bin whose highest is at least this ordinal.
     #[inline(always)]
-    fn window(&self, ordinal: u32) -> usize {
-        let start = (u64::from(ordinal.saturating_sub(self.lowest)) * u64::from(self.scale)) >> 32;
-        (start as usize).min(self.ordinals.len() - WINDOW)
-    }
-
-    /// The first slot whose ordinal is at least this one, if the ordinal's window shows it.
-    #[inline(always)]
-    fn search_window(&self, ordinal: u32) -> Option<usize> {
-        let start = self.window(ordinal);
-        let lower = OrdinalRange { start: 0, len: ordinal };
-        let before = kernel::bits_in_range::<WINDOW>(self.ordinals.get(start..)?.first_chunk()?, lower);
-        // If all of the window is before the ordinal, or none of it, the right slot may lie beyond it.
-        (before != 0 && before != 0xff).then(|| start + before.trailing_ones() as usize)
-    }
-
-    /// The first slot whose ordinal is at least this one.
-    #[inline(always)]
-    fn search(&self, ordinal: u32) -> usize {
-        self.search_window(ordinal).unwrap_or_else(|| self.search_outside_window(ordinal))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn search_outside_window(&self, ordinal: u32) -> usize {
-        spread::search_from(&self.ordinals, self.window(ordinal) + HOME, |&other| other < ordinal)
-    }
-
-    /// The first slot whose ordinal and id are at least these.
-    #[inline(always)]
-    fn search_item(&self, ordinal: u32, id: u64) -> usize {
-        let first = self.search(ordinal);
-        if self.ordinals[first] != ordinal || self.ids[first] >= id {
-            return first;
+    fn bin_for(&self, ordinal: u32) -> usize {
+        let mut number = kernel::count_below(&self.top, ordinal);
+        while let Some(line) = self.lines.get(number) {
+            number = WIDTH * (number + 1) + kernel::count_below(&line.0, ordinal);
         }
-        let end = spread::search_from(&self.ordinals, first, |&other| other <= ordinal);
-        first + self.ids[first..end].partition_point(|&other| other < id)
+        number - self.first_bin
     }
 
-    /// A bit for each slot that is in use, from this one on. It covers at least 57 slots.
-    #[inline(always)]
-    fn in_use_from(&self, slot: usize) -> Option<u64> {
-        Some(u64::from_le_bytes(*self.in_use.get(slot / 8..)?.first_chunk()?) >> (slot % 8))
-    }
-
-    /// The first slot in use, from this one on.
-    #[inline]
-    fn next_in_use(&self, mut slot: usize) -> usize {
-        loop {
-            match self.in_use_from(slot).expect("the last slot is in use") {
-                0 => slot += 56,
-                bits => return slot + bits.trailing_zeros() as usize,
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn is_gap(&self, slot: usize) -> bool {
-        self.in_use[slot / 8] & 1 << (slot % 8) == 0
-    }
-
-    #[inline(always)]
-    fn mark_in_use(&mut self, slot: usize) {
-        self.in_use[slot / 8] |= 1 << (slot % 8);
-    }
-
-    /// Whether any entry's ordinal is in a range.
+    /// Whether any ordinal is in a range.
     #[inline(always)]
     pub(super) fn any_in(&self, range: OrdinalRange) -> bool {
-        // The common case makes no call and cannot panic, so it needs no stack frame.
-        let nearby = || {
-            let first = self.search_window(range.start)?;
-            let in_use = self.in_use_from(first).filter(|&bits| bits != 0)?;
-            self.ordinals.get(first + in_use.trailing_zeros() as usize)
-        };
-        nearby().map_or_else(|| self.any_in_far_away(range), |&ordinal| range.holds(ordinal))
+        // Unlike indexing, `get` cannot panic, so this needs no stack frame.
+        self.bins.get(self.bin_for(range.start)).is_some_and(|bin| kernel::any_in_range(&bin.0, range))
     }
 
-    #[cold]
-    #[inline(never)]
-    fn any_in_far_away(&self, range: OrdinalRange) -> bool {
-        range.holds(self.ordinals[self.next_in_use(self.search_outside_window(range.start))])
-    }
-
-    #[inline]
-    fn slots_in(&self, range: OrdinalRange) -> impl Iterator<Item = usize> {
-        let mut from = self.search(range.start);
+    /// The ordinals and the places of each bin that may have an ordinal in a range.
+    #[inline(always)]
+    pub(super) fn bins_for(&self, range: OrdinalRange) -> impl Iterator<Item = (&[u32; WIDTH], &[u32; WIDTH])> {
+        let mut next = Some(self.bin_for(range.start));
         std::iter::from_fn(move || {
-            let slot = Some(self.next_in_use(from)).filter(|&slot| range.holds(self.ordinals[slot]))?;
-            from = slot + 1;
-            Some(slot)
+            let bin = next?;
+            next = range.holds(self.highest(bin)).then_some(bin + 1);
+            Some((&self.bins[bin].0, &self.places[bin].0))
         })
     }
 
-    /// The ids whose ordinal is in a range.
-    #[inline]
-    pub(super) fn ids_in(&self, range: OrdinalRange) -> impl Iterator<Item = u64> {
-        self.slots_in(range).map(|slot| self.ids[slot])
+    /// Adds an ordinal, unless its bin is full. It is not above the bin's highest, so the directory stays as it is.
+    #[inline(always)]
+    pub(super) fn add(&mut self, ordinal: u32, place: u32) -> bool {
+        let bin = self.bin_for(ordinal);
+        let Some(nth) = self.bins[bin].position(VACANT) else { return false };
+        (self.bins[bin].0[nth], self.places[bin].0[nth]) = (ordinal, place);
+        true
     }
 
-    /// Adds an entry that is not here, and returns its [`spread::wasted_steps`].
+    /// Splits the full bin that an ordinal belongs in.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn make_room_for(&mut self, ordinal: u32) {
+        let (bin, mut highest) = (self.bin_for(ordinal), self.highest_of_each_bin());
+        let mut items: [_; WIDTH] = std::array::from_fn(|nth| (self.bins[bin].0[nth], self.places[bin].0[nth]));
+        items.sort_unstable();
+        let (lower, upper) = items.split_at(WIDTH / 2);
+        self.bins[bin] = Line::new(upper.iter().map(|item| item.0));
+        self.places[bin] = Line::new(upper.iter().map(|item| item.1));
+        insert(&mut self.bins, bin, Line::new(lower.iter().map(|item| item.0)));
+        insert(&mut self.places, bin, Line::new(lower.iter().map(|item| item.1)));
+        highest.insert(bin, lower[lower.len() - 1].0);
+        self.set_directory(highest);
+    }
+
+    /// Removes the ordinal of the entry in a place.
     #[inline(always)]
-    pub(super) fn add(&mut self, ordinal: u32, id: u64) -> usize {
-        let next = self.search_item(ordinal, id);
-        if (self.ordinals[next], self.ids[next]) == (ordinal, id) {
-            self.mark_in_use(next);
-            return 0;
+    pub(super) fn remove(&mut self, ordinal: u32, place: u32) {
+        // Entries that share an ordinal can fill several bins.
+        let mut bin = self.bin_for(ordinal);
+        let nth = loop {
+            match self.places[bin].position(place) {
+                Some(nth) => break nth,
+                None => bin += 1,
+            }
+        };
+        (self.bins[bin].0[nth], self.places[bin].0[nth]) = (VACANT, VACANT);
+        if self.highest(bin) == ordinal {
+            self.lower_highest(bin);
         }
-        let gap = spread::nearest_gap(next, self.ordinals.len(), |slot| self.is_gap(slot));
-        let slot = shift_into_gap(next, gap, |from, to| {
-            (self.ordinals[to], self.ids[to]) = (self.ordinals[from], self.ids[from]);
-        });
-        (self.ordinals[slot], self.ids[slot]) = (ordinal, id);
-        self.mark_in_use(gap);
-        spread::wasted_steps(slot, gap, self.window(ordinal))
     }
 
-    /// Removes an entry that is here.
-    #[inline(always)]
-    pub(super) fn remove(&mut self, ordinal: u32, id: u64) {
-        let slot = self.search_item(ordinal, id);
-        self.in_use[slot / 8] &= !(1 << (slot % 8));
+    /// Mends the directory after a bin has lost its highest ordinal.
+    #[cold]
+    #[inline(never)]
+    fn lower_highest(&mut self, bin: usize) {
+        let Some(highest) = self.bins[bin].0.into_iter().filter(|&ordinal| ordinal != VACANT).max() else {
+            return self.remove_bin(bin);
+        };
+        let mut number = self.first_bin + bin;
+        *self.highest_mut(number) = highest;
+        // The last number of a line is on the level above it too.
+        while number >= WIDTH && number % WIDTH == WIDTH - 1 {
+            number = number / WIDTH - 1;
+            *self.highest_mut(number) = highest;
+        }
+    }
+
+    fn remove_bin(&mut self, bin: usize) {
+        let mut highest = self.highest_of_each_bin();
+        highest.remove(bin);
+        for lines in [&mut self.bins, &mut self.places] {
+            *lines = [&lines[..bin], &lines[bin + 1..]].concat().into();
+        }
+        self.set_directory(highest);
+    }
+
+    /// Follows entries that have moved.
+    pub(super) fn change_places(&mut self, new_place: impl Fn(u32) -> u32) {
+        let places = self.places.iter_mut().flat_map(|line| &mut line.0);
+        places.filter(|place| **place != VACANT).for_each(|place| *place = new_place(*place));
     }
 }

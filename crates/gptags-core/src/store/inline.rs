@@ -1,84 +1,60 @@
-//! The form for a few entries, which allocates nothing.
+//! The form for a few entries, which allocates nothing. They fill the first cells, by ascending id.
+//!
+//! The vacant cells after them have the highest id, so the ids of all the cells are in order.
 
-use super::Entry;
-use super::row::{GAPS, Pair, Row, nearest_gap_in, search_eight, shift_into_gap};
+use super::{Entry, Pair};
 use crate::kernel;
 use crate::registry::ordinals::VACANT;
 use gptags_format::tables::OrdinalRange;
 
 /// As many as fit in a collection's 192 bytes.
-pub(super) const SLOTS: usize = 9;
+pub(super) const CELLS: usize = 9;
+const VACANT_PAIR: Pair = Pair { id: u64::MAX, value: 0 };
 
 /// The ordinals come first, so that a question about a family reads one cache line.
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Inline {
-    ordinals: [u32; SLOTS],
-    pairs: [Pair; SLOTS],
+    pub(super) ordinals: [u32; CELLS],
+    pub(super) pairs: [Pair; CELLS],
 }
 
 impl Inline {
-    pub(super) const fn new() -> Self {
-        Self { ordinals: [VACANT; SLOTS], pairs: [Pair::UNUSED; SLOTS] }
-    }
-}
+    pub(super) const EMPTY: Self = Self { ordinals: [VACANT; CELLS], pairs: [VACANT_PAIR; CELLS] };
 
-impl Row for Inline {
+    /// The first cell whose id is at least `id`, or else the last cell.
+    ///
+    /// Two comparisons choose a third of the cells, and two more choose one of those. None of them branches.
     #[inline(always)]
-    fn pairs(&self) -> &[Pair] {
-        &self.pairs
-    }
-
-    #[inline(always)]
-    fn pairs_mut(&mut self) -> &mut [Pair] {
-        &mut self.pairs
+    pub(super) fn search(&self, id: u64) -> usize {
+        let is_before = |cell: usize| usize::from(self.pairs[cell].id < id);
+        let third = 3 * (is_before(2) + is_before(5));
+        third + is_before(third) + is_before(third + 1)
     }
 
     #[inline(always)]
-    fn ordinals(&self) -> &[u32] {
-        &self.ordinals
-    }
-
-    #[inline(always)]
-    fn search(&self, id: u64) -> usize {
-        let [first, others @ ..] = &self.pairs;
-        usize::from(first.id < id) + search_eight(others, id)
-    }
-
-    #[inline(always)]
-    fn any_in(&self, range: OrdinalRange) -> bool {
+    pub(super) fn any_in(&self, range: OrdinalRange) -> bool {
         kernel::any_in_range(&self.ordinals, range)
     }
 
+    /// Adds an entry in the cell that [`Inline::search`] gave for it. The last cell must be vacant.
+    ///
+    /// Every cell is copied, if need be onto itself. That is quicker than a loop whose end is mispredicted.
     #[inline(always)]
-    fn first_slots_in(&self, range: OrdinalRange) -> u32 {
-        kernel::bits_in_range(&self.ordinals, range)
+    pub(super) fn add(&mut self, cell: usize, Entry { id, value, ordinal }: Entry) {
+        (1..CELLS).rev().for_each(|to| self.copy(to - usize::from(to > cell), to));
+        (self.pairs[cell], self.ordinals[cell]) = (Pair { id, value }, ordinal);
+    }
+
+    /// Removes the entry in a cell.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, cell: usize) {
+        (0..CELLS - 1).for_each(|to| self.copy(to + usize::from(to >= cell), to));
+        (self.pairs[CELLS - 1], self.ordinals[CELLS - 1]) = (VACANT_PAIR, VACANT);
     }
 
     #[inline(always)]
-    fn has_room(&self, len: u8) -> bool {
-        usize::from(len) < SLOTS
-    }
-
-    #[inline(always)]
-    fn is_oversized(&self, _len: u8) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn add(&mut self, found: usize, Entry { id, value, ordinal }: Entry) {
-        let mut slot = found;
-        if self.pairs[slot].value != 0 {
-            let next = self.next_slot(found, id);
-            slot = shift_into_gap(next, nearest_gap_in(self.first_slots_in(GAPS), next), |from, to| {
-                (self.pairs[to], self.ordinals[to]) = (self.pairs[from], self.ordinals[from]);
-            });
-        }
-        (self.pairs[slot], self.ordinals[slot]) = (Pair { id, value }, ordinal);
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, slot: usize) {
-        (self.pairs[slot].value, self.ordinals[slot]) = (0, VACANT);
+    fn copy(&mut self, from: usize, to: usize) {
+        (self.pairs[to], self.ordinals[to]) = (self.pairs[from], self.ordinals[from]);
     }
 }

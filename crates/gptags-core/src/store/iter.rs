@@ -1,69 +1,44 @@
-//! Walks along a row. A vector test finds the slots in use 32 at a time, so gaps cost no branch.
+//! The entries of a store, by ascending id.
 
-use super::row::Pair;
-use super::{EVERY_ORDINAL, Entry};
-use crate::kernel;
-
-/// Some entries from the first 32 slots of a row, by ascending id.
-#[derive(Clone)]
-pub(crate) struct Selection<'a> {
-    pairs: &'a [Pair],
-    ordinals: &'a [u32],
-    /// A bit for each slot that is still to come.
-    slots: u32,
-}
-
-impl<'a> Selection<'a> {
-    #[inline(always)]
-    pub(super) fn new(pairs: &'a [Pair], ordinals: &'a [u32], slots: u32) -> Self {
-        Self { pairs, ordinals, slots }
-    }
-}
-
-impl Iterator for Selection<'_> {
-    type Item = Entry;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Entry> {
-        if self.slots == 0 {
-            return None;
-        }
-        let slot = self.slots.trailing_zeros() as usize;
-        self.slots &= self.slots - 1;
-        let Pair { id, value } = self.pairs[slot];
-        // Unlike indexing, this leaves nothing behind when the caller does not use the ordinal.
-        Some(Entry { id, value, ordinal: self.ordinals.get(slot).copied().unwrap_or_default() })
-    }
-
-    #[inline(always)]
-    fn count(self) -> usize {
-        self.slots.count_ones() as usize
-    }
-}
+use super::inline::Inline;
+use super::large::AlignedPage;
+use super::page::{Body, CELLS, Page};
+use super::{Entry, Pair};
+use crate::kernel::{self, Bits};
+use std::borrow::Borrow;
 
 /// The entries of a [`Store`](super::Store), by ascending id.
 #[derive(Clone)]
 pub struct Iter<'a> {
-    /// Its slices run to the end of the row.
-    block: Selection<'a>,
+    source: Source<'a>,
     left: usize,
 }
 
-impl<'a> Iter<'a> {
-    /// `first_slots` has a bit for each of the first 32 slots that is in use, and `len` counts all that are.
-    #[inline(always)]
-    pub(super) fn new(pairs: &'a [Pair], ordinals: &'a [u32], first_slots: u32, len: usize) -> Self {
-        Self { block: Selection::new(pairs, ordinals, first_slots), left: len }
-    }
+#[derive(Clone)]
+enum Source<'a> {
+    /// With the next cell.
+    Inline(&'a Inline, usize),
+    Pages {
+        ordinals: &'a [u32; CELLS],
+        body: &'a Body,
+        next_rank: u8,
+        later: &'a [AlignedPage],
+    },
 }
 
-/// How far to move along a row of more than 32 slots to reach the next block, and that block's slots in use.
-#[inline(never)]
-fn next_block(ordinals: &[u32]) -> (usize, u32) {
-    // The last block overlaps the one before it, so that it too is whole.
-    let step = (ordinals.len() - 32).min(32);
-    let block = ordinals[step..].first_chunk().expect("32 slots are left");
-    (step, kernel::bits_in_range::<32>(block, EVERY_ORDINAL) & u32::MAX << (32 - step))
+impl<'a> Iter<'a> {
+    #[inline(always)]
+    pub(super) fn inline(inline: &'a Inline, len: usize) -> Self {
+        Self { source: Source::Inline(inline, 0), left: len }
+    }
+
+    #[inline(always)]
+    pub(super) fn pages(first: &'a Page<impl Borrow<Body>>, later: &'a [AlignedPage], len: usize) -> Self {
+        Self {
+            source: Source::Pages { ordinals: &first.ordinals, body: first.body.borrow(), next_rank: 0, later },
+            left: len,
+        }
+    }
 }
 
 impl Iterator for Iter<'_> {
@@ -71,15 +46,22 @@ impl Iterator for Iter<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Entry> {
-        while self.block.slots == 0 {
-            if self.left == 0 {
-                return None;
+        self.left = self.left.checked_sub(1)?;
+        let (Pair { id, value }, ordinal) = match &mut self.source {
+            Source::Inline(inline, next_cell) => {
+                let cell = std::mem::replace(next_cell, *next_cell + 1);
+                (*inline.pairs.get(cell)?, inline.ordinals[cell])
             }
-            let (step, slots) = next_block(self.block.ordinals);
-            self.block = Selection::new(&self.block.pairs[step..], &self.block.ordinals[step..], slots);
-        }
-        self.left -= 1;
-        self.block.next()
+            Source::Pages { ordinals, body, next_rank, later } => loop {
+                if let Some(cell) = Bits(kernel::bytes_equal(&body.ranks, *next_rank).into()).next() {
+                    *next_rank += 1;
+                    break (body.pairs[cell % CELLS], ordinals[cell % CELLS]);
+                }
+                let (page, rest) = later.split_first()?;
+                (*ordinals, *body, *next_rank, *later) = (&page.ordinals, &page.body, 0, rest);
+            },
+        };
+        Some(Entry { id, value, ordinal })
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! Every form, and the passages between them, against a `BTreeMap`. The invariants are checked along the way.
 
-use super::row::{MOST_BYTES_AN_ENTRY, Row};
-use super::{Builder, Entry, Form, Store};
+use super::{Body, Builder, Entry, Form, MOST_BYTES_AN_ENTRY, Store};
 use crate::registry::ordinals::{UNKNOWN, VACANT};
 use gptags_format::tables::OrdinalRange;
 use proptest::prelude::*;
@@ -15,9 +14,14 @@ fn scatter(nth: u64) -> u64 {
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
-/// Ids as hashes give them, and as they crowd together when someone makes them up.
-const IDS: [fn(u64) -> u64; 4] =
-    [scatter, |nth| nth + 1, |nth| u64::MAX - nth, |nth| ((nth % 3) << 62) + (nth / 3 + 1)];
+/// Ids as hashes give them, and as some or all of them crowd together when someone makes them up.
+const IDS: [fn(u64) -> u64; 5] = [
+    scatter,
+    |nth| nth + 1,
+    |nth| u64::MAX - nth,
+    |nth| ((nth % 3) << 62) + (nth / 3 + 1),
+    |nth| if nth % 8 == 0 { (1 << 63) + nth } else { scatter(nth) },
+];
 
 /// Ordinals that are scattered, consecutive, shared, unknown, and in far-apart crowds.
 const ORDINALS: [fn(u64) -> u32; 5] = [
@@ -36,44 +40,37 @@ fn form(store: &Store) -> usize {
     }
 }
 
-fn check_row(row: &impl Row, len: usize) {
-    for (pair, &ordinal) in row.pairs().iter().zip(row.ordinals()) {
-        assert_eq!(pair.value == 0, ordinal == VACANT);
-    }
-    for neighbours in row.pairs().windows(2) {
-        let (before, after) = (neighbours[0], neighbours[1]);
-        assert!(before.id < after.id || before.id == after.id && after.value == 0);
-    }
-    assert!(!row.is_oversized(len as u8), "over {MOST_BYTES_AN_ENTRY} bytes for each of {len} entries");
-}
-
 fn check_range(store: &Store, model: &Model, range: OrdinalRange) {
-    let expected = Vec::from_iter(model.values().copied().filter(|entry| range.holds(entry.ordinal)));
+    let members = model.values().filter(|entry| range.holds(entry.ordinal));
+    let expected = Vec::from_iter(members.map(|entry| (entry.id, entry.value)));
     assert_eq!(store.any_in(range, 0), Some(!expected.is_empty()), "{range:?}");
+    assert_eq!(store.count_in(range), expected.len(), "{range:?}");
     let mut found = Vec::new();
-    store.find_in(range, |id| {
-        found.push(id);
+    store.find_in(range, |id, value| {
+        found.push((id, value));
         false
     });
     found.sort_unstable();
-    assert_eq!(found, Vec::from_iter(expected.iter().map(|entry| entry.id)), "{range:?}");
-    if let Some(few) = store.few_in(range, 0) {
-        assert_eq!(Vec::from_iter(few), expected);
-    }
+    assert_eq!(found, expected, "{range:?}");
+}
+
+fn check_memory(store: &Store) {
+    let heap = match &store.0 {
+        Form::Inline(..) => 0,
+        Form::Medium(..) => size_of::<Body>(),
+        Form::Large(_, large) => large.heap_bytes(),
+    };
+    assert!(heap <= MOST_BYTES_AN_ENTRY * store.len(), "{heap} bytes for {} entries", store.len());
 }
 
 fn check_all(store: &Store, model: &Model) {
-    match &store.0 {
-        Form::Inline(_, row) => check_row(row, model.len()),
-        Form::Medium(_, row) => check_row(row, model.len()),
-        Form::Large(_, row) => check_row(row, model.len()),
-    }
+    check_memory(store);
     assert_eq!(Vec::from_iter(store.iter()), Vec::from_iter(model.values().copied()));
     assert_eq!((store.len(), store.iter().size_hint().0), (model.len(), model.len()));
     for id in model.keys().flat_map(|&id| [id - 1, id, id.wrapping_add(1)]).chain([0, u64::MAX]) {
         assert_eq!(store.get(id), model.get(&id).map(|entry| entry.value));
     }
-    check_range(store, model, super::EVERY_ORDINAL);
+    check_range(store, model, OrdinalRange { start: 0, len: VACANT });
 }
 
 /// Makes a change to both, and compares what they say of the entry's ordinal and of the ranges beside it.
@@ -113,16 +110,37 @@ fn a_tag_that_comes_and_goes_changes_the_form_at_most_once() {
     }
 }
 
+/// It takes a few thousand entries to give the tree three levels.
+/// With 4,000 entries the directory has three levels.
 #[test]
-fn a_range_is_found_across_a_long_run_of_gaps() {
-    let entry = |nth, value| Entry { id: scatter(nth), value, ordinal: nth as u32 * 2 };
-    let mut model = Model::from_iter((0..1_000).map(|nth| (scatter(nth), entry(nth, 1))));
-    let mut store = Store::from_iter(model.values().copied());
-    for nth in (400..500).rev() {
-        set(&mut store, &mut model, entry(nth, 0));
+fn a_deep_store_is_right_while_it_grows_churns_and_shrinks() {
+    for (id, ordinal) in IDS.into_iter().zip(ORDINALS).chain([(IDS[4], ORDINALS[1])]) {
+        let (mut store, mut model) = (Store::new(), Model::new());
+        let growing = (0..4_000).map(|nth| (nth, 1));
+        let churning = (0..1_000).flat_map(|nth| [(nth + 1_000, 0), (nth + 4_000, 2)]);
+        let shrinking = (0..5_000).map(|nth| (nth * 7 % 5_000, 0));
+        for (step, (nth, value)) in growing.chain(churning).chain(shrinking).enumerate() {
+            let entry = Entry { id: id(nth), value, ordinal: ordinal(nth) };
+            let old = if value == 0 { model.remove(&entry.id) } else { model.insert(entry.id, entry) };
+            assert_eq!(store.set(entry), old.map_or(0, |old| old.value));
+            check_memory(&store);
+            if step % 1_000 == 999 {
+                check_all(&store, &model);
+                let held = BTreeSet::from_iter(model.values().map(|entry| entry.ordinal));
+                for start in (0..5_000).map(ordinal) {
+                    assert_eq!(store.any_in(OrdinalRange { start, len: 1 }, 0), Some(held.contains(&start)));
+                }
+            }
+        }
     }
-    for len in [200, 201] {
-        check_range(&store, &model, OrdinalRange { start: 800, len });
+}
+
+#[test]
+fn a_builder_lays_out_each_size_within_its_memory() {
+    for (id, len) in IDS.into_iter().flat_map(|id| (0..150).chain([300, 1_000]).map(move |len| (id, len))) {
+        let model =
+            Model::from_iter((0..len).map(|nth| (id(nth), Entry { id: id(nth), value: 1, ordinal: nth as u32 })));
+        check_all(&model.values().copied().collect(), &model);
     }
 }
 

@@ -237,7 +237,10 @@ impl Both {
                 assert_eq!(view.parent(tag), name.rsplit_once('.').map(|(parent, _)| id(parent)).filter(|_| is_live));
                 let members = expected(&|held| dull::matches(&live, held, name));
                 assert_eq!(values(&collection::matching(view, store, tag)), members, "{name}");
-                assert_eq!(collection::count(view, store, tag), members.len());
+                assert_eq!(
+                    collection::count(lookup.registry, |id| lookup.registry.baked_slot(id), store, tag),
+                    members.len()
+                );
                 let held_below = below.iter().filter(|name| self.dull.values.contains_key(**name)).count();
                 let answers = [
                     collection::contains_descendant(view, store, tag),

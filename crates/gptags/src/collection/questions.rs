@@ -1,6 +1,6 @@
 //! What can be asked of a collection.
 
-use crate::baked::{lookup, registry};
+use crate::baked::{lookup, registry, slot};
 use crate::{Tag, TagCollection, TagValue};
 use gptags_core::collection::{self, sets};
 
@@ -145,7 +145,7 @@ impl TagCollection {
     /// How many of a tag and its descendants are held.
     #[inline]
     pub fn count_matching(&self, family: Tag) -> usize {
-        registry().read(|view| collection::count(view, self.store(), family.0))
+        collection::count(registry(), slot, self.store(), family.0)
     }
 
     /// The sum of the values of a tag and its descendants, as the nearest `T`.
@@ -157,15 +157,15 @@ impl TagCollection {
     /// let hero = collection! { "Effects.Debuff.Poison": 3, "Effects.Debuff.Slow": 2 };
     /// assert_eq!(hero.sum_matching::<u64>(tag!("Effects.Debuff")), 5);
     /// ```
+    #[inline]
     pub fn sum_matching<T: TagValue>(&self, family: Tag) -> T {
-        let sum = registry().read(|view| collection::sum(view, self.store(), family.0));
+        let sum = collection::sum(registry(), slot, self.store(), family.0);
         T::from_raw(sum.bits(T::TYPE).unwrap_or(0))
     }
 
     /// The held tag of a family whose value is the largest number, with its raw bits. Of equals, the lowest id.
     #[inline]
     pub fn max_matching(&self, family: Tag) -> Option<(Tag, u64)> {
-        let largest = registry().read(|view| collection::max(view, self.store(), family.0));
-        largest.map(|entry| (Tag(entry.id), entry.value))
+        collection::max(registry(), slot, self.store(), family.0).map(|(id, raw)| (Tag(id), raw))
     }
 }
