@@ -1,7 +1,7 @@
 //! One hierarchical question at a time, against the crate bevy_gameplay_tag and bit flags.
 
 use crate::timing::Timer;
-use crate::workload::{ROUNDS, Workload, ask, bevy_manager, bevy_tag, name};
+use crate::workload::{Workload, ask, bevy_manager, bevy_tag, name};
 use bevy_gameplay_tag::{GameplayTagContainer, GameplayTagsManager};
 use gptags::{Tag, Vocabulary, registry};
 
@@ -10,6 +10,19 @@ pub fn run(timer: Timer) {
     let manager = bevy_manager();
     contains(timer, &manager);
     descendants(timer, &manager);
+    typed_sum(timer);
+}
+
+/// A family of counters has a quicker way to its sum than one of floats.
+fn typed_sum(timer: Timer) {
+    let [family, health, power] = ["Fighter", "Fighter.Health", "Fighter.Power"].map(Tag::from_name);
+    let mut entities = Workload::new(timer.entities(), 6).collections(|tag| tag);
+    entities.iter_mut().for_each(|held| held.extend([health, power]));
+    let asked = vec![family; entities.len()];
+    let mut sum = || ask(&entities, &asked, |held, tag| held.sum_matching::<f32>(tag) == 2.0);
+    let [time, contains] =
+        timer.compare(asked.len(), [&mut sum, &mut || ask(&entities, &asked, |held, tag| held.contains(tag))]);
+    timer.print_row("`sum_matching` of two `f32` tags", time, "`contains`", contains);
 }
 
 fn contains(timer: Timer, manager: &GameplayTagsManager) {
@@ -58,6 +71,6 @@ fn descendants(timer: Timer, manager: &GameplayTagsManager) {
     let mut ours = || ask(&tags, &asked, |tag, ancestor| tag.is_descendant_of(ancestor));
     let mut bevy =
         || ask(&bevy_tags, &bevy_asked, |tag, ancestor| tag != ancestor && tag.matches_tag(ancestor, manager));
-    let [time, bevy_time] = timer.compare(tags.len() * ROUNDS, [&mut ours, &mut bevy]);
+    let [time, bevy_time] = timer.compare(asked.len(), [&mut ours, &mut bevy]);
     timer.print_row("`is_descendant_of`", time, "bevy_gameplay_tag", bevy_time);
 }

@@ -26,16 +26,24 @@ const PARTS: &[Part] = &[
 
 fn main() -> std::io::Result<()> {
     let (mut timer, mut chart_path) = (Timer::Full, None);
+    let (mut entities, mut held) = (None, Vec::from(sizes::SIZES));
     for argument in std::env::args().skip(1) {
-        if let Some(path) = argument.strip_prefix("--chart=") {
-            chart_path = Some(path.to_owned());
+        // These options are for the part `sizes`.
+        if let Some((option, value)) = argument.split_once('=') {
+            let number = |text: &str| text.parse::<usize>().expect("a number");
+            match option {
+                "--chart" => chart_path = Some(value.to_owned()),
+                "--entities" => entities = Some(number(value)),
+                "--held" => held = value.split(',').map(number).collect(),
+                _ => panic!("there is no option {option}"),
+            }
             continue;
         }
         match argument.as_str() {
             "--quick" => timer = Timer::Quick,
             "--check" => timer = Timer::Check,
             "sizes" | "all" => {
-                let chart = sizes::run(timer);
+                let chart = sizes::run(timer, entities.unwrap_or(timer.entities()), &held);
                 chart_path.iter().try_for_each(|path| std::fs::write(path, &chart))?;
                 if argument == "all" {
                     PARTS.iter().for_each(|(_, run)| run(timer));

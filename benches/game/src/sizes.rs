@@ -7,7 +7,7 @@ use gptags::{Arithmetic, Tag, TagCollection};
 use std::hint::black_box;
 
 /// They include both sides of each size at which a collection changes how it works.
-const SIZES: [usize; 14] = [1, 2, 4, 8, 9, 10, 16, 17, 32, 33, 64, 65, 128, 1_000];
+pub const SIZES: [usize; 14] = [1, 2, 4, 8, 9, 10, 16, 31, 32, 33, 64, 65, 128, 1_000];
 /// Work that reads whole collections is done on as many of them as hold this many tags.
 const MOST_TAGS_WALKED: usize = 300_000;
 
@@ -159,17 +159,17 @@ const SEVERAL_TAGS: &[Work] = &[
 ];
 
 /// Prints both tables, and returns the chart.
-pub fn run(timer: Timer) -> String {
-    let mut cases = SIZES.map(|each| Case::new(timer.entities(), each));
+pub fn run(timer: Timer, entities: usize, sizes: &[usize]) -> String {
+    let mut cases = Vec::from_iter(sizes.iter().map(|&each| Case::new(entities, each)));
     let [one_tag, _] = [ONE_TAG, SEVERAL_TAGS].map(|table| {
         let times = measure(timer, table, &mut cases);
-        print(timer, table, &times);
+        print(timer, table, sizes, &times);
         times
     });
     let panel = |title, ours: usize, map: usize| Panel { title, ours: &one_tag[ours], map: &one_tag[map] };
     let panels =
         [panel("contains, against the map's flat lookup", 0, 2), panel("value", 3, 4), panel("add, then remove", 7, 8)];
-    chart::draw(&SIZES, &panels)
+    chart::draw(sizes, &panels)
 }
 
 /// For each kind of work, its best time at each size. All take turns, so that a slow spell of the machine favours none.
@@ -190,13 +190,13 @@ fn measure(timer: Timer, table: &[Work], cases: &mut [Case]) -> Vec<Vec<f64>> {
     best
 }
 
-fn print(timer: Timer, table: &[Work], times: &[Vec<f64>]) {
+fn print(timer: Timer, table: &[Work], sizes: &[usize], times: &[Vec<f64>]) {
     let names = Vec::from_iter(table.iter().map(|work| work.name)).join(" | ");
     if timer == Timer::Check {
         return println!("agreed at each size: {names}");
     }
     println!("\n| Held | {names} |\n|--:|{}", "--:|".repeat(table.len()));
-    for (nth, size) in SIZES.iter().enumerate() {
+    for (nth, size) in sizes.iter().enumerate() {
         println!("| {size} | {} |", Vec::from_iter(times.iter().map(|times| rounded(times[nth]))).join(" | "));
     }
 }

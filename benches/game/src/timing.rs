@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 /// How long one implementation keeps its turn.
 const TURN: Duration = Duration::from_millis(2);
+/// It takes a few passes to bring an implementation's own data back into the caches.
+const LEAST_PASSES: usize = 4;
 
 /// One implementation's pass over the work. It returns a checksum of its answers.
 pub type Pass<'a> = &'a mut dyn FnMut() -> u64;
@@ -41,10 +43,10 @@ impl Timer {
 
     /// Gives an implementation one turn. Returns its checksum, and the nanoseconds of its quickest pass.
     pub fn turn(self, pass: Pass<'_>) -> (u64, f64) {
-        // This untimed pass brings the implementation's own data back into the caches.
         let checksum = pass();
-        let (turn_start, mut best) = (Instant::now(), f64::INFINITY);
-        while self != Self::Check && (best.is_infinite() || turn_start.elapsed() < TURN) {
+        let (turn_start, mut best, mut passes) = (Instant::now(), f64::INFINITY, 0);
+        while self != Self::Check && (passes < LEAST_PASSES || turn_start.elapsed() < TURN) {
+            passes += 1;
             let start = Instant::now();
             black_box(pass());
             best = best.min(start.elapsed().as_secs_f64() * 1e9);

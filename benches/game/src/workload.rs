@@ -6,8 +6,8 @@ use fastrand::Rng;
 use gptags::{Tag, TagCollection, registry};
 use std::hint::black_box;
 
-/// Each entity is asked this many different questions in a pass, more than a branch predictor learns by heart.
-pub const ROUNDS: usize = 4;
+/// A timed pass has this many different questions, more than a branch predictor learns by heart.
+const QUESTIONS: usize = 40_000;
 
 pub type Map = foldhash::HashMap<u64, u64>;
 
@@ -35,7 +35,9 @@ pub struct Workload {
 
 impl Workload {
     pub fn new(entities: usize, each: usize) -> Self {
-        let (all, mut rng) = (Vec::from_iter(registry::all()), Rng::with_seed(each as u64));
+        // The few typed tags are left out, since the map would not give them the same values.
+        let all = Vec::from_iter(registry::all().filter(|tag| !name(*tag).starts_with("Fighter")));
+        let mut rng = Rng::with_seed(each as u64);
         let mut entity = || {
             let mut seen = foldhash::HashSet::default();
             std::iter::repeat_with(|| all[rng.usize(..all.len())]).filter(|&tag| seen.insert(tag)).take(each).collect()
@@ -62,7 +64,8 @@ impl Workload {
                 }
             }
         };
-        self.held.iter().cycle().take(self.held.len() * ROUNDS).map(question).unzip()
+        let rounds = if self.held.len() < 1_000 { 4 } else { QUESTIONS.div_ceil(self.held.len()) };
+        self.held.iter().cycle().take(self.held.len() * rounds).map(question).unzip()
     }
 
     pub fn collections(&self, translate: impl Fn(Tag) -> Tag) -> Vec<TagCollection> {
