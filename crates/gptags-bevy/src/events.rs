@@ -68,6 +68,20 @@ pub(crate) enum News {
     Effect(Box<crate::EffectHappened>),
 }
 
+impl News {
+    /// A bit of its own for each variant.
+    fn kind(&self) -> u8 {
+        match self {
+            Self::Changed(_) => 1,
+            Self::Lost(_) => 2,
+            Self::Gained(_) => 4,
+            Self::Action(_) => 8,
+            #[cfg(feature = "effects")]
+            Self::Effect(_) => 16,
+        }
+    }
+}
+
 /// Events that wait their turn.
 ///
 /// Bevy applies an observer's commands before it goes on. Without a queue, the events of a change that an observer
@@ -79,19 +93,30 @@ pub(crate) struct Outbox {
     busy: Arc<()>,
 }
 
+impl Outbox {
+    /// The next event, after dropping those of some [kinds](News::kind).
+    fn next_but(&mut self, kinds: u8) -> Option<News> {
+        std::iter::from_fn(|| self.news.pop_front()).find(|news| news.kind() & kinds == 0)
+    }
+}
+
 /// Triggers all that waits, unless a call further up the stack is doing so.
 pub(crate) fn deliver(world: &mut World) {
-    let idle = world.get_resource::<Outbox>().filter(|outbox| Arc::strong_count(&outbox.busy) == 1);
-    let Some(_busy) = idle.map(|outbox| outbox.busy.clone()) else { return };
-    while let Some(news) = world.get_resource_mut::<Outbox>().and_then(|mut outbox| outbox.news.pop_front()) {
-        match news {
+    let is_due = |outbox: &&Outbox| !outbox.news.is_empty() && Arc::strong_count(&outbox.busy) == 1;
+    let Some(_busy) = world.get_resource::<Outbox>().filter(is_due).map(|outbox| outbox.busy.clone()) else { return };
+    // The kinds of event that have no observer. It is forgotten after each trigger, since an observer may add others.
+    let mut unobserved = 0;
+    while let Some(news) = world.get_resource_mut::<Outbox>().and_then(|mut outbox| outbox.next_but(unobserved)) {
+        let kind = news.kind();
+        let is_observed = match news {
             News::Changed(event) => trigger(world, event),
             News::Lost(event) => trigger(world, event),
             News::Gained(event) => trigger(world, event),
             News::Action(event) => trigger(world, *event),
             #[cfg(feature = "effects")]
             News::Effect(event) => trigger(world, *event),
-        }
+        };
+        unobserved = if is_observed { 0 } else { unobserved | kind };
     }
 }
 
@@ -106,9 +131,14 @@ pub(crate) fn tell_afterwards(world: &mut World, change: impl FnOnce(&mut World)
     deliver(world);
 }
 
-fn trigger<'a>(world: &mut World, event: impl EntityEvent<Trigger<'a>: Default>) {
-    if world.get_entity(event.event_target()).is_ok() {
+/// Says whether any observer watches this kind of event.
+fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, event: E) -> bool {
+    let observers = world.event_key::<E>().and_then(|key| world.observers().try_get_observers(key));
+    let is_observed =
+        observers.is_some_and(|it| !it.global_observers().is_empty() || !it.entity_observers().is_empty());
+    if is_observed && world.get_entity(event.event_target()).is_ok() {
         world.trigger(event);
         world.flush();
     }
+    is_observed
 }

@@ -1,9 +1,10 @@
-//! Keeps the index and the observers up with the components. Each path ends in [`catch_up`], which compares an entity
-//! with its record, so it does no harm to look at one twice.
+//! Keeps the index and the observers up with the components. Each path ends in the index comparing an entity with its
+//! copy, so it does no harm to look at one twice.
 
-use crate::events::{Outbox, deliver};
-use crate::index::Hierarchy;
+use crate::events::{News, Outbox, deliver};
+use crate::index::Now;
 use crate::{TagIndex, Tags, TagsMut};
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::lifecycle::HookContext;
@@ -11,13 +12,18 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use bevy_ecs::world::DeferredWorld;
 use gptags::{TagCollection, registry};
+use std::collections::VecDeque;
 
-type Watch = SystemState<Query<'static, 'static, (Entity, Ref<'static, Tags>)>>;
+type Watched<'w, 's> = Query<'w, 's, (Entity, Ref<'static, Tags>)>;
+type Watch = SystemState<(Watched<'static, 'static>, ResMut<'static, TagIndex>, ResMut<'static, Outbox>)>;
+
+/// How many change ticks are tested at once. The compiler makes that a few vector instructions.
+const TICKS_AT_ONCE: usize = 16;
 
 /// How far the last catch-up got. All copies of [`sync_tags`] share it, so each change is looked at once.
 #[derive(Resource, Default)]
 pub(crate) struct Progress {
-    watch: Option<Watch>,
+    watch: Option<Box<Watch>>,
     generation: u64,
     /// The disabling components that have observers.
     disabling: Vec<ComponentId>,
@@ -29,8 +35,8 @@ pub(crate) struct Progress {
 /// second must find what the first changed: `(poison, sync_tags, count_the_poisoned).chain()`. Spawning, inserting,
 /// removing, despawning, disabling and [`TagCommands`](crate::TagCommands) do not wait for it.
 ///
-/// It skips the tables in which nothing changed. After a change of the registry it visits every entity that has
-/// [`Tags`], and moves the values of renamed tags to their new names.
+/// It skips the tables in which nothing changed. After a change of the registry it visits the entities that have a
+/// [changed tag](registry::changed_since), and moves the values of renamed tags to their new names.
 ///
 /// # Panics
 ///
@@ -39,40 +45,60 @@ pub fn sync_tags(world: &mut World) {
     let mut progress = world.get_resource_mut::<Progress>().expect("`sync_tags` needs `TagsPlugin`; add it to the app");
     // It is read first, so that a change on another thread from here on is caught next time.
     let generation = registry::generation();
-    let registry_changed = std::mem::replace(&mut progress.generation, generation) != generation;
+    let seen = std::mem::replace(&mut progress.generation, generation);
+    let watch = progress.watch.take();
     #[cfg(feature = "effects")]
     crate::entity_effects::catch_up(world);
-    if observe_disabling(world) || registry_changed {
-        let mut world = DeferredWorld::from(&mut *world);
-        for entity in world.resource::<TagIndex>().known() {
-            follow_redirects(&mut world, entity);
-            catch_up(&mut world, entity, Hierarchy::Changed);
+    let is_disabling_new = observe_disabling(world);
+    // A query leaves out only the disabling components that were registered when it was made.
+    let mut watch = watch.filter(|_| !is_disabling_new).unwrap_or_else(|| Box::new(Watch::new(world)));
+    let (watched, mut index, mut outbox) = watch.get_mut(world).expect("`TagsPlugin` has added the resources");
+    if is_disabling_new || seen != generation {
+        let changed_tags = registry::changed_since(seen).filter(|_| !is_disabling_new);
+        let affected = changed_tags.map_or_else(|| index.known(), |tags| index.using(&tags));
+        let mut changed = Vec::new();
+        for_each_changed(&watched, |entity, _| changed.push(entity));
+        catch_up_with_registry(&mut world.into(), &affected, &changed);
+    } else {
+        let (news, mut differs) = (&mut outbox.news, false);
+        for_each_changed(&watched, |entity, tags| {
+            differs |= index.bypass_change_detection().update(Now { entity, tags, is_enabled: true }, news);
+        });
+        if differs {
+            index.set_changed();
         }
     }
-    for entity in changed_entities(world) {
-        catch_up(&mut world.into(), entity, Hierarchy::Same);
-    }
+    world.resource_mut::<Progress>().watch = Some(watch);
     deliver(world);
 }
 
-fn changed_entities(world: &mut World) -> Vec<Entity> {
-    let mut watch = world.resource_mut::<Progress>().watch.take().unwrap_or_else(|| Watch::new(world));
-    let query = watch.get(world).expect("a query is always a valid parameter");
-    let mut changed = Vec::new();
-    if let Ok(tables) = query.contiguous_iter() {
-        for (entities, tags) in tables {
-            let (_, ticks) = ContiguousRef::split(tags);
-            if ticks.summary_tick_is_changed() != Some(false) {
-                let rows = entities.iter().zip(ticks.is_changed_iter());
-                changed.extend(rows.filter(|(_, changed)| *changed).map(|(&entity, _)| entity));
+fn for_each_changed(watched: &Watched, mut visit: impl FnMut(Entity, &Tags)) {
+    let Ok(tables) = watched.contiguous_iter() else {
+        // A disabling component in sparse storage rules out going table by table.
+        return watched.iter().filter(|(_, tags)| tags.is_changed()).for_each(|(entity, tags)| visit(entity, &tags));
+    };
+    for (entities, tags) in tables {
+        let (tags, ticks) = ContiguousRef::split(tags);
+        if ticks.summary_tick_is_changed() == Some(false) {
+            continue;
+        }
+        let (last_run, this_run) = (ticks.last_run(), ticks.this_run());
+        let changed_among = |ticks: &[Tick]| {
+            let bits =
+                ticks.iter().enumerate().map(|(nth, tick)| u32::from(tick.is_newer_than(last_run, this_run)) << nth);
+            bits.fold(0, |all, bit| all | bit)
+        };
+        let (groups, rest) = ticks.changed().as_chunks::<TICKS_AT_ONCE>();
+        for (group, mut bits) in
+            groups.iter().map(|ticks| changed_among(ticks)).chain([changed_among(rest)]).enumerate()
+        {
+            while bits != 0 {
+                let row = group * TICKS_AT_ONCE + bits.trailing_zeros() as usize;
+                visit(entities[row], &tags[row]);
+                bits &= bits - 1;
             }
         }
-    } else {
-        // A disabling component in sparse storage rules out going table by table.
-        changed.extend(query.iter().filter(|(_, tags)| tags.is_changed()).map(|(entity, _)| entity));
     }
-    world.resource_mut::<Progress>().watch = Some(watch);
-    changed
 }
 
 /// Watches `Disabled`, and each disabling component that the game has registered. Says whether one is new.
@@ -103,53 +129,64 @@ fn follow_redirects(world: &mut DeferredWorld, entity: Entity) {
     }
 }
 
+/// A copy of an entity's tags, and whether it is enabled.
+fn look_at(world: &World, entity: Entity) -> Option<(TagCollection, bool)> {
+    let found = world.get_entity(entity).ok()?;
+    Some((found.get::<Tags>()?.0.clone(), !disabling_ids(world).any(|id| found.contains_id(id))))
+}
+
 pub(crate) fn catch_up_and_tell(world: &mut World, entity: Entity) {
-    catch_up(&mut world.into(), entity, Hierarchy::Same);
+    catch_up(&mut world.into(), entity);
     deliver(world);
 }
 
-fn catch_up(world: &mut DeferredWorld, entity: Entity, hierarchy: Hierarchy) {
-    let Ok(found) = world.get_entity(entity) else { return };
-    let Some(tags) = found.get::<Tags>().map(|tags| tags.0.clone()) else { return };
-    let enabled = !disabling_ids(world).any(|id| found.contains_id(id));
-    record(world, entity, tags, enabled, hierarchy);
+fn catch_up(world: &mut DeferredWorld, entity: Entity) {
+    if let Some((tags, is_enabled)) = &look_at(world, entity) {
+        change_index(world, |index, news| index.update(Now { entity, tags, is_enabled: *is_enabled }, news));
+    }
 }
 
+/// `affected` entities had a tag that the registry has changed, and `changed` ones may have been given one.
+fn catch_up_with_registry(world: &mut DeferredWorld, affected: &[Entity], changed: &[Entity]) {
+    affected.iter().chain(changed).for_each(|&entity| follow_redirects(world, entity));
+    let copies = Vec::from_iter(affected.iter().filter_map(|&entity| Some((entity, look_at(world, entity)?))));
+    let now = Vec::from_iter(copies.iter().map(|&(entity, (ref tags, is_enabled))| Now { entity, tags, is_enabled }));
+    change_index(world, |index, news| index.update_afresh(&now, news));
+    changed.iter().for_each(|&entity| catch_up(world, entity));
+}
+
+/// Marks the index as changed if `change` says so.
+///
 /// A world without the plugin, such as that of a scene asset, has no index and gets no events.
-fn record(world: &mut DeferredWorld, entity: Entity, tags: TagCollection, enabled: bool, hierarchy: Hierarchy) {
-    let Some(mut index) = world.get_resource_mut::<TagIndex>() else { return };
-    let mut news = Vec::new();
-    if index.bypass_change_detection().update(entity, tags, enabled, hierarchy, &mut news) {
-        index.set_changed();
-    }
-    if let Some(mut outbox) = world.get_resource_mut::<Outbox>() {
-        outbox.news.extend(news);
-    }
-}
-
-fn forget(world: &mut DeferredWorld, entity: Entity) {
+fn change_index(world: &mut DeferredWorld, change: impl FnOnce(&mut TagIndex, &mut VecDeque<News>) -> bool) {
+    let Some(mut outbox) = world.get_resource_mut::<Outbox>() else { return };
+    let mut news = std::mem::take(&mut outbox.news);
     if let Some(mut index) = world.get_resource_mut::<TagIndex>()
-        && index.bypass_change_detection().forget(entity)
+        && change(index.bypass_change_detection(), &mut news)
     {
         index.set_changed();
     }
+    world.resource_mut::<Outbox>().news = news;
 }
 
 pub(crate) fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     // A scene may have been read before the source that renames its tags.
     follow_redirects(&mut world, entity);
-    catch_up(&mut world, entity, Hierarchy::Same);
+    catch_up(&mut world, entity);
     world.commands().queue(deliver);
 }
 
 pub(crate) fn on_remove(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    // No later catch-up will see it, so it must also lose the families of tags that were unregistered just now.
-    record(&mut world, entity, TagCollection::new(), false, Hierarchy::Changed);
-    forget(&mut world, entity);
+    change_index(&mut world, |index, news| index.remove(entity, news));
     world.commands().queue(deliver);
 }
 
 /// It runs before [`on_remove`], which then has nothing to tell.
 pub(crate) fn on_despawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    forget(&mut world, entity);
+    change_index(&mut world, |index, news| {
+        let news_before = news.len();
+        let was_known = index.remove(entity, news);
+        news.truncate(news_before);
+        was_known
+    });
 }

@@ -79,6 +79,23 @@ fn an_observers_own_change_is_told_after_the_one_that_it_heard_of() {
 }
 
 #[test]
+fn an_observer_that_another_adds_hears_the_events_that_still_wait() {
+    #[derive(Resource, Default)]
+    struct Changes(usize);
+
+    let mut game = Game::without_plugins();
+    game.add_plugins(TagsPlugin).init_resource::<Changes>();
+    let [first, second] = [(); 2].map(|()| game.spawn([]));
+    game.entity(first).observe(|_: On<FamilyGained>, mut commands: Commands| {
+        commands.add_observer(|_: On<TagChanged>, mut changes: ResMut<Changes>| changes.0 += 1);
+    });
+    game.update();
+    [first, second].into_iter().for_each(|entity| game.tags(entity).add(tag!("Effects")));
+    game.update();
+    assert_eq!(game.world().resource::<Changes>().0, 1);
+}
+
+#[test]
 fn a_long_chain_of_reactions_does_not_grow_the_stack() {
     let mut game = Game::new();
     game.add_observer(|on: On<TagChanged>, mut commands: Commands| {

@@ -48,6 +48,8 @@ fn a_disabling_component_may_be_registered_late() {
     game.update();
     game.register_disabling_component::<Asleep>();
     game.update();
+    game.tags(hero).add(SLOW);
+    game.update();
     assert_eq!(game.with(DEBUFF), []);
     game.entity(hero).remove::<Asleep>();
     assert_eq!(game.with(DEBUFF), [hero]);
@@ -77,6 +79,54 @@ fn a_rename_moves_held_tags_and_tag_values() {
         assert_eq!(*game.tags(entity), Tags::from([(new, 3), (tag!("Player.Class"), new.id())]));
     }
     assert_eq!((game.with(Tag::from_name("Charm")), game.with(Tag::from_name("Hex"))), (vec![hero, late], vec![]));
+}
+
+#[test]
+fn a_rename_reaches_an_entity_that_has_the_tag_only_as_a_value_or_is_disabled_or_has_just_got_it() {
+    let mut game = Game::new();
+    set_source("mod", r#""tags": ["Hex.Sleep"]"#);
+    let (old, new, class) = (Tag::from_name("Hex.Sleep"), Tag::from_name("Hex.Slumber"), tag!("Player.Class"));
+    let as_value = game.world_mut().spawn(Tags::from([(class, POISON.id())])).id();
+    let disabled = game.world_mut().spawn((Tags::from([old]), Disabled)).id();
+    let latest = game.spawn([]);
+    game.tags(as_value).set_raw(class, old.id());
+    game.update();
+    game.heard();
+
+    game.tags(latest).add(old);
+    set_source("mod", r#""tags": ["Hex.Slumber"], "redirects": { "Hex.Sleep": "Hex.Slumber" }"#);
+    game.update();
+    assert_eq!(game.tags(as_value).value(class), new.id());
+    assert_eq!([disabled, latest].map(|entity| game.tags(entity).value(new)), [1, 1]);
+    assert_eq!(game.with(Tag::from_name("Hex")), [latest]);
+    // The disabled entity was in the family all along.
+    assert_eq!(Vec::from_iter(game.heard().into_iter().filter(|event| event.ends_with("Hex"))), ["+Hex"]);
+}
+
+#[test]
+fn a_change_of_the_registry_visits_only_the_entities_that_it_affects() {
+    let mut game = Game::new();
+    let [cursed, bystander] = [Tag::from_name("Effects.Debuff.Curse"), POISON].map(|tag| game.spawn([tag]));
+    game.update();
+    // Only a visit can find a change that Bevy was not told of.
+    for entity in [cursed, bystander] {
+        let mut tags = game.tags(entity);
+        *tags.bypass_change_detection() = tags.tags().chain([SPEED]).collect();
+    }
+    set_source("mod", r#""tags": ["Effects.Debuff.Curse"]"#);
+    game.update();
+    assert_eq!(game.with(BUFF), [cursed]);
+}
+
+#[test]
+fn each_changed_entity_of_a_long_table_is_found() {
+    let mut game = Game::new();
+    let entities = Vec::from_iter((0..50).map(|_| game.spawn([])));
+    game.update();
+    let changed = [0, 15, 16, 31, 48, 49].map(|nth| entities[nth]);
+    changed.iter().for_each(|&entity| game.tags(entity).add(POISON));
+    game.update();
+    assert_eq!(game.with(DEBUFF), changed);
 }
 
 #[test]
