@@ -42,14 +42,19 @@ fn main() -> Result {
     for part in parts {
         println!("\n## {part}");
         match part {
-            "small" => Game::build(2_000, true)?.print(&[flags.first().unwrap_or(&&*chart), "all"])?,
+            "small" => {
+                let game = Game::build(2_000, true)?;
+                game.print(&[flags.first().unwrap_or(&&*chart), "all"])?;
+                println!("\nWith 1,000 entities:");
+                game.print(&[&flags[..], &["--entities=1000", "--held=31,32,33,64,128,1000", "sizes"]].concat())?;
+            }
             "big" => {
                 let game = Game::build(66_000, true)?;
-                game.print(&[&flags[..], &["sizes", "index", "lookups"]].concat())?;
+                game.print(&[&flags[..], &["sizes", "index"]].concat())?;
                 game.print(&["index-memory"])?;
             }
             "bevy" => {
-                let bench = ["bench", "--quiet", "-p", "gptags-bevy", "--bench", "index"];
+                let bench = ["bench", "--quiet", "-p", "gptags-bevy", "--no-default-features", "--bench", "index"];
                 game::run(Command::new(env!("CARGO")).current_dir(&repository).args(bench))?;
             }
             "scale" => scale(&flags)?,

@@ -87,7 +87,7 @@ fn values(timer: Timer, workload: &mut Workload, mut entities: Vec<TagCollection
     timer.print_row("Count `A <= 20`, where all hold `A`", time, "a scan", scan);
 }
 
-/// A tenth of the entities, chosen at random, each gain a tag. Then each loses it again.
+/// Some entities, chosen at random, each gain a tag. Then each loses it again.
 fn changes(timer: Timer, workload: &mut Workload, mut entities: Vec<TagCollection>, mut index: CollectionIndex) {
     // A game asks about more than four families, and a change must update the columns of all that it concerns.
     for root in gptags::registry::roots() {
@@ -96,15 +96,14 @@ fn changes(timer: Timer, workload: &mut Workload, mut entities: Vec<TagCollectio
     let absent = workload.questions(true, 0.0).0;
     let mut changes = Vec::from_iter(absent.into_iter().take(entities.len()).enumerate());
     workload.rng.shuffle(&mut changes);
-    changes.truncate(entities.len() / 10);
     let mut unindexed = entities.clone();
-    let [time, plain] = timer.compare(
-        2 * changes.len(),
-        [&mut || come_and_go(&mut entities, &changes, |row, held| index.set(row, held)), &mut || {
-            come_and_go(&mut unindexed, &changes, |_, _| {})
-        }],
-    );
-    timer.print_row("A tag comes or goes, and `set`", time, "the change alone", plain);
+    for changes in [100, 10].map(|share| &changes[..changes.len() / share]) {
+        let mut indexed = || come_and_go(&mut entities, changes, |row, held| index.set(row, held));
+        let mut alone = || come_and_go(&mut unindexed, changes, |_, _| {});
+        let [time, plain] = timer.compare(2 * changes.len(), [&mut indexed, &mut alone]);
+        let work = format!("A tag comes or goes, and `set`, in {} entities", changes.len());
+        timer.print_row(&work, time, "the change alone", plain);
+    }
 }
 
 fn come_and_go(

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 const TURN: Duration = Duration::from_millis(2);
 /// It takes a few passes to bring an implementation's own data back into the caches.
 const LEAST_PASSES: usize = 4;
+/// Work that is slower than this does not fit in the caches anyway.
+const LONGEST_TURN: Duration = Duration::from_millis(20);
 
 /// One implementation's pass over the work. It returns a checksum of its answers.
 pub type Pass<'a> = &'a mut dyn FnMut() -> u64;
@@ -45,7 +47,8 @@ impl Timer {
     pub fn turn(self, pass: Pass<'_>) -> (u64, f64) {
         let checksum = pass();
         let (turn_start, mut best, mut passes) = (Instant::now(), f64::INFINITY, 0);
-        while self != Self::Check && (passes < LEAST_PASSES || turn_start.elapsed() < TURN) {
+        let turn = |passes| if passes < LEAST_PASSES { LONGEST_TURN } else { TURN };
+        while self != Self::Check && (passes == 0 || turn_start.elapsed() < turn(passes)) {
             passes += 1;
             let start = Instant::now();
             black_box(pass());
