@@ -27,6 +27,7 @@
 //! - A column is right unless the registry has changed a member of its family since the last query. The next query
 //!   drops such columns before it reads any.
 
+mod bit_count;
 mod columns;
 mod row;
 mod search;

@@ -1,6 +1,7 @@
 //! A query in terms of columns, and the walk over the rows that it matches.
 
 use super::Index;
+use super::bit_count::BitCount;
 use super::columns::{BLOCK_ROWS, Block, Column, EMPTY_BLOCK, Key};
 use super::row::Row;
 use crate::kernel::Bits;
@@ -241,11 +242,11 @@ impl<'a> Search<'a> {
 
     /// How many rows match. It counts whole words, and must be called before any row is taken.
     pub fn total(mut self) -> usize {
-        let mut total = 0;
+        let mut count = BitCount::default();
         while self.answer_next_block().is_some() {
-            total += self.answer.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as usize;
+            count.add(&self.answer);
         }
-        total
+        count.total()
     }
 }
 

@@ -147,6 +147,16 @@ proptest! {
 }
 
 #[test]
+fn a_count_over_many_rows_is_exact() {
+    let _turn = fresh();
+    let held = [holding("Quest.Done"), TagCollection::new()];
+    let is_empty = |row: usize| row % 7 == 0 || row % 11 < 3;
+    let index = CollectionIndex::from_iter((0..10_000).map(|row| &held[usize::from(is_empty(row))]));
+    let empty = (0..10_000).filter(|&row| is_empty(row)).count();
+    assert_eq!([query!("not Quest"), query!("Quest")].map(|query| index.count(&query)), [empty, 10_000 - empty]);
+}
+
+#[test]
 fn a_tag_value_is_compared_by_its_family() {
     let _turn = fresh();
     let of_class = |class: &str| TagCollection::from([(tag!("Player.Class"), t(class).id())]);
