@@ -105,8 +105,8 @@ fn actions(timer: Timer, fighters: &[TagCollection]) {
         |own, target| plan(&parsed, own, target),
         |own, target| match own.get(MANA) {
             mana @ 1.. => {
-                let health = f64::from(target.get(HEALTH)) - (f64::from(own.get(POWER)) * 1.5 + 1.0);
-                (mana - 1) as u64 + u64::from((health as f32).to_bits())
+                let health = target.get(HEALTH) - (f64::from(own.get(POWER)) * 1.5 + 1.0) as f32;
+                (mana - 1) as u64 + u64::from(health.to_bits())
             }
             _ => 0,
         },
