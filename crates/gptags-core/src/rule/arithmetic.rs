@@ -26,17 +26,22 @@ pub fn step(a: Number, sign: Arithmetic, b: Number) -> Number {
             if whole.unsigned_abs() > EXACT_IN_F64 && decimal.fract() == 0.0 {
                 return large_whole_and_decimal(a, sign, b);
             }
-            let result = decimals(a.double(), sign, b.double());
-            // A decimal with few bits, such as 1.5, is held exactly and leaves no rounding error to repair.
-            let is_rounded = decimal.to_bits() as u32 != 0;
-            let is_product = matches!(sign, Arithmetic::Mul | Arithmetic::Div);
-            Number::Decimal(if is_product && is_rounded { snap_to_whole(result) } else { result })
+            Number::Decimal(repair_product(decimals(a.double(), sign, b.double()), sign, decimal))
         }
     }
 }
 
+/// The result of a step between a whole number and `decimal`, without the error of holding that decimal in binary.
 #[inline(always)]
-fn decimals(a: f64, sign: Arithmetic, b: f64) -> f64 {
+pub(super) fn repair_product(result: f64, sign: Arithmetic, decimal: f64) -> f64 {
+    // A decimal with few bits, such as 1.5, is held exactly and leaves no rounding error to repair.
+    let is_rounded = decimal.to_bits() as u32 != 0;
+    let is_product = matches!(sign, Arithmetic::Mul | Arithmetic::Div);
+    if is_product && is_rounded { snap_to_whole(result) } else { result }
+}
+
+#[inline(always)]
+pub(super) fn decimals(a: f64, sign: Arithmetic, b: f64) -> f64 {
     match sign {
         Arithmetic::Add => a + b,
         Arithmetic::Sub => a - b,

@@ -33,7 +33,7 @@ impl Reader<'_> {
 
     /// The answer to a comparison, given the nodes of its two sides.
     #[inline(always)]
-    pub(super) fn comparison(&self, comparison: Comparison, sides: &[Node<Resolved>]) -> bool {
+    fn comparison(&self, comparison: Comparison, sides: &[Node<Resolved>]) -> bool {
         if let (Comparison::Is, [Node::Tag(_, tag), Node::Tag(_, family)]) = (comparison, sides) {
             return self.is(tag, family);
         }

@@ -6,7 +6,7 @@
 //!
 //! A [`Reader`] holds the collections of the scopes, and knows how to read one tag, do one step of arithmetic and make one
 //! comparison. A parsed rule is run by walking its nodes and calling those steps. A macro writes out the same calls as
-//! code, so the two cannot disagree.
+//! code, so the two cannot disagree. For the common cases, a parsed rule also has the shortcuts in `jumps` and `steps`.
 
 pub mod arithmetic;
 mod candidates;
@@ -15,13 +15,16 @@ mod explain;
 mod jumps;
 mod plan;
 mod reader;
+mod scope_list;
 mod slices;
+mod steps;
 mod text;
 
 pub use candidates::candidates;
 pub use explain::{explain_action, explain_formula, explain_query, show_number};
 pub use plan::{Plan, PlannedChange, Refusal};
-pub use reader::{Reader, ScopeList, Scoped};
+pub use reader::{Reader, Scoped};
+pub use scope_list::ScopeList;
 pub use slices::{BLOCK, test_block};
 pub use text::{Origin, known, parse, to_saved_text, to_text};
 
@@ -31,6 +34,7 @@ use gptags_format::rule::{Arithmetic, Node, Operator, Reference, first_parts};
 use gptags_format::tables::Slot;
 use jumps::Jumps;
 use std::sync::Arc;
+use steps::Steps;
 
 /// A tag in a scope, with what the baked tables say of it.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +73,7 @@ pub enum Rule {
 pub struct Compiled {
     nodes: Box<[Node<Resolved>]>,
     jumps: Jumps,
+    steps: Option<Steps>,
 }
 
 impl Rule {
@@ -81,7 +86,7 @@ impl Rule {
         if nodes.is_empty() {
             Self::EMPTY
         } else {
-            Self::Shared(Arc::new(Compiled { jumps: Jumps::new(&nodes), nodes }))
+            Self::Shared(Arc::new(Compiled { jumps: Jumps::new(&nodes), steps: Steps::new(&nodes), nodes }))
         }
     }
 
@@ -100,18 +105,38 @@ impl Rule {
     }
 
     /// The answer to a query, from one state of the registry.
-    #[inline]
+    #[inline(always)]
     pub fn test(&self, reader: Reader<'_>) -> bool {
+        let jumps = self.compiled().map(|compiled| &compiled.jumps);
+        let looked_up =
+            jumps.and_then(|jumps| reader.registry().read_once_with_baked_types(|| jumps.look_up(&reader))?);
+        looked_up.unwrap_or_else(|| self.ask_each_question(&reader))
+    }
+
+    #[inline(never)]
+    fn ask_each_question(&self, reader: &Reader<'_>) -> bool {
         reader.registry().read(|_| match self {
             Self::Constant(nodes) => reader.test(nodes),
-            Self::Shared(compiled) => compiled.jumps.run(&reader, &compiled.nodes),
+            Self::Shared(compiled) => compiled.jumps.run(reader, &compiled.nodes),
         })
     }
 
     /// The value of a formula, from one state of the registry.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, reader: Reader<'_>) -> Number {
+        let steps = self.compiled().and_then(|compiled| compiled.steps.as_ref());
+        let stepped = steps.and_then(|steps| reader.registry().read_once_with_baked_types(|| steps.number(&reader))?);
+        stepped.unwrap_or_else(|| self.walk_to_number(&reader))
+    }
+
+    #[inline(never)]
+    fn walk_to_number(&self, reader: &Reader<'_>) -> Number {
         reader.registry().read(|_| reader.number(self.nodes()))
+    }
+
+    #[inline(always)]
+    fn compiled(&self) -> Option<&Compiled> {
+        if let Self::Shared(compiled) = self { Some(compiled) } else { None }
     }
 
     /// The rule with each old id replaced by the tag that redirects lead it to; `None` if it has no old ids.

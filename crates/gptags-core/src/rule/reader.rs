@@ -11,9 +11,6 @@ use gptags_format::value::ValueType;
 /// The id of a scope, and its collection.
 pub type Scoped<'a> = (u64, &'a Store);
 
-/// Some scopes with their collections. Up to eight need no allocation.
-pub type ScopeList<'a> = smallvec::SmallVec<[Scoped<'a>; 8]>;
-
 /// What a scope reads as when it is not supplied.
 pub(super) static NOTHING: Store = Store::new();
 
@@ -76,6 +73,12 @@ impl<'a> Reader<'a> {
     /// The scopes other than its own.
     pub(super) fn others(&self) -> &'a [Scoped<'a>] {
         self.others
+    }
+
+    /// Its own collection, unless an earlier statement has planned a change.
+    #[inline(always)]
+    pub(super) fn own_without_pending(&self) -> Option<&'a Store> {
+        self.pending.is_empty().then_some(self.own)
     }
 
     /// The collection of a scope, if it is supplied.

@@ -106,24 +106,23 @@ impl<'a> Scopes<'a> {
     /// Only the collection that bare tags read.
     #[inline]
     pub fn new(own: &'a TagCollection) -> Self {
-        Self { own: own.store(), others: ScopeList::new() }
+        Self { own: own.store(), others: ScopeList::default() }
     }
 
     /// Supplies a scope, or replaces its collection.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn with<'b>(self, scope: Scope, collection: &'b TagCollection) -> Scopes<'b>
     where
         'a: 'b,
     {
-        // The list is made anew because a `SmallVec` cannot be converted to a shorter lifetime.
-        let mut others: ScopeList<'b> = ScopeList::new();
-        others.extend(self.others.iter().copied().filter(|(other, _)| *other != scope.0));
+        let mut scopes: Scopes<'b> = self;
         if scope == Scope::OWN {
-            return Scopes { own: collection.store(), others };
+            scopes.own = collection.store();
+        } else {
+            scopes.others.set(scope.0, collection.store());
         }
-        others.push((scope.0, collection.store()));
-        Scopes { own: self.own, others }
+        scopes
     }
 
     #[inline(always)]
