@@ -17,6 +17,7 @@ mod rename;
 mod sandbox;
 mod setup;
 mod show;
+mod tutorial;
 #[cfg(windows)]
 mod windows;
 mod writing;
