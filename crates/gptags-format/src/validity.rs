@@ -33,10 +33,13 @@ pub trait Tags {
     fn advice(&self, name: &str) -> String;
 }
 
+/// A declaration for each name.
+type ByName<'a, T, O> = BTreeMap<&'a str, Declaration<'a, T, O>>;
+
 /// Splits declarations into the first one of each name, and each later one that disagrees with the first.
 fn split_first<'a, T: Copy + PartialEq, O: Copy>(
     all: impl IntoIterator<Item = Declaration<'a, T, O>>,
-) -> (BTreeMap<&'a str, Declaration<'a, T, O>>, Vec<Declaration<'a, T, O>>) {
+) -> (ByName<'a, T, O>, Vec<Declaration<'a, T, O>>) {
     let mut first = BTreeMap::new();
     let disagrees = |next: &Declaration<'a, T, O>| first.entry(next.name).or_insert(*next).value != next.value;
     let others = all.into_iter().filter(disagrees).collect();
