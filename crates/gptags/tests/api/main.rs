@@ -10,6 +10,7 @@ mod memory;
 mod queries;
 mod registry;
 mod rule_model;
+mod rule_shortcuts;
 mod rules;
 mod saves;
 mod scenarios;

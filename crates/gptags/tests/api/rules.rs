@@ -91,6 +91,18 @@ fn scopes_can_be_extended_with_a_collection_that_lives_less_long() {
 }
 
 #[test]
+fn any_number_of_scopes_can_be_supplied_and_the_last_for_a_name_counts() {
+    let (hero, rival) = (collection! { "Stat.Level": 2 }, collection! { "Stat.Level": 5 });
+    let level = formula!("target:Stat.Level * 10 + world:Stat.Level");
+    for others in 0..12 {
+        let scopes = (0..others).fold(Scopes::new(&hero).with(TARGET, &hero), |scopes, nth| {
+            scopes.with(Scope::from_name(&format!("other{nth}")), &rival)
+        });
+        assert_eq!(level.eval_in(&scopes.with(scope!("world"), &hero).with(TARGET, &rival)), 52.0);
+    }
+}
+
+#[test]
 fn a_rule_stays_right_when_the_registry_changes() {
     let _registry = fresh();
     let text = "Stat.Level * 2 + count(Effects.Debuff)";
