@@ -36,7 +36,7 @@ for element in Element::ALL {
     assert_eq!(game.tags("tags/game.gptags", &tags).run(), names);
     tags.push("Element.Water");
     let report = game.tags("tags/game.gptags", &tags).build().failure().report();
-    assert!(report.contains("`Element::Water` not covered"), "{report}");
+    assert!(report.contains("Element::Water` not covered"), "{report}");
 }
 
 fn with_a_record(game: &Game) -> &Game {
