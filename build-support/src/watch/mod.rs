@@ -4,7 +4,7 @@
 //! with all that is below it. So the list has only paths that exist, and no folder that holds Rust source or build
 //! output. Two things make up for what that leaves out:
 //!
-//! - [`awaited`] lets cargo watch a `tags` folder that does not exist yet, on Unix.
+//! - `awaited` lets cargo watch a `tags` folder that does not exist yet, on Unix.
 //! - [`record`] lets the macros catch every other change to a file in a `tags` folder, whatever its time.
 
 #[cfg(unix)]

@@ -1,6 +1,5 @@
 //! Times the language server from an editor's side, in a large game: `cargo bench -p gptags-cli --bench lsp`.
 
-#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/cli/lsp/client.rs"]
 mod client;
 mod game;

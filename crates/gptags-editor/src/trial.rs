@@ -104,7 +104,7 @@ impl Evaluator {
         let mut faults = Vec::new();
         for Held { scope, name, value } in values.into_iter().filter(|held| !held.value.trim().is_empty()) {
             let id = if scope.is_empty() { OWN_SCOPE } else { name::id(&scope) };
-            if let Err(error) = self.set(collections.entry(id).or_insert_with(Collection::new), &name, &value) {
+            if let Err(error) = self.set(collections.entry(id).or_default(), &name, &value) {
                 faults.push(FaultyValue { scope, name, message: error.fault().message.clone() });
             }
         }
@@ -150,7 +150,7 @@ fn mentioned(registry: &Registry, rule: &Rule) -> BTreeSet<Mentioned> {
 fn evaluate(registry: &Registry, form: Kind, rule: &Rule, mut collections: BTreeMap<u64, Collection>) -> Outcome {
     // Every scope of the rule is supplied, also one in which no value is set.
     for reference in rule.references() {
-        collections.entry(reference.scope).or_insert_with(Collection::new);
+        collections.entry(reference.scope).or_default();
     }
     let others = collections.iter().filter(|(scope, _)| **scope != OWN_SCOPE);
     let others = Vec::from_iter(others.map(|(scope, collection)| (*scope, &collection.store)));

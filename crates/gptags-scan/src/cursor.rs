@@ -81,7 +81,7 @@ impl Cursor {
     /// The cursor at a byte offset of a data file.
     ///
     /// The format's own reader decides what is a string. If it finds none, the string may not be closed yet, so the text
-    /// up to the cursor is tried with each of the format's [`endings`].
+    /// up to the cursor is tried with each of the format's `endings`.
     pub fn in_data(kind: FileKind, text: &str, offset: usize) -> Option<Self> {
         let (before, after) = text.split_at_checked(offset)?;
         let read = |ending: &str| Self::read(kind, &[before, FILLER, ending].concat(), offset);

@@ -14,9 +14,9 @@
 //!
 //! | Form | Entries | Kept in | An id is found by | A range of ordinals is tested by |
 //! |---|---|---|---|---|
-//! | [`Inline`] | up to 9 | sorted cells in the store itself | four comparisons | one vector test |
-//! | medium | up to 32 | one [`Page`], whose ids and values are on the heap | a vector test of a byte of each id | one vector test |
-//! | [`Large`] | more | pages on the heap | a multiplication for its page, then the same | a vector test on each level of a B-tree |
+//! | `Inline` | up to 9 | sorted cells in the store itself | four comparisons | one vector test |
+//! | medium | up to 32 | one `Page`, whose ids and values are on the heap | a vector test of a byte of each id | one vector test |
+//! | `Large` | more | pages on the heap | a multiplication for its page, then the same | a vector test on each level of a B-tree |
 //!
 //! Each form knows the order of its ids, so iterating needs no sort. A store goes back to a smaller form only when it
 //! would take too much memory, so a tag that comes and goes does not change the form each time.
@@ -24,8 +24,8 @@
 //! # Invariants
 //!
 //! - No entry has the id 0.
-//! - The heap holds at most [`MOST_BYTES_AN_ENTRY`] for each entry.
-//! - The stale mask includes [`ordinals::stale_mask`] of every entry.
+//! - The heap holds at most `MOST_BYTES_AN_ENTRY` for each entry.
+//! - The stale mask includes `ordinals::stale_mask` of every entry.
 
 mod builder;
 mod by_ordinal;

@@ -196,7 +196,8 @@ fn after_an_edit_the_answers_are_those_of_a_fresh_workspace() {
     let folder =
         Folder::new(&[("b.gptags", r#"{"registered": true, "tags": ["Hex.Nap"]}"#), ("a.json", r#"["Hex.Nap"]"#)]);
     let mut workspace = folder.open();
-    let edits: [fn(&Workspace) -> Result<Plan, Error>; 5] = [
+    type Edit = fn(&Workspace) -> Result<Plan, Error>;
+    let edits: [Edit; 5] = [
         |it| it.add(&[NewTag::new("Hex.Sleep")], Some("a.gptags")),
         |it| it.update_lock(),
         |it| it.rename("Hex.Nap", "Hex.Doze", &RenameOptions::default()),
