@@ -1,8 +1,7 @@
 //! Which folder is the game, and which of its files are read.
 
 use gptags_build::watch::record;
-use gptags_build::{find, load, root};
-use gptags_format::merge;
+use gptags_build::{find, root};
 use std::fs;
 use std::path::Path;
 
@@ -46,6 +45,8 @@ fn only_the_games_own_files_are_read() {
 #[test]
 #[cfg(unix)]
 fn links_are_followed_a_loop_ends_and_what_cannot_be_read_is_a_fault() {
+    use gptags_build::load;
+    use gptags_format::merge;
     use std::os::unix::fs::symlink;
     let folder = tempfile::tempdir().unwrap();
     let root = &folder.path().join("game");

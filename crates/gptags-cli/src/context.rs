@@ -1,7 +1,7 @@
 //! What every command is given: the project, the output, and the way to carry out a plan.
 
 use crate::report;
-use gptags_project::{Error, ErrorKind, Plan, Root, Workspace, WriteLock};
+use gptags_project::{Error, ErrorKind, Plan, Root, Workspace, WriteLock, spelled_as_on_disk};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -167,7 +167,7 @@ impl Context {
 /// Turns a path that the user gave into a path from the root. It starts from the current folder, as in any shell
 /// command, unless that is outside the project or the file exists only from the root.
 pub fn path_in(workspace: &Workspace, given: &Path) -> Result<String, Error> {
-    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let real = |path: &Path| spelled_as_on_disk(&dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
     let (root, here) = (real(workspace.root()), real(&Context::current_folder()?));
     let from_root = !here.starts_with(&root) || root.join(given).exists();
     let mut path = PathBuf::new();
@@ -178,7 +178,8 @@ pub fn path_in(workspace: &Workspace, given: &Path) -> Result<String, Error> {
             path.push(part);
         }
     }
-    match [&root, workspace.root()].into_iter().find(|root| path.starts_with(root)) {
+    let path = spelled_as_on_disk(&path);
+    match [&root, &spelled_as_on_disk(workspace.root())].into_iter().find(|root| path.starts_with(root)) {
         Some(root) => Ok(gptags_build::find::relative(root, &path)),
         None => {
             let message = format!("{} is outside the project, {}", given.display(), root.display());

@@ -170,11 +170,12 @@ editorTest(
 
 editorTest("a name that is refused while the next is typed can be had back", GAME, async ({ tab, page, project }) => {
   await tab.control("Item", "add");
-  const release = await tab.holdAnswers("apply");
+  // If the check answered first, the row would keep the name and send nothing.
+  const held = [await tab.holdAnswers("check"), await tab.holdAnswers("apply")];
   await tab.type("A b");
   await tab.press("Enter");
   await tab.type("Bow");
-  release();
+  for (const release of held) release();
   await tab.shows(".toast.error", /Item\.A b was not added/);
   await tab.press("Enter");
   await becomes(() => project.json(ITEMS).tags, ["Item.Bow", "Item.Sword"]);

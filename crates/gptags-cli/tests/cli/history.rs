@@ -174,6 +174,7 @@ fn ids() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs git")]
 fn diff() {
     let mut game = shipped();
     // The project need not be at the top of its repository.
@@ -201,6 +202,7 @@ fn diff() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs git")]
 fn diff_reads_the_tags_of_a_submodule() {
     let mut game = shipped();
     game.tags("plugin/plugin.gptags", &["Plugin.Rope"]);

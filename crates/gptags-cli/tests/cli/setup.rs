@@ -79,6 +79,7 @@ fn a_root_that_is_set_in_an_included_file() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs cargo")]
 fn a_root_that_the_build_will_not_find() {
     let mut game = Sandbox::package();
     let elsewhere = game.path("").parent().unwrap().join("shared-target");

@@ -229,6 +229,10 @@ impl Staged {
         if target.is_shared || !keeps_owner {
             return create(&self.copy, before).map(drop);
         }
+        if cfg!(windows) {
+            // A hard link could not be deleted again while another program has the file open.
+            return create(&self.old, before).map(drop);
+        }
         step();
         // Not every file system has hard links.
         fs::hard_link(&self.path, &self.old).or_else(|_| create(&self.old, before).map(drop))

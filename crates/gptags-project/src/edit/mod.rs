@@ -25,7 +25,7 @@ pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
 pub use join::join;
 pub use moves::CommentChoice;
-pub use new_path::plain_path;
+pub use new_path::{plain_path, spelled_as_on_disk};
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
 pub use retype::RetypeOptions;

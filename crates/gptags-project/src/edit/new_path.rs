@@ -4,7 +4,7 @@ use crate::workspace::is_skipped;
 use crate::{Error, ErrorKind, Workspace, apply};
 use gptags_build::find;
 use gptags_format::name;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A path from the root as the tools write it: without `./` or a doubled `/`.
 pub fn plain_path(path: &str) -> String {
@@ -29,6 +29,19 @@ fn case_twin(folder: &Path, part: &str) -> Option<String> {
         folder.read_dir().ok()?.flatten().filter_map(|it| it.file_name().into_string().ok()).collect();
     let twin = names.iter().find(|name| name.to_lowercase() == part.to_lowercase());
     twin.filter(|_| !names.iter().any(|name| name == part)).cloned()
+}
+
+/// An absolute path with each name that exists spelled as on the disk. It differs only where the system ignores case.
+pub fn spelled_as_on_disk(path: &Path) -> PathBuf {
+    let mut spelled = PathBuf::new();
+    for part in dunce::simplified(path).components() {
+        let twin = part.as_os_str().to_str().and_then(|name| case_twin(&spelled, name));
+        match twin.filter(|_| spelled.join(part).exists()) {
+            Some(twin) => spelled.push(twin),
+            None => spelled.push(part),
+        }
+    }
+    spelled
 }
 
 impl Workspace {

@@ -1,6 +1,5 @@
 use crate::Folder;
-use gptags_format::diagnostic::Kind;
-use gptags_project::{ErrorKind, NewTag, RenameOptions};
+use gptags_project::{ErrorKind, RenameOptions};
 
 const TAGS: &str = r#"{"registered": true, "tags": ["Hex.Sleep"]}"#;
 const DATA: &str = r#"["Hex.Sleep"]"#;
@@ -62,6 +61,8 @@ fn a_new_file_must_be_where_the_build_looks() {
 #[cfg(unix)]
 #[test]
 fn links_are_followed_only_inside_the_root() {
+    use gptags_format::diagnostic::Kind;
+    use gptags_project::NewTag;
     use std::os::unix::fs::{PermissionsExt, symlink};
     let outside = r#"{"registered": true, "tags": ["Far"]}"#;
     let folder = Folder::new(&[(".real/a", TAGS), ("../outside/b.gptags", outside), ("../outside/b.json", DATA)]);

@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use std::io::Write;
 
 #[test]
+#[cfg_attr(wine, ignore = "takes minutes there, and has nothing that is particular to Windows")]
 fn text_that_is_cut_anywhere_gets_an_answer() {
     let mut editor = Editor::new(game());
     let files = [
