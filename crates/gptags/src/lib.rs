@@ -28,8 +28,8 @@
 //! # What it costs
 //!
 //! Nothing is parsed, hashed or allocated at start-up. A [`TagCollection`] is 192 bytes and allocates nothing up to
-//! nine tags. No yes-or-no question allocates. Lookups are a few vector instructions up to 64 tags held, and
-//! logarithmic beyond.
+//! nine tags. No yes-or-no question allocates. Lookups are a few vector instructions up to 32 tags held, and
+//! one more for each level of a shallow tree beyond.
 //!
 //! # Features
 //!
