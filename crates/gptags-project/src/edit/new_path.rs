@@ -58,6 +58,10 @@ impl Workspace {
             dunce::canonicalize(self.root()).map_err(|cause| Error::io("open", self.root().display(), &cause))?;
         let mut folder = root.clone();
         for part in path.split('/').take_while(|part| !["", ".."].contains(part)) {
+            if folder.is_file() {
+                let what = format!("would be inside {}, which is a file", find::relative(&root, &folder));
+                return invalid(&what, "choose another folder");
+            }
             if let Some(twin) = case_twin(&folder, part) {
                 let what = format!("differs only by case from {}", find::relative(&root, &folder.join(twin)));
                 return invalid(&what, "on Windows and macOS the two would be one; choose another name");

@@ -19,6 +19,7 @@ fn changes(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs git")]
 fn it_lists_each_change_to_the_files_that_git_follows() {
     let folder = Folder::new(&[
         (GAME, r#"{"registered": true, "tags": ["Item.Axe", "Wet"]}"#),
