@@ -161,3 +161,13 @@ pub fn write(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
 }
+
+/// Windows refuses to replace or delete what the server is reading at that moment, so this tries for a while.
+#[track_caller]
+pub fn patiently(change: impl Fn() -> std::io::Result<()>) {
+    let deadline = Instant::now() + Duration::from_secs(10);
+    while let Err(cause) = change() {
+        assert!(Instant::now() < deadline, "{cause}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,6 +1,6 @@
 //! What the server tells of a project, and how it follows the disk.
 
-use crate::game::{Game, ITEMS, rename, tag_file, write};
+use crate::game::{Game, ITEMS, patiently, rename, tag_file, write};
 use gptags_editor::Editor;
 use serde_json::{Value, json};
 use std::fs;
@@ -35,13 +35,13 @@ fn a_waiting_page_hears_of_a_change_and_of_nothing_else() {
 fn the_watcher_follows_saves_new_folders_and_replaced_folders() {
     let game = Game::new();
     game.write("tags/.items.tmp", &tag_file(&["Saved"]));
-    fs::rename(game.path("tags/.items.tmp"), game.path(ITEMS)).unwrap();
+    patiently(|| fs::rename(game.path("tags/.items.tmp"), game.path(ITEMS)));
     game.until(has("Saved"));
     for leaf in ["New", "Changed"] {
         game.write("dlc/deep/more.gptags", &tag_file(&[leaf]));
         game.until(has(leaf));
     }
-    fs::remove_dir_all(game.path("dlc")).unwrap();
+    patiently(|| fs::remove_dir_all(game.path("dlc")));
     for leaf in ["Replaced", "Again"] {
         game.write("dlc/deep/more.gptags", &tag_file(&[leaf]));
         game.until(has(leaf));

@@ -1,6 +1,6 @@
 //! What only Windows has: a watcher that drops events when it overflows, and files that are open elsewhere.
 
-use crate::game::{CORE, Game, ITEMS, SOURCE, add, rename, tag_file, write};
+use crate::game::{CORE, Game, ITEMS, SOURCE, add, patiently, rename, tag_file, write};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
@@ -32,7 +32,7 @@ fn the_watcher_does_not_keep_a_folder_from_being_renamed() {
     let game = Game::prepared(|root| write(&root.join("dlc/frost/tags/a.gptags"), &tag_file(&["Frost"])));
     game.write(ITEMS, &tag_file(&["Watching"]));
     game.until(has("Watching"));
-    fs::rename(game.path("dlc"), game.path("expansions")).unwrap();
+    patiently(|| fs::rename(game.path("dlc"), game.path("expansions")));
     game.write("expansions/frost/tags/a.gptags", &tag_file(&["Thaw"]));
     game.until(has("Thaw"));
 }
