@@ -10,7 +10,9 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 const ENTITIES: usize = 10_000;
-const PASSES: usize = 201;
+/// The kinds of work take turns, so that a slow spell of the machine favours none.
+const ROUNDS: usize = 40;
+const PASSES: usize = 6;
 const FRAME: Duration = Duration::from_micros(16_667);
 const HOUR: f64 = 3600.0;
 
@@ -44,39 +46,44 @@ fn entities(source: &TagCollection) -> Vec<EffectSet> {
     (0..ENTITIES).map(entity).collect()
 }
 
-/// Prints and returns the median time for one entity, in nanoseconds.
-fn time<T>(label: &str, entities: &mut [T], mut pass: impl FnMut(&mut [T])) -> f64 {
-    let timed = |_| {
-        let start = Instant::now();
-        pass(black_box(&mut *entities));
-        start.elapsed()
-    };
-    let mut passes: Vec<_> = (0..PASSES).map(timed).collect();
-    passes.sort_unstable();
-    let nanoseconds = passes[PASSES / 2].as_secs_f64() * 1e9 / ENTITIES as f64;
-    println!("{label:<64}{nanoseconds:>8.2} ns");
-    nanoseconds
+/// The quickest time of each kind of work so far, in nanoseconds for one entity.
+#[derive(Default)]
+struct Times(Vec<(String, f64)>);
+
+impl Times {
+    /// Times a few passes, and returns the quickest time that this work has had.
+    fn take<T>(&mut self, label: &str, entities: &mut [T], mut pass: impl FnMut(&mut [T])) -> f64 {
+        if !self.0.iter().any(|(known, _)| known == label) {
+            self.0.push((label.to_owned(), f64::INFINITY));
+        }
+        let (_, best) = self.0.iter_mut().find(|(known, _)| known == label).unwrap();
+        for _ in 0..PASSES {
+            let start = Instant::now();
+            pass(black_box(&mut *entities));
+            *best = best.min(start.elapsed().as_secs_f64() * 1e9 / ENTITIES as f64);
+        }
+        *best
+    }
 }
 
-fn main() -> ExitCode {
-    let source = collection! { "Stat.Power": 10 };
-    let mut sets = entities(&source);
-
-    let timer = time("subtract from a `Duration`", &mut vec![Duration::from_secs_f64(HOUR); ENTITIES], |timers| {
-        let step = black_box(FRAME);
-        timers.iter_mut().for_each(|timer| *timer = timer.saturating_sub(step));
-    });
-    time("subtract from a `u64`, vectorised and without a test for 0", &mut vec![u64::MAX; ENTITIES], |timers| {
+/// Gives each kind of work one turn. Returns the ratio for a step, and those for applying and revoking.
+fn round(times: &mut Times, sets: &mut [EffectSet], source: &TagCollection) -> (f64, [f64; 4]) {
+    let timer =
+        times.take("subtract from a `Duration`", &mut vec![Duration::from_secs_f64(HOUR); ENTITIES], |timers| {
+            let step = black_box(FRAME);
+            timers.iter_mut().for_each(|timer| *timer = timer.saturating_sub(step));
+        });
+    times.take("subtract from a `u64`, vectorised and without a test for 0", &mut vec![u64::MAX; ENTITIES], |timers| {
         let step = black_box(FRAME).as_nanos() as u64;
         timers.iter_mut().for_each(|timer| *timer -= step);
     });
-    let step = time("a step in which nothing is due", &mut sets, |sets| {
+    let step = times.take("a step in which nothing is due", sets, |sets| {
         let step = black_box(FRAME);
         sets.iter_mut().for_each(|set| set.advance(step));
     });
 
     let mut plain: Vec<TagCollection> = sets.iter().map(|set| set.tags().clone()).collect();
-    let add = time("`add` and `remove`", &mut plain, |collections| {
+    let add = times.take("`add` and `remove`", &mut plain, |collections| {
         let stun = black_box(tag!("Effects.Debuff.Stun"));
         for tags in collections {
             tags.add(stun);
@@ -85,9 +92,9 @@ fn main() -> ExitCode {
     });
     let mut apply = |label: &str, effect: gptags_effects::EffectBuilder| {
         let effect = effect.build().unwrap();
-        time(&format!("apply and revoke: {label}"), &mut sets, |sets| {
+        times.take(&format!("apply and revoke: {label}"), sets, |sets| {
             for set in sets {
-                let id = set.apply(&effect, 9, &source).unwrap();
+                let id = set.apply(&effect, 9, source).unwrap();
                 assert!(black_box(&mut *set).revoke(id));
             }
         })
@@ -98,8 +105,19 @@ fn main() -> ExitCode {
     let sourced = apply("the same, reading `source:`", stun("Stat.Power -= source:Stat.Power * 0.1"));
     let read = apply("the same, of a tag that another effect reads", stun("Stat.Level += 1"));
 
-    println!("A step costs {:.2} times a `Duration`'s.", step / timer);
-    let ratios = [granting, modifying, sourced, read].map(|time| time / add);
-    println!("Applying and revoking costs {ratios:.1?} times `add` and `remove`.");
-    if step <= 3.0 * timer && modifying < 30.0 * add { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    (step / timer, [granting, modifying, sourced, read].map(|time| time / add))
+}
+
+fn main() -> ExitCode {
+    let source = collection! { "Stat.Power": 10 };
+    let (mut times, mut sets) = (Times::default(), entities(&source));
+    for _ in 1..ROUNDS {
+        round(&mut times, &mut sets, &source);
+    }
+    let (step, applying) = round(&mut times, &mut sets, &source);
+
+    times.0.iter().for_each(|(label, nanoseconds)| println!("{label:<64}{nanoseconds:>8.2} ns"));
+    println!("A step costs {step:.2} times a `Duration`'s.");
+    println!("Applying and revoking costs {applying:.1?} times `add` and `remove`.");
+    if step <= 3.0 && applying[1] < 30.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

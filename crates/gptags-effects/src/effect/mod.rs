@@ -54,7 +54,9 @@ pub(crate) struct Definition {
     /// The [`filter_bit`] of each target.
     target_filter: u64,
     /// What its modifiers and its `active_while` read of the set's own tags.
-    pub reads: Box<[TagUse]>,
+    reads: Box<[TagUse]>,
+    /// What its `active_while` alone reads of them.
+    pub suspension_reads: Box<[TagUse]>,
     /// What it reads of its source after it has started.
     source_reads: Box<[TagUse]>,
 }
@@ -84,6 +86,7 @@ impl Definition {
             target_filter: targets.iter().fold(0, |filter, &tag| filter | filter_bit(tag)),
             targets: targets.into(),
             reads: ongoing().filter(|read| read.scope == Scope::OWN).collect(),
+            suspension_reads: fields.active_while.uses().filter(|read| read.scope == Scope::OWN).collect(),
             source_reads: after_start.filter(|read| read.scope == Scope::SOURCE).collect(),
             modifiers,
             fields,
@@ -94,6 +97,12 @@ impl Definition {
     #[inline]
     pub fn may_target(&self, tag: Tag) -> bool {
         self.target_filter & filter_bit(tag) != 0
+    }
+
+    /// Whether its modifiers or its `active_while` read this tag of the set's own.
+    #[inline]
+    pub fn reads(&self, tag: Tag) -> bool {
+        self.reads.iter().any(|read| covers(read, tag))
     }
 
     /// The part of a source's tags that an application must keep; `None` if that is empty.

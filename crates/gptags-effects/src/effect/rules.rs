@@ -62,6 +62,11 @@ impl Modifier {
         modifier
     }
 
+    /// Whether it reads this tag of the set's own.
+    pub fn reads_own(&self, tag: Tag) -> bool {
+        self.reads.iter().any(|read| read.scope == Scope::OWN && covers(read, tag))
+    }
+
     /// Its right side for one application, where bare tags read `own`.
     #[inline]
     pub fn amount(&self, entry: &Entry, own: &TagCollection) -> Result<Operand, Skipped> {

@@ -6,24 +6,48 @@ use crate::EffectEventKind;
 use crate::application::Entry;
 use crate::effect::{Modifier, covers};
 use gptags::{Arithmetic, Operand, Scope, Tag, TagCollection, registry};
+use smallvec::SmallVec;
 
 /// How often an effect may be suspended while the queries settle, before it stays so. A chain of twice as many effects,
 /// each of which suspends the next, settles without reaching it.
 const MOST_SUSPENSIONS: u8 = 16;
+/// How many further tags a change is passed on to, one by one, before all are worked out afresh.
+const MOST_PASSED_ON: usize = 8;
 
 impl State {
     /// Updates the current tags after the base values, the grants or the modifiers of some tags have changed.
-    pub(super) fn update(&mut self, touched: impl Iterator<Item = Tag> + Clone) {
-        let mut reads = self.entries.iter().flat_map(|entry| &entry.effect.0.reads);
-        if self.generation != registry::generation() || reads.any(|read| touched.clone().any(|tag| covers(read, tag))) {
-            return self.update_all();
+    pub(super) fn update(&mut self, touched: impl Iterator<Item = Tag>) {
+        if self.generation != registry::generation() || !self.pass_on(touched) {
+            self.update_all();
         }
-        // Nothing reads these tags, so no other value changes, and no effect is suspended or resumed.
+    }
+
+    /// Works out some tags again, then those whose modifiers read them, and so on. That is all that changes.
+    ///
+    /// It gives up, and returns false, if an `active_while` reads one of them, or if there are too many, as in a circle.
+    fn pass_on(&mut self, touched: impl Iterator<Item = Tag>) -> bool {
         let values = Values { base: &self.base, entries: &self.entries };
-        for tag in touched {
+        let mut queue = SmallVec::<[Tag; 8]>::from_iter(touched);
+        let (mut next, most) = (0, queue.len() + MOST_PASSED_ON);
+        while let Some(&tag) = queue.get(next) {
+            next += 1;
+            for effect in self.entries.iter().map(|entry| &*entry.effect.0).filter(|effect| effect.reads(tag)) {
+                if effect.suspension_reads.iter().any(|read| covers(read, tag)) {
+                    return false;
+                }
+                for modifier in effect.modifiers.iter().filter(|modifier| modifier.reads_own(tag)) {
+                    if !queue[next..].contains(&modifier.tag) {
+                        queue.push(modifier.tag);
+                    }
+                }
+            }
+            if queue.len() > most {
+                return false;
+            }
             let value = values.modified(tag, &self.current);
             values.store(tag, value, &mut self.current);
         }
+        true
     }
 
     /// Updates the current tags if a type or a family may have changed since they were worked out.
