@@ -10,6 +10,7 @@ use gptags_format::notes::Notes;
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_scan::rust::resolve::Constants;
+use smallvec::SmallVec;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock};
@@ -29,9 +30,9 @@ pub struct Listing {
 #[non_exhaustive]
 pub struct Facts {
     /// Where it is listed. Empty for a parent that is only implied.
-    pub listings: Vec<Listing>,
+    pub listings: SmallVec<[Listing; 1]>,
     /// The indexes of the files that list or imply it, ascending.
-    pub files: Vec<usize>,
+    pub files: SmallVec<[usize; 2]>,
     /// False if only drafts have it.
     pub registered: bool,
     /// Whether the lock has it, or an old name or earlier meaning that loads as it.
