@@ -6,6 +6,7 @@ use super::{Entry, Pair};
 use crate::kernel;
 use crate::registry::ordinals::VACANT;
 use gptags_format::tables::OrdinalRange;
+use std::ops::Range;
 
 /// As many as fit in a collection's 192 bytes.
 pub(super) const CELLS: usize = 9;
@@ -35,6 +36,14 @@ impl Inline {
     #[inline(always)]
     pub(super) fn any_in(&self, range: OrdinalRange) -> bool {
         kernel::any_in_range(&self.ordinals, range)
+    }
+
+    /// From the first cell in which the two differ to the last, found without a branch.
+    #[inline(always)]
+    pub(super) fn cells_that_differ(&self, other: &Self) -> Range<usize> {
+        let differs = |a: Pair, b: Pair| u32::from((a.id ^ b.id) | (a.value ^ b.value) != 0);
+        let cells = (0..CELLS).fold(0, |cells, cell| cells | differs(self.pairs[cell], other.pairs[cell]) << cell);
+        cells.trailing_zeros() as usize..(u32::BITS - cells.leading_zeros()) as usize
     }
 
     /// Adds an entry in the cell that [`Inline::search`] gave for it. The last cell must be vacant.

@@ -6,6 +6,7 @@ use super::page::{Body, CELLS, Page};
 use super::{Entry, Pair};
 use crate::kernel::{self, Bits};
 use std::borrow::Borrow;
+use std::ops::Range;
 
 /// The entries of a [`Store`](super::Store), by ascending id.
 #[derive(Clone)]
@@ -28,8 +29,8 @@ enum Source<'a> {
 
 impl<'a> Iter<'a> {
     #[inline(always)]
-    pub(super) fn inline(inline: &'a Inline, len: usize) -> Self {
-        Self { source: Source::Inline(inline, 0), left: len }
+    pub(super) fn inline(inline: &'a Inline, cells: Range<usize>) -> Self {
+        Self { source: Source::Inline(inline, cells.start), left: cells.len() }
     }
 
     #[inline(always)]

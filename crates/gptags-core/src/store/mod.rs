@@ -43,6 +43,7 @@ use gptags_format::tables::OrdinalRange;
 use inline::Inline;
 use large::Large;
 use page::{Body, Mark, Page};
+use std::ops::Range;
 
 const MOST_BYTES_AN_ENTRY: usize = 64;
 
@@ -208,7 +209,7 @@ impl Store {
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_> {
         match &self.0 {
-            Form::Inline(head, inline) => Iter::inline(inline, head.len.into()),
+            Form::Inline(head, inline) => Iter::inline(inline, 0..head.len.into()),
             Form::Medium(head, page) => Iter::pages(page, &[], head.len.into()),
             Form::Large(_, large) => Iter::pages(&large.pages[0], &large.pages[1..], large.len),
         }
@@ -218,6 +219,20 @@ impl Store {
     #[inline(always)]
     pub fn pairs(&self) -> impl Iterator<Item = (u64, u64)> {
         self.iter().map(|entry| (entry.id, entry.value))
+    }
+
+    /// The [`pairs`](Self::pairs) of two stores, perhaps without some that both have.
+    #[inline(always)]
+    pub fn pairs_to_compare<'a>(&'a self, other: &'a Self) -> [impl Iterator<Item = (u64, u64)> + 'a; 2] {
+        let both = match (&self.0, &other.0) {
+            (Form::Inline(our_head, ours), Form::Inline(their_head, theirs)) => {
+                let Range { start, end } = ours.cells_that_differ(theirs);
+                let part = |head: &Head, inline| Iter::inline(inline, start..end.min(head.len.into()));
+                [part(our_head, ours), part(their_head, theirs)]
+            }
+            _ => [self.iter(), other.iter()],
+        };
+        both.map(|entries| entries.map(|entry| (entry.id, entry.value)))
     }
 
     /// The registry flags under which an ordinal here may be out of date, or belong to a tag that is not registered.

@@ -185,6 +185,23 @@ proptest! {
     }
 
     #[test]
+    fn comparing_leaves_out_only_what_both_have(
+        id in prop::sample::select(&IDS[..]),
+        held in prop::collection::vec((0..14u64, 1..3u64), 0..14),
+        changes in prop::collection::vec((0..14u64, 0..3u64), 0..4),
+    ) {
+        let entry = |&(nth, value): &(u64, u64)| Entry { id: id(nth), value, ordinal: UNKNOWN };
+        let before = Store::from_iter(held.iter().map(entry));
+        let mut after = before.clone();
+        changes.iter().for_each(|change| _ = after.set(entry(change)));
+
+        let [old, new] = before.pairs_to_compare(&after).map(BTreeSet::from_iter);
+        let [all_old, all_new] = [before.pairs(), after.pairs()].map(BTreeSet::from_iter);
+        prop_assert_eq!(&old - &new, &all_old - &all_new);
+        prop_assert_eq!(&new - &old, &all_new - &all_old);
+    }
+
+    #[test]
     fn a_builder_keeps_the_last_value_or_reports_the_repeat(
         id in prop::sample::select(&IDS[..]),
         ordinal in prop::sample::select(&ORDINALS[..]),

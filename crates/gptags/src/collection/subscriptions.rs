@@ -52,7 +52,7 @@ impl TagCollection {
     /// How this differs from an earlier state, by ascending id.
     #[inline]
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = TagChange> + 'a {
-        let changes = sets::changes(earlier.store().pairs(), self.store().pairs());
-        changes.map(|(id, old, new)| TagChange { tag: Tag(id), old, new })
+        let [before, after] = earlier.store().pairs_to_compare(self.store());
+        sets::changes(before, after).map(|(id, old, new)| TagChange { tag: Tag(id), old, new })
     }
 }
