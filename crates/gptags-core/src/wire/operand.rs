@@ -1,11 +1,11 @@
 //! The `value` of a condition or an operation.
 //!
 //! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`. An operation may also have
-//! `{"formula": .., "scope": ..}`.
+//! `{"formula": ..}`, and a `"scope"` beside `"formula"` or `"tag"`.
 
 use super::text::{FormulaText, ScopeId};
 use super::{Context, EXACT_IN_A_DOUBLE, Id, JSON_NUMBER, check_family, is_by_name};
-use crate::rule::Rule;
+use crate::rule::{Rule, unresolved};
 use gptags_format::rule::{Node, OWN_SCOPE, Read, Reference};
 use gptags_format::value::ValueType;
 use serde::de::{self, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
@@ -98,6 +98,8 @@ enum Binary<C> {
     Tag(Id<C>),
     ValueOf(Id<C>),
     Formula((ScopeId<C>, FormulaText<C>)),
+    /// For an operation that gives a tag to a tag-valued tag of another scope. No formula can say that.
+    ScopedTag((ScopeId<C>, Id<C>)),
 }
 
 /// Whether the digits and the power of ten are both exact in a double. Other decimals can come back from serde_json
@@ -109,7 +111,10 @@ fn is_read_exactly(decimal: f64) -> bool {
 impl<C: Context> Value<C> {
     fn to_binary(&self) -> Binary<C> {
         match (&self.scoped_formula, self.operand) {
-            (Some((scope, formula)), _) => Binary::Formula((ScopeId::new(*scope), FormulaText::new(formula.clone()))),
+            (Some((scope, formula)), _) => match unresolved(formula.nodes())[..] {
+                [Node::Tag(Read::Itself, tag)] => Binary::ScopedTag((ScopeId::new(*scope), Id::new(tag.id))),
+                _ => Binary::Formula((ScopeId::new(*scope), FormulaText::new(formula.clone()))),
+            },
             (_, Node::Whole(whole @ 0..)) => Binary::Unsigned(whole as u64),
             (_, Node::Whole(whole)) => Binary::Signed(whole as i64),
             (_, Node::Decimal(decimal)) => Binary::Decimal(decimal),
@@ -127,6 +132,10 @@ impl<C: Context> Value<C> {
             Binary::Tag(id) => Self::tag(Read::Itself, id),
             Binary::ValueOf(id) => Self::tag(Read::Value, id),
             Binary::Formula((scope, formula)) => Self::formula(scope.0, formula.0),
+            Binary::ScopedTag((scope, id)) => {
+                let value = Self::tag(Read::Itself, id);
+                Self { scoped_formula: Some((scope.0, Rule::new(C::registry(), &[value.operand]))), ..value }
+            }
         }
     }
 }
@@ -148,17 +157,25 @@ impl<C: Context> Serialize for Value<C> {
             Binary::Decimal(decimal) => serializer.collect_str(&format_args!("{decimal:+?}")),
             Binary::Tag(id) => serializer.collect_map([("tag", id)]),
             Binary::ValueOf(id) => serializer.collect_map([("value_of", id)]),
-            Binary::Formula((scope, formula)) => {
-                let has_scope = scope.0 != OWN_SCOPE;
-                let mut map = serializer.serialize_map(Some(1 + usize::from(has_scope)))?;
-                map.serialize_entry("formula", &formula)?;
-                if has_scope {
-                    map.serialize_entry("scope", &scope)?;
-                }
-                map.end()
-            }
+            Binary::Formula((scope, formula)) => serialize_with_scope(serializer, "formula", formula, scope),
+            Binary::ScopedTag((scope, id)) => serialize_with_scope(serializer, "tag", id, scope),
         }
     }
+}
+
+fn serialize_with_scope<S: Serializer, C: Context>(
+    serializer: S,
+    key: &str,
+    value: impl Serialize,
+    scope: ScopeId<C>,
+) -> Result<S::Ok, S::Error> {
+    let has_scope = scope.0 != OWN_SCOPE;
+    let mut map = serializer.serialize_map(Some(1 + usize::from(has_scope)))?;
+    map.serialize_entry(key, &value)?;
+    if has_scope {
+        map.serialize_entry("scope", &scope)?;
+    }
+    map.end()
 }
 
 impl<'de, C: Context> Deserialize<'de> for Value<C> {
@@ -216,14 +233,15 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         // A string, because RON gives the key of a map only so, and the field of a struct so too.
         let binary = match map.next_key::<String>()?.as_deref() {
-            Some("tag" | "Tag") => Binary::Tag(map.next_value()?),
             Some("value_of" | "ValueOf") => Binary::ValueOf(map.next_value()?),
-            Some(key @ ("formula" | "scope")) => return formula_fields(key.to_owned(), map),
+            Some(key @ ("tag" | "formula" | "scope")) => return scoped_fields(key.to_owned(), map),
             // The binary form comes here too: for `flatten` and most enums, serde replays it as if people could read it.
             Some("Unsigned") => Binary::Unsigned(map.next_value()?),
             Some("Signed") => Binary::Signed(map.next_value()?),
             Some("Decimal") => Binary::Decimal(map.next_value()?),
+            Some("Tag") => Binary::Tag(map.next_value()?),
             Some("Formula") => Binary::Formula(map.next_value()?),
+            Some("ScopedTag") => Binary::ScopedTag(map.next_value()?),
             Some(JSON_NUMBER) => Binary::Decimal(map.next_value::<String>()?.parse().map_err(de::Error::custom)?),
             Some(other) => return Err(de::Error::unknown_field(other, &["tag", "value_of", "formula"])),
             None => return Err(de::Error::invalid_length(0, &self)),
@@ -235,16 +253,25 @@ impl<'de, C: Context> Visitor<'de> for Value<C> {
     }
 }
 
-/// Reads `formula` and perhaps `scope`, in either order. The first key has been read already.
-fn formula_fields<'de, C: Context, A: MapAccess<'de>>(first_key: String, mut map: A) -> Result<Value<C>, A::Error> {
-    let (mut scope, mut formula, mut next_key) = (OWN_SCOPE, None, Some(first_key));
+/// Reads `formula` or `tag`, and perhaps `scope`, in either order. The first key has been read already.
+fn scoped_fields<'de, C: Context, A: MapAccess<'de>>(first_key: String, mut map: A) -> Result<Value<C>, A::Error> {
+    let (mut scope, mut formula, mut tag, mut next_key) = (ScopeId::new(OWN_SCOPE), None, None, Some(first_key));
     while let Some(key) = next_key {
         match key.as_str() {
-            "formula" => formula = Some(map.next_value::<FormulaText<C>>()?.0),
-            "scope" => scope = map.next_value::<ScopeId<C>>()?.0,
-            other => return Err(de::Error::unknown_field(other, &["formula", "scope"])),
+            "formula" | "tag" if formula.is_some() || tag.is_some() => {
+                return Err(de::Error::custom("a `value` has one `formula` or one `tag`; remove the other"));
+            }
+            "formula" => formula = Some(map.next_value()?),
+            "tag" => tag = Some(map.next_value()?),
+            "scope" => scope = map.next_value()?,
+            other => return Err(de::Error::unknown_field(other, &["formula", "tag", "scope"])),
         }
         next_key = map.next_key()?;
     }
-    formula.map(|formula| Value::formula(scope, formula)).ok_or_else(|| de::Error::missing_field("formula"))
+    Ok(Value::from_binary(match (formula, tag) {
+        (Some(formula), _) => Binary::Formula((scope, formula)),
+        (_, Some(tag)) if scope.0 == OWN_SCOPE => Binary::Tag(tag),
+        (_, Some(tag)) => Binary::ScopedTag((scope, tag)),
+        (None, None) => return Err(de::Error::missing_field("formula")),
+    }))
 }

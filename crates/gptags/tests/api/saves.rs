@@ -341,3 +341,24 @@ fn in_a_binary_format_a_flattened_query_on_an_absent_mod_needs_by_name() {
     let refusal = ciborium::from_reader::<Flattened<Ordinary>, _>(&cbor[..]).unwrap_err();
     assert!(refusal.to_string().contains("unknown tag `Pet.Owl`"), "{refusal}");
 }
+
+#[test]
+fn an_operation_keeps_its_scope_with_any_right_side() {
+    let set_class = "target:Player.Class = Classes.Melee.Rogue";
+    for text in [
+        set_class,
+        "target:Player.Class = Player.Class",
+        "Player.Class = target:Player.Class",
+        "target:Player.Class = 0",
+        "target:Stat.Level += 2 if Quest.Done",
+        "target:Stat.Health -= Stat.Power * 1.5",
+    ] {
+        round_trips(text.parse::<TagOperation>().unwrap());
+        round_trips_buffered(text.parse::<TagOperation>().unwrap());
+    }
+
+    let by_hand = r#"{ "tag": "Player.Class", "value": { "scope": "target", "tag": "Classes.Melee.Rogue" } }"#;
+    assert_eq!(json::<TagOperation>(by_hand), set_class.parse().unwrap());
+    let outside = serde_json::from_str::<TagOperation>(&by_hand.replace("Classes.Melee.Rogue", "Quest"));
+    assert!(outside.unwrap_err().to_string().contains("is not under `Classes`"));
+}
