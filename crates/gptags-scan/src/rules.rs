@@ -165,8 +165,11 @@ fn classify(text: &str, word: &str, names: &Names<'_>) -> Word {
 
 /// Whether a text has an operator of queries or statements, in this language or in C's.
 fn tests_or_assigns(text: &str) -> bool {
-    let negates =
-        text.split('!').skip(1).any(|rest| rest.starts_with(|next: char| next.is_alphabetic() || next == '('));
+    // A `!` right after a word calls a Rust macro.
+    let negates = text.match_indices('!').any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(|next: char| next.is_alphabetic() || next == '(')
+    });
     let compares = text.contains(['<', '>', '=']) || text.contains(TYPESET_COMPARISONS);
     negates || compares || text.contains(['&', '^']) || text.contains("||") || words(text).any(is_keyword)
 }

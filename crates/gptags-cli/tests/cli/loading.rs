@@ -96,6 +96,7 @@ fn sound_rules_and_other_text_pass() {
         json!(["Stat.Health is low", "Needs: Stat.Mana >= 3", "Stat.Mana = {0}", "Stat.Mana = %d", "Stat.Mana = "]),
         json!(["Status.Dead!", "Team.Enemy -> Status.Dead", "+5 Stat.Mana", "Item.Box (2)", "Item.Box - Large"]),
         json!(["Item.Box – Large", "“Item.Box”", "Item.Box × 2"]),
+        json!(["tag!(\"Item.Box\")", "Item.Box!Now"]),
         json!(["<Item.Box>", "Stat.Mana=1,Stat.Health=2", "Debuff.*", "icons/Item.Box", "Item.Box Is Open"]),
     ];
     for (value, messages) in values.iter().zip(verdicts(&game(), &values)) {
