@@ -188,6 +188,26 @@ fn a_merge_that_gives_a_map_a_key_twice_is_refused_with_both_lines() {
 }
 
 #[test]
+fn a_merge_that_gives_a_table_a_header_twice_is_refused() {
+    let mut game = Sandbox::game();
+    game.tags("tags/more.gptags", &["Damage.Ice", "Dmg.Ice"]);
+    let tables = [
+        ("Name,Damage.Ice,Dmg.Ice\nTroll,1,2\n", 1),
+        ("\u{feff}\"Damage.Ice\";Dmg.Ice\r\n1;2\r\n", 1),
+        ("Armor,,\n,,\nName,Damage.Ice,Dmg.Ice\nTroll,1,2\n", 3),
+    ];
+    for (table, line) in tables {
+        game.write("a.csv", table);
+        let stderr = game.fails("mv Dmg Damage --merge").stderr;
+        assert!(stderr.contains(&format!("a.csv:{line}:")) && stderr.contains("would both be the key"), "{stderr}");
+    }
+    // Values may repeat, and so may the names in a list.
+    game.write("a.csv", "Name,Weak,Strong\nTroll,Damage.Ice,Dmg.Ice\n").write("b.csv", "Damage.Ice,Dmg.Ice\n");
+    assert_eq!(listed(&game.ok("mv Dmg Damage --merge").stderr), ["a.csv", "b.csv"]);
+    game.looks("check -D");
+}
+
+#[test]
 fn a_rename_after_which_a_file_would_not_parse_is_refused() {
     let mut game = Sandbox::game();
     game.write("a.xml", "<a><![CDATA[Hex.Curse or Hex.Sleep]]></a>")

@@ -71,4 +71,8 @@ impl Visitor for Clashes<'_> {
             }
         }
     }
+
+    fn headers(&mut self, cells: &[Scalar]) {
+        self.keys(cells);
+    }
 }

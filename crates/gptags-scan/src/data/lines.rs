@@ -12,12 +12,30 @@ const SAMPLE_CELLS: usize = 2000;
 pub(super) fn csv(text: &str, tree: &mut Tree<'_>) {
     // Of equally good ones the last is taken.
     let separator = [b';', b',', b'\t'].into_iter().max_by_key(|&separator| evenness(text, separator));
-    for (cell, _) in cells(text, separator.unwrap_or(b',')) {
-        tree.value(match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(inner) => Scalar::text(span_in(text, inner), Quoting::Doubled),
-            None => Scalar::text(span_in(text, cell), Quoting::Bare),
-        });
+    let scalars = || cells(text, separator.unwrap_or(b',')).map(|(cell, ends_row)| (scalar_of(text, cell), ends_row));
+    tree.visitor.headers(&headers(scalars()));
+    scalars().for_each(|(scalar, _)| tree.value(scalar));
+}
+
+fn scalar_of(text: &str, cell: &str) -> Scalar {
+    match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inner) => Scalar::text(span_in(text, inner), Quoting::Doubled),
+        None => Scalar::text(span_in(text, cell), Quoting::Bare),
     }
+}
+
+/// The first row that has several filled cells, if another row follows it. A title above it has only one.
+fn headers(mut cells: impl Iterator<Item = (Scalar, bool)>) -> Vec<Scalar> {
+    let mut row = Vec::new();
+    for (cell, ends_row) in cells.by_ref() {
+        row.extend((!cell.span.is_empty()).then_some(cell));
+        match (ends_row, row.len()) {
+            (false, _) => {}
+            (true, 0 | 1) => row.clear(),
+            (true, _) => break,
+        }
+    }
+    if cells.next().is_some() { row } else { Vec::new() }
 }
 
 /// The largest number of rows that a separator splits into equally many cells, and that number of cells.
