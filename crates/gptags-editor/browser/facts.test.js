@@ -62,17 +62,17 @@ editorTest(
   "what would break the source is shown first",
   { ...GAME, [PETS]: { registered: false, tags: ["Item.Sword"] }, "loot.json": ["Item.Sword"] },
   async ({ tab, page, project }) => {
-    const isPreviewed = async (place) => {
+    const isPreviewed = async (place, act) => {
       const before = project.contents();
+      await act();
       await tab.shows(".changes", new RegExp(`These will break.*${place}`, "s"));
       await tab.button("Cancel").click(PRESS);
       assert.deepEqual(project.contents(), before);
     };
-    await flip(tab, CORE);
-    await isPreviewed("src/main.rs:4");
+    await isPreviewed("src/main.rs:4", () => flip(tab, CORE));
     await tab.select("Item.Sword");
-    await page.locator("#tag-listings li", { hasText: PETS }).getByText("Keep only this").click(PRESS);
-    await isPreviewed("loot.json:2");
+    const keep = page.locator("#tag-listings li", { hasText: PETS }).getByText("Keep only this");
+    await isPreviewed("loot.json:2", () => keep.click(PRESS));
     assert.deepEqual([project.json(CORE), project.json(ITEMS)], [GAME[CORE], GAME[ITEMS]]);
 
     await tab.control("Status", "add");
@@ -80,8 +80,7 @@ editorTest(
     await tab.press("Escape");
     await tab.saved();
     project.write("src/hot.rs", 'const HOT: Tag = gptags::tag!("Status.Hot");\n');
-    await tab.press("Control+z");
-    await isPreviewed("src/hot.rs:1");
+    await isPreviewed("src/hot.rs:1", () => tab.press("Control+z"));
     await tab.press("Control+z");
     await tab.confirm();
     assert.deepEqual(project.json(CORE), GAME[CORE]);
