@@ -110,7 +110,8 @@ fn plan(step: &Step, workspace: &Workspace, model: &mut Model, intent: &mut Inte
             workspace.remove(&[tag], &options)
         }
         9 => {
-            let only_here = workspace.tags().iter().filter(|tag| tag.facts.files == [step.picks[2].index(paths.len())]);
+            let file = step.picks[2].index(paths.len());
+            let only_here = workspace.tags().iter().filter(|tag| tag.facts.files[..] == [file]);
             intent.removes.extend(only_here.map(|tag| tag.name.to_owned()));
             workspace.delete_file(path, true)
         }
