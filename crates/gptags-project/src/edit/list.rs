@@ -13,7 +13,7 @@ pub(crate) struct Entry {
     gap: String,
     /// The item or the member's key, unescaped.
     pub key: String,
-    /// The key as it is written; empty if that is just the key in quotes.
+    /// The key as it is written.
     written: String,
     /// The colon with its space; empty for the usual one.
     colon: String,
@@ -97,25 +97,19 @@ impl List {
         };
         let (first, (key, value)) = (parts.first()?.0.span().start, parts.last()?);
         let mut list = Self::new(object, &text[1..first], &text[value.unwrap_or(*key).span().end..text.len() - 1]);
-        let end_of = |&(key, value): &(Value<'_>, Option<Value<'_>>)| value.unwrap_or(key).span().end;
-        if let Some((second, _)) = parts.get(1).filter(|_| !list.open.contains(BREAKS)) {
-            list.gap = text[end_of(&parts[0])..second.span().start].to_owned();
-        }
-        // Most entries keep no text but their key, which saves time in a long list. A blank line is always kept.
-        let usual_gap = Some(list.gap.as_str()).filter(|gap| gap.matches('\n').count() < 2);
         let mut at = first;
-        list.entries.reserve(parts.len() + 1);
-        for part @ (key, value) in parts {
-            let (gap, unescaped) = (&text[at..key.span().start], key.as_string());
-            let is_plain = unescaped.as_ref().is_some_and(|unescaped| unescaped.len() + 2 == key.raw().len());
+        for (key, value) in parts {
             list.entries.push(Entry {
-                gap: if Some(gap) == usual_gap { String::new() } else { gap.to_owned() },
-                key: unescaped.unwrap_or_default(),
-                written: if is_plain { String::new() } else { key.raw().to_owned() },
+                gap: text[at..key.span().start].to_owned(),
+                key: key.as_string().unwrap_or_default(),
+                written: key.raw().to_owned(),
                 colon: value.map_or("", |value| &text[key.span().end..value.span().start]).to_owned(),
                 value: value.map_or("", Value::raw).to_owned(),
             });
-            at = end_of(&part);
+            at = value.unwrap_or(key).span().end;
+        }
+        if let Some(second) = list.entries.get(1).filter(|_| !list.open.contains(BREAKS)) {
+            list.gap = second.gap.clone();
         }
         list.colon = list.entries[0].colon.clone();
         Some(list)
@@ -135,10 +129,7 @@ impl List {
             if index > 0 {
                 out += if entry.gap.is_empty() { &self.gap } else { &entry.gap };
             }
-            match entry.written.as_str() {
-                "" => out.extend(["\"", &entry.key, "\""]),
-                written => out += written,
-            }
+            out += &entry.written;
             if !entry.value.is_empty() {
                 out += if entry.colon.is_empty() { &self.colon } else { &entry.colon };
                 out += &entry.value;
@@ -239,19 +230,16 @@ impl List {
             |(_, entry): &(usize, &Entry)| name::is_within(&entry.key, new) && !name::is_within(&entry.key, old);
         let taken: HashMap<String, usize> =
             self.entries.iter().enumerate().filter(staying).map(|(index, entry)| (entry.key.clone(), index)).collect();
-        let mut stays = vec![true; self.entries.len()];
-        for (index, stays) in stays.iter_mut().enumerate() {
+        for index in 0..self.entries.len() {
             let Some(renamed) = name::renamed(&self.entries[index].key, old, new) else { continue };
             if let Some(&other) = taken.get(&renamed) {
                 let gone = std::mem::take(&mut self.entries[index]);
                 join(&mut self.entries[other], &gone);
-                *stays = false;
             } else {
                 (self.entries[index].written, self.entries[index].key) = (json(&renamed), renamed);
             }
         }
-        let mut stays = stays.into_iter();
-        self.entries.retain(|_| stays.next() == Some(true));
+        self.entries.retain(|entry| !entry.written.is_empty());
         if sorted {
             self.entries.sort_by(|a, b| a.key.cmp(&b.key));
         }
