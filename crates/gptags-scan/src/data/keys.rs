@@ -1,6 +1,6 @@
 //! Finds the keys that a map has twice, or would have twice after a rewrite.
 
-use super::{Scalar, Visitor};
+use super::{Scalar, Visitor, lines};
 use crate::Syntax;
 use crate::literal::Literal;
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -20,6 +20,10 @@ pub(crate) fn repeats(keys: &[Scalar], text_of: impl Fn(&Scalar) -> String) -> V
 pub fn check_rewrite(syntax: Syntax, before: &str, replacements: &[(Range<usize>, &str)]) -> Vec<Diagnostic> {
     let mut clashes = Clashes { before, replacements, errors: Vec::new() };
     let parsed_before = super::read(before, syntax, &mut clashes).is_ok();
+    // A reader does not give these as keys, since a table may have no headers, and `check` must not fail on its values.
+    if syntax == Syntax::Csv {
+        clashes.keys(&lines::csv_headers(before));
+    }
     if parsed_before
         && clashes.errors.is_empty()
         && let Err(error) = super::read(&clashes.replaced(0..before.len()), syntax, &mut Nothing)
@@ -70,9 +74,5 @@ impl Visitor for Clashes<'_> {
                 self.errors.extend(pair.map(|key| error.clone().at_span(key.span.clone())));
             }
         }
-    }
-
-    fn headers(&mut self, cells: &[Scalar]) {
-        self.keys(cells);
     }
 }

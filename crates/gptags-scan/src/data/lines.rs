@@ -10,23 +10,12 @@ use std::collections::BTreeMap;
 const SAMPLE_CELLS: usize = 2000;
 
 pub(super) fn csv(text: &str, tree: &mut Tree<'_>) {
-    // Of equally good ones the last is taken.
-    let separator = [b';', b',', b'\t'].into_iter().max_by_key(|&separator| evenness(text, separator));
-    let scalars = || cells(text, separator.unwrap_or(b',')).map(|(cell, ends_row)| (scalar_of(text, cell), ends_row));
-    tree.visitor.headers(&headers(scalars()));
-    scalars().for_each(|(scalar, _)| tree.value(scalar));
-}
-
-fn scalar_of(text: &str, cell: &str) -> Scalar {
-    match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(inner) => Scalar::text(span_in(text, inner), Quoting::Doubled),
-        None => Scalar::text(span_in(text, cell), Quoting::Bare),
-    }
+    scalars(text).for_each(|(scalar, _)| tree.value(scalar));
 }
 
 /// The first row that has several filled cells, if another row follows it. A title above it has only one.
-fn headers(mut cells: impl Iterator<Item = (Scalar, bool)>) -> Vec<Scalar> {
-    let mut row = Vec::new();
+pub(super) fn csv_headers(text: &str) -> Vec<Scalar> {
+    let (mut cells, mut row) = (scalars(text), Vec::new());
     for (cell, ends_row) in cells.by_ref() {
         row.extend((!cell.span.is_empty()).then_some(cell));
         match (ends_row, row.len()) {
@@ -36,6 +25,19 @@ fn headers(mut cells: impl Iterator<Item = (Scalar, bool)>) -> Vec<Scalar> {
         }
     }
     if cells.next().is_some() { row } else { Vec::new() }
+}
+
+/// Each cell of a table, and whether it is the last of its row.
+fn scalars(text: &str) -> impl Iterator<Item = (Scalar, bool)> {
+    // Of equally good ones the last is taken.
+    let separator = [b';', b',', b'\t'].into_iter().max_by_key(|&separator| evenness(text, separator));
+    cells(text, separator.unwrap_or(b',')).map(|(cell, ends_row)| {
+        let scalar = match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(inner) => Scalar::text(span_in(text, inner), Quoting::Doubled),
+            None => Scalar::text(span_in(text, cell), Quoting::Bare),
+        };
+        (scalar, ends_row)
+    })
 }
 
 /// The largest number of rows that a separator splits into equally many cells, and that number of cells.

@@ -77,9 +77,6 @@ pub(crate) trait Visitor {
 
     /// Takes all keys of one map that are text, if there are several.
     fn keys(&mut self, _keys: &[Scalar]) {}
-
-    /// Takes the cells that stand where a table has its headers. The table may have none, and these are then values.
-    fn headers(&mut self, _cells: &[Scalar]) {}
 }
 
 /// Reads a file. If it is not written in its format, the visitor may have been given a part of it.
