@@ -56,7 +56,7 @@ impl fmt::Display for NetError {
                 f,
                 "the other side replicates tags in version {found} of the format, and this side in version {}; \
                  update the older one",
-                crate::FORMAT_VERSION
+                crate::handshake::FORMAT_VERSION
             ),
             Self::Conflict { problem } => write!(
                 f,

@@ -11,7 +11,7 @@ use crate::{NetError, NetTable};
 use gptags::{RegistryError, Vocabulary};
 
 /// The version of the format of tables and deltas. Greetings and tables carry it, so that deltas need not.
-pub const FORMAT_VERSION: u8 = 1;
+pub(crate) const FORMAT_VERSION: u8 = 1;
 
 const MAGIC: [u8; 4] = *b"GPTN";
 const FINGERPRINT_OFFSET: usize = MAGIC.len() + 1;

@@ -5,7 +5,7 @@ use gptags::{Tag, ValueType, registry};
 use std::collections::HashMap;
 
 /// The name of the registry's source that holds the server's tags.
-pub const SERVER_SOURCE: &str = "the server's tag table";
+const SERVER_SOURCE: &str = "the server's tag table";
 
 impl NetTable {
     /// Registers the names, parents, types, scopes and metadata of this table that the program lacks, in place of an

@@ -44,8 +44,7 @@ mod value;
 mod visibility;
 
 pub use error::NetError;
-pub use handshake::FORMAT_VERSION;
-pub use install::{SERVER_SOURCE, uninstall};
+pub use install::uninstall;
 pub use table::NetTable;
 
 #[cfg(doctest)]

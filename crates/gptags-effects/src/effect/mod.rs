@@ -128,11 +128,6 @@ impl Effect {
         EffectBuilder(Fields::new(tag))
     }
 
-    /// Begins a variant of this effect, such as one that lasts longer.
-    pub fn to_builder(&self) -> EffectBuilder {
-        EffectBuilder(self.0.fields.clone())
-    }
-
     /// The tag that names it.
     pub fn tag(&self) -> Tag {
         self.0.fields.tag

@@ -36,12 +36,6 @@ macro_rules! rule_as_text {
                 self.rule.references().map(|tag| $crate::Tag(tag.id))
             }
 
-            /// Every tag that it names, each with its scope, from left to right.
-            #[inline]
-            pub fn scoped_tags(&self) -> impl Iterator<Item = ($crate::Scope, $crate::Tag)> {
-                self.rule.references().map(|tag| ($crate::Scope(tag.scope), $crate::Tag(tag.id)))
-            }
-
             /// What it reads and changes, from left to right. A tag that stands only as a value is not among them.
             #[inline]
             pub fn uses(&self) -> impl Iterator<Item = $crate::TagUse> + Clone {
