@@ -2,7 +2,8 @@
 //!
 //! A tag is *live* while it is registered, and *retired* once it no longer is. It is *declared* if it is live or would be
 //! after a reset. A change is checked as a `Transaction` against the `Writer`'s state, under a lock, and then published.
-//! Readers take no lock. Each value that can change is stored twice, and the *state word* says which side to read:
+//! A reader takes that lock only if changes keep overtaking it. Each value that can change is stored twice, and the
+//! *state word* says which side to read:
 //!
 //! ```text
 //!                               generation   side 0    side 1      (brackets: the side that new readers take)
@@ -65,8 +66,6 @@ pub(crate) mod flag {
     pub(crate) const ADDED: u8 = 4;
     /// Some baked tag has another type.
     pub(crate) const RETYPED: u8 = 8;
-    /// Always set, so that a store can force the slow path by putting it in its mask.
-    pub(crate) const ALWAYS: u8 = 16;
 }
 
 type Listener = Arc<dyn Fn() + Send + Sync>;
@@ -154,7 +153,7 @@ impl Registry {
     }
 
     const fn starting_at(generation: u64, tables: Tables) -> Self {
-        let state = StateWord(atomic::AtomicU64::new(State::new(generation, flag::ALWAYS).0));
+        let state = StateWord(atomic::AtomicU64::new(State::new(generation, 0).0));
         Self { state, tables, overlay: Overlay::new(), writer: Mutex::new(None), listeners: Mutex::new(Vec::new()) }
     }
 

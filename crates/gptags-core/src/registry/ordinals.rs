@@ -1,8 +1,11 @@
 //! Where a run-time tag goes among the ordinals of the baked ones.
 //!
 //! It takes a range of its own from the free ordinals in its parent's range, so each family is still one range. If none
-//! are free, it shares its parent's ordinal. The parent's range is still right then, and only questions about the tag
+//! are free, it shares one of its parent's. The parent's range is still right then, and only questions about the tag
 //! itself have to compare ids.
+//!
+//! A range starts with two ordinals that no child's range takes. A baked tag has the even one and a run-time tag the
+//! odd one, so the lowest bit tells a store which kind it holds. A tag without a range has its parent's odd one.
 
 use super::flag;
 use gptags_format::tables::OrdinalRange;

@@ -96,7 +96,7 @@ fn flags(writer: &Writer) -> u8 {
         (counts.added, flag::ADDED),
         (counts.retyped, flag::RETYPED),
     ];
-    flags.into_iter().filter(|&(count, _)| count > 0).fold(flag::ALWAYS, |all, (_, flag)| all | flag)
+    flags.into_iter().filter(|&(count, _)| count > 0).fold(0, |all, (_, flag)| all | flag)
 }
 
 /// The node of a tag that is known. A baked tag gets one now if it has none.

@@ -1,5 +1,5 @@
 //! What only writers need to know: which source declares what. Of the tags, it holds only those that differ from the
-//! baked tables, so a change costs no more in a large game.
+//! baked tables, so adding a tag costs no more in a large game.
 
 use super::facts::{self, Facts, Named, SourceKind, Types};
 use super::id_map::{IdMap, IdSet};

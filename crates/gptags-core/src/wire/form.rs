@@ -1,4 +1,4 @@
-//! Which of the two forms is being written or read.
+//! Which form is being written or read: the ordinary one, with ids, or that of `by_name`.
 //!
 //! serde passes no context through a game's own types and containers, so the form belongs to the thread for the length
 //! of one call.

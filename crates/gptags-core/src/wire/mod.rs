@@ -1,6 +1,6 @@
 //! The saved forms of tags, collections, conditions, operations and rules.
 //!
-//! Each is generic over a [`Context`], so none of this is compiled again when a game's tags change.
+//! Each gets the registry from a [`Context`], so this crate does not depend on a game's tags.
 
 pub mod collection;
 pub mod fields;
