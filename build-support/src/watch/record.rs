@@ -1,4 +1,4 @@
-//! A copy of the files in the `tags` folders as the build script read them, for the macros to compare with the disk.
+//! A copy of the tag files as the build script read them, for the macros to compare with the disk.
 //!
 //! Cargo goes by times, so it misses a file that arrives with an old one. The record holds bytes rather than hashes,
 //! because macros are compiled without optimisation, where comparing is much faster than hashing.
@@ -16,7 +16,7 @@ pub fn write(root: &Path, found: &Found, out_dir: &Path) -> io::Result<()> {
     fs::write(out_dir.join(FILE_NAME), Vec::from_iter(entries(root, found).into_iter().map(|entry| entry.1)).concat())
 }
 
-/// The name of a file in a `tags` folder that was added, changed or deleted since the record was written.
+/// The name of a tag file that was added, changed or deleted since the record was written.
 ///
 /// There is none if the record or the root cannot be seen, as when the compiler runs on another machine.
 pub fn changed_file(root: &Path, out_dir: &Path) -> Option<String> {
@@ -25,6 +25,9 @@ pub fn changed_file(root: &Path, out_dir: &Path) -> Option<String> {
     for (name, entry) in entries(root, &find::find(root)) {
         match rest.strip_prefix(entry.as_slice()) {
             Some(after) => rest = after,
+            // Cargo does not notice a new file outside the `tags` folders, and a draft there changes nothing.
+            None if first_name(rest).as_ref() != Some(&name)
+                && !load::read_file(&name, &root.join(&name)).registered => {}
             // Both lists are sorted, so the name that comes first is the one that the other list lacks.
             None => return first_name(rest).into_iter().chain([name]).min(),
         }
@@ -36,12 +39,12 @@ pub fn changed_file(root: &Path, out_dir: &Path) -> Option<String> {
 fn entries(root: &Path, found: &Found) -> Vec<(String, Vec<u8>)> {
     let mut entries = Vec::new();
     // Each folder is walked by itself, since the project's walk may have read it under another name.
-    for folder in found.tags_folders() {
-        for path in find::find(folder).files {
-            let (name, bytes) = (find::relative(root, &path), load::read_bytes(&path).unwrap_or_default());
-            let entry = [format!("{name}\0{}\0", bytes.len()).into_bytes(), bytes].concat();
-            entries.push((name, entry));
-        }
+    let in_tags_folders = found.tags_folders().flat_map(|folder| find::find(folder).files);
+    let elsewhere = found.files.iter().filter(|file| !found.tags_folders().any(|folder| file.starts_with(folder)));
+    for path in in_tags_folders.chain(elsewhere.cloned()) {
+        let (name, bytes) = (find::relative(root, &path), load::read_bytes(&path).unwrap_or_default());
+        let entry = [format!("{name}\0{}\0", bytes.len()).into_bytes(), bytes].concat();
+        entries.push((name, entry));
     }
     order::sort_by(&mut entries, &Ord::cmp);
     entries.dedup();

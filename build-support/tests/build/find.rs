@@ -79,7 +79,7 @@ fn a_folder_is_read_once_and_under_its_own_name() {
 }
 
 #[test]
-fn the_record_names_a_file_in_a_tags_folder_that_was_added_changed_or_deleted() {
+fn the_record_names_a_file_that_was_added_changed_or_deleted() {
     let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let (root, out) = (folder.path(), out.path());
     let noticed = |change: &dyn Fn()| {
@@ -88,11 +88,14 @@ fn the_record_names_a_file_in_a_tags_folder_that_was_added_changed_or_deleted() 
         change();
         record::changed_file(root, out)
     };
-    let files = ["tags/m.gptags", "tags/z.gptags", "new/tags/deep/a.gptags", "tags/n.gptags"];
-    for (path, text) in ["one", "two", ""].into_iter().flat_map(|text| files.map(|path| (path, text))) {
+    let files = ["tags/m.gptags", "tags/z.gptags", "new/tags/deep/a.gptags", "data/n.gptags"];
+    for (path, text) in
+        [r#"{"registered": true}"#, "two", ""].into_iter().flat_map(|text| files.map(|path| (path, text)))
+    {
         assert_eq!(noticed(&|| write(root, path, text)).as_deref(), Some(path));
     }
-    for path in ["elsewhere.gptags", "tags/notes.txt", "tags/.hidden.gptags", "tags/m.gptags"] {
+    assert_eq!(noticed(&|| write(root, "draft.gptags", r#"{"registered": false}"#)), None);
+    for path in ["tags/notes.txt", "tags/.hidden.gptags", "tags/m.gptags"] {
         assert_eq!(noticed(&|| write(root, path, "")), None, "{path}");
     }
     for path in files {

@@ -57,8 +57,9 @@ fn enter_frame(frame: Res<RollbackFrameCount>, mut replay: ResMut<TagReplay>) {
     replay.enter_frame(frame.0);
 }
 
-fn fight(mut commands: Commands, inputs: Res<PlayerInputs<Rules>>, fight: Res<Fight>) {
-    let input = usize::from(inputs[0].0);
+fn fight(mut commands: Commands, inputs: Res<PlayerInputs<Rules>>, fight: Res<Fight>, index: Res<TagIndex>) {
+    // The index must be of this frame, and not of the future that was rolled back.
+    let input = usize::from(inputs[0].0) + index.count(Tag::from_name("State.Burning"));
     if let Some(action) = fight.moves.get(input / 16) {
         let [caster, target] = [input % 4, input / 4 % 4].map(|nth| fight.fighters[nth]);
         commands.entity(caster).apply_tag_action(action.clone(), [(scope!("target"), target)]);
@@ -109,7 +110,7 @@ fn play(rollback: usize) -> (Heard, usize) {
         .add_systems(ReadInputs, move |mut commands: Commands| {
             commands.insert_resource(LocalInputs::<Rules>([(0, random.u16(..400))].into()));
         })
-        .add_systems(GgrsSchedule, (enter_frame, fight, advance_effects, sync_tags, record).chain())
+        .add_systems(GgrsSchedule, (enter_frame, sync_tags, fight, advance_effects, sync_tags, record).chain())
         .add_observer(hear)
         .add_observer(|on: On<SyncTestMismatch>| -> () { panic!("{:?}", on.event()) });
 

@@ -135,6 +135,14 @@ impl Clone for Tags {
     fn clone(&self) -> Self {
         self.view.set.clone().into()
     }
+
+    /// A rollback: subscribers and the debugger stay with the entity.
+    fn clone_from(&mut self, other: &Self) {
+        // Observers hear of it as an arrival.
+        self.view.set.keep_news(false);
+        self.view.set.assign(&other.view.set);
+        self.untold = Untold::Arrival;
+    }
 }
 
 impl PartialEq for Tags {

@@ -3,6 +3,7 @@
 use crate::versions::OnRemove;
 use crate::{TagSystems, Tags, TagsMut};
 use bevy_app::prelude::*;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use gptags_debug::Debugger;
 
@@ -31,7 +32,7 @@ impl TagDebugger {
     }
 }
 
-fn watch(mut debugger: ResMut<TagDebugger>, mut entities: Query<Watched>) {
+fn watch(mut debugger: ResMut<TagDebugger>, mut entities: Query<Watched, Allow<Disabled>>) {
     if debugger.0.is_active() {
         entities.iter_mut().for_each(|entity| debugger.watch(entity));
     }

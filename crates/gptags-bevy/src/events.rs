@@ -78,7 +78,7 @@ pub struct FamilyLost {
 #[derive(EntityEvent, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EffectHappened {
-    /// Who has the effect.
+    /// Who has the effect. It may have been despawned since.
     pub entity: Entity,
     /// What happened, and to which effect.
     pub event: EffectEvent,
@@ -90,7 +90,7 @@ pub struct EffectHappened {
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct ChangeLogged {
-    /// Whose value it is.
+    /// Whose value it is. It may have been despawned since.
     pub entity: Entity,
     /// The tag, and the raw bits before and after.
     pub change: TagChange,
@@ -199,16 +199,23 @@ pub(crate) fn deliver(world: &mut World) {
             News::Gained(event) => trigger(world, FamilyGained { is_replay, ..event }),
             News::Effect(mut happened) => {
                 happened.event.is_replay = is_replay;
-                trigger(world, happened);
+                trigger_anyway(world, happened);
             }
-            News::Log(event) => trigger(world, ChangeLogged { is_replay, ..event }),
+            News::Log(event) => trigger_anyway(world, ChangeLogged { is_replay, ..event }),
             News::Action(event) => trigger(world, TagActionDone { is_replay, ..*event }),
         }
     }
 }
 
 fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, event: E) {
-    if is_observed::<E>(world) && world.get_entity(event.event_target()).is_ok() {
+    if world.get_entity(event.event_target()).is_ok() {
+        trigger_anyway(world, event);
+    }
+}
+
+/// Also for an entity that has been despawned.
+fn trigger_anyway<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, event: E) {
+    if is_observed::<E>(world) {
         world.trigger(event);
         world.flush();
     }

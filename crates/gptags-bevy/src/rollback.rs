@@ -4,8 +4,10 @@ use bevy_ecs::prelude::*;
 
 /// Says whether the frame is being played again after a rollback. Every event has that as `is_replay`.
 ///
-/// An observer that changes the game's state runs in a replay too, since that state was rolled back. One that plays a sound should
-/// return. With bevy_ggrs, start the rollback schedule with `replay.enter_frame(frame.0)`, where `frame` is `RollbackFrameCount`.
+/// An observer that changes the game's state runs in a replay too, since that state was rolled back. One that plays a sound
+/// should skip what it has played already; a peer's late input happens for the first time in a replay.
+///
+/// With bevy_ggrs, start the rollback schedule with `replay.enter_frame(frame.0)`, where `frame` is `RollbackFrameCount`.
 #[derive(Resource, Debug, Default)]
 pub struct TagReplay {
     latest: Option<i64>,

@@ -219,6 +219,12 @@ pub(crate) fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: Ho
 }
 
 pub(crate) fn on_remove(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    with_index(&mut world, |_, index, outbox| index.remove(entity, outbox));
+    with_index(&mut world, |world, index, outbox| {
+        // The blow that kills often comes in the frame of the despawn.
+        if let Some(mut tags) = world.get_mut::<Tags>(entity).filter(|_| outbox.wanted.log) {
+            outbox.take_news(entity, &mut tags.bypass_change_detection().view.set);
+        }
+        index.remove(entity, outbox)
+    });
     world.commands().queue(deliver);
 }

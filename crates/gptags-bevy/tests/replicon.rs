@@ -476,3 +476,55 @@ fn an_owner_predicts_if_it_has_the_servers_library() {
     assert_eq!(own.effects().tags(), &[(SPEED, 1), (FIRE, 1), (POISON, 2), (MORALE, 7)].into());
     assert!(game.clients[1].world().get::<ServerSet>(game.twin(1, hero)).is_none());
 }
+
+impl Game {
+    /// Gives the server and the clients one library.
+    fn define(&self, library: serde_json::Value) {
+        let define =
+            || gptags_bevy::effects::library::set_source("all", serde_json::from_value(library.clone()).unwrap());
+        define().unwrap();
+        let _clients = self.client_registry.enter();
+        define().unwrap();
+    }
+}
+
+#[test]
+fn neither_a_range_nor_a_multiplier_on_the_client_bends_the_servers_values() {
+    let mut game = Game::new(TagReplicationPlugin::new().hidden([tag!("Quest")]).local([tag!("Status")]), 2);
+    game.define(serde_json::json!({
+        "ranges": { "Stat.Health": [0, 100] },
+        "effects": [
+            { "tag": "Quest.Started", "modifiers": ["Stat.Health += 20", "Stat.Power += 10"] },
+            { "tag": "Spell.Venom", "modifiers": ["Stat.Power *= 0.5"] },
+            { "tag": "Status.OnFire", "grants": ["Status.OnFire"], "modifiers": ["Stat.Power *= 0.5"] },
+        ],
+    }));
+    let hero = game.spawn(collection! { "Stat.Health": 100, "Stat.Power": 10 });
+    game.give_to(hero, 0);
+    game.server.world_mut().entity_mut(hero).insert(Predicted::default());
+    game.step();
+    for client in 0..2 {
+        let (twin, _clients) = (game.twin(client, hero), game.client_registry.enter());
+        game.clients[client].world_mut().entity_mut(twin).apply_tag_action(action!("apply Status.OnFire"), []);
+    }
+    game.on_server(hero).apply_action(&action!("apply Quest.Started; apply Spell.Venom")).unwrap();
+    game.step();
+    let _clients = game.client_registry.enter();
+    let predicted = &game.clients[0].world().get::<ServerSet>(game.twin(0, hero)).unwrap().set;
+    assert_eq!(predicted.tags(), &collection! { "Stat.Health": 120, "Stat.Power": 10 });
+    let shown = collection! { "Stat.Health": 120, "Stat.Power": 10, "Status.OnFire": 1 };
+    assert_eq!(game.on_client(1, hero).unwrap().effects().tags(), &shown);
+}
+
+#[test]
+fn times_are_put_right_when_the_servers_effects_have_stood_still() {
+    let mut game = Game::new(TagReplicationPlugin::new(), 1);
+    load_library(5);
+    let rat = game.spawn([SPEED]);
+    game.on_server(rat).apply_action(&action!("apply Spell.Venom")).unwrap();
+    for app in game.clients.iter_mut().chain([&mut game.server]) {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
+    }
+    (0..60).for_each(|_| _ = game.step());
+    assert!(game.effects(0, rat).remaining(POISON) >= Some(Duration::from_millis(4_500)));
+}

@@ -4,8 +4,7 @@
 //! old name is found ahead of time by walking those steps backwards from each live tag.
 
 use crate::{limits, name};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Bound;
+use std::collections::{BTreeMap, HashMap};
 
 /// More old names exist than the limit allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,31 +78,7 @@ impl Redirects {
         None
     }
 
-    /// The families into which redirects can lead a name that is within one of `starts`, the starts included. `None` if
-    /// there are very many.
-    pub fn reachable_families<'a>(&self, starts: impl IntoIterator<Item = &'a str>) -> Option<BTreeSet<String>> {
-        let mut work: Vec<String> = starts.into_iter().map(str::to_owned).collect();
-        let mut steps_left = work.len() + 4 * self.forward.len() + 10_000;
-        let mut found = BTreeSet::new();
-        while let Some(family) = work.pop() {
-            steps_left = steps_left.checked_sub(1)?;
-            if found.contains(&family) || name::validate(&family).is_err() {
-                continue;
-            }
-            work.extend(self.covering(&family).and_then(|(old, new)| name::renamed(&family, old, new)));
-            let later = self.forward.range::<str, _>((Bound::Excluded(family.as_str()), Bound::Unbounded));
-            work.extend(later.take_while(|(old, _)| name::is_under(old, &family)).map(|(_, new)| new.clone()));
-            found.insert(family);
-        }
-        Some(found)
-    }
-
     /// Why a redirected name reaches no tag.
-    pub fn dead_end(&self, old: &str) -> DeadEnd {
-        self.dead_end_among(old, &mut KnownEnds::new())
-    }
-
-    /// As [`Redirects::dead_end`], for one name of many.
     pub fn dead_end_among(&self, old: &str, known: &mut KnownEnds) -> DeadEnd {
         // A few redirects can be made to pass through exponentially many names, so all walks share one bound.
         let most = 4 * self.forward.len() + 10_000;

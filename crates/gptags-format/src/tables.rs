@@ -248,11 +248,6 @@ impl Tables {
         self.old_ids.len() / OLD_ID
     }
 
-    /// The old ids, ascending.
-    pub fn old_ids(&self) -> impl Iterator<Item = u64> + use<> {
-        self.old_ids.chunks_exact(OLD_ID).map(|old| read_u64(old, 0))
-    }
-
     /// The id of the tag that an old id leads to.
     pub fn redirect(&self, old: u64) -> Option<u64> {
         let (mut low, mut high) = (0, self.old_id_count());

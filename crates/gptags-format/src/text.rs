@@ -2,7 +2,6 @@
 
 use crate::diagnostic::{Diagnostic, Excerpt, Kind, Place};
 use crate::limits;
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -102,21 +101,6 @@ impl Text {
                 }
             },
         }
-    }
-
-    /// Decodes a file in a code page, unless it is too large or a byte order mark says that it is in none.
-    ///
-    /// The caller brings the decoder, since its tables would make every game 200 KB larger.
-    pub fn from_code_page<'a>(
-        path: &str,
-        bytes: &'a [u8],
-        decode: impl FnOnce(&'a [u8]) -> Option<Cow<'a, str>>,
-    ) -> Option<Self> {
-        let has_bom = matches!(bytes, [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        if has_bom || bytes.len() > limits::FILE_BYTES {
-            return None;
-        }
-        Some(Self::new(path, decode(bytes)?.into_owned()))
     }
 
     /// The name that diagnostics give the file.

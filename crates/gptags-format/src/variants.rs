@@ -5,9 +5,14 @@ use serde::de::{self, DeserializeSeed, EnumAccess, Unexpected, VariantAccess, Vi
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
-/// Reads the identifier of one of these variants, by its name or its index, and gives the index.
+/// Reads the identifier of one of some variants or fields, by its name or its index, and gives the index.
 #[derive(Clone, Copy)]
-pub struct Variant(pub &'static [&'static str]);
+pub struct Variant {
+    /// In the order of their indexes.
+    pub names: &'static [&'static str],
+    /// Whether an error calls them fields.
+    pub are_fields: bool,
+}
 
 impl<'de> DeserializeSeed<'de> for Variant {
     type Value = usize;
@@ -21,16 +26,17 @@ impl<'de> Visitor<'de> for Variant {
     type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "one of {}", self.0.join(", "))
+        write!(f, "one of {}", self.names.join(", "))
     }
 
     fn visit_u64<E: de::Error>(self, index: u64) -> Result<usize, E> {
-        let is_variant = index < self.0.len() as u64;
+        let is_variant = index < self.names.len() as u64;
         if is_variant { Ok(index as usize) } else { Err(E::invalid_value(Unexpected::Unsigned(index), &self)) }
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        self.0.iter().position(|known| *known == name).ok_or_else(|| E::unknown_variant(name, self.0))
+        let unknown = if self.are_fields { E::unknown_field } else { E::unknown_variant };
+        self.names.iter().position(|known| *known == name).ok_or_else(|| unknown(name, self.names))
     }
 
     fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<usize, E> {
@@ -59,7 +65,8 @@ macro_rules! saved_as_variant {
 
             impl<'de> Deserialize<'de> for $name {
                 fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let index = deserializer.deserialize_enum(stringify!($name), NAMES, Variant(NAMES))?;
+                    let variant = Variant { names: NAMES, are_fields: false };
+                    let index = deserializer.deserialize_enum(stringify!($name), NAMES, variant)?;
                     Ok([$(Self::$variant),*][index])
                 }
             }

@@ -6,7 +6,7 @@ use crate::fault::{Fault, Outcome};
 use crate::integer::Number;
 use crate::param::{Param, list};
 use crate::rules;
-use gptags::Tag;
+use gptags::{Tag, ValueType};
 use mlua::{Lua, Table, Value};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -61,11 +61,26 @@ impl Reader<'_> {
             let name = name.ok_or_else(|| Fault::expected("the name of a field", &key))?;
             // An empty table is a list and a map alike, and means what leaving the field out does.
             if !value.as_table().is_some_and(Table::is_empty) {
-                let read = self.value(&value, level + 1).map_err(|fault| fault.within(format_args!("field `{name}`")));
-                fields.insert(name, read?);
+                let read =
+                    if name == "value" { self.operand(table, &value, level) } else { self.value(&value, level + 1) };
+                let read = read.map_err(|fault| fault.within(format_args!("field `{name}`")))?;
+                fields.insert(name, read);
             }
         }
         Ok(fields.into())
+    }
+
+    /// The `value` of a condition or an operation, which is judged by the type of its `tag`.
+    fn operand(&mut self, table: &Table, value: &Value, level: usize) -> Outcome<Json> {
+        let ty = Tag::read(self.lua, table.raw_get("tag")?).map(Tag::value_type).unwrap_or_default();
+        let nameless =
+            Tag::read(self.lua, value.clone()).ok().filter(|tag| value.is_userdata() && tag.name().is_none());
+        match (ty, nameless, Number::read(self.lua, value.clone())) {
+            (ValueType::Tag | ValueType::U64, Some(tag), _) => Ok(serde_json::json!({ "tag": tag.saved_id() })),
+            (_, Some(_), _) => Err(Fault::expected("a number", value)),
+            (ValueType::F32 | ValueType::F64, _, Ok(Number::Decimal(large))) if large.is_finite() => Ok(large.into()),
+            _ => self.value(value, level + 1),
+        }
     }
 }
 

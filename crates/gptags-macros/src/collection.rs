@@ -78,7 +78,12 @@ fn typed_value(call: &Call, name: &LitStr, value: &TokenStream) -> syn::Result<T
     }
     let is_bare = bare_name.is_some();
     let Some(held) = bare_name.or_else(|| name_in_tag_macro(value)) else { return Ok(value.clone()) };
-    rule::check_value(known(meaning), known(call.find(&held)?)).map_err(|message| Error::new(held.span(), message))?;
+    let held_meaning = match call.find(&held) {
+        // That `tag!` may be another crate's, and reports an unknown name itself.
+        Err(_) if !is_bare => return Ok(value.clone()),
+        found => found?,
+    };
+    rule::check_value(known(meaning), known(held_meaning)).map_err(|message| Error::new(held.span(), message))?;
     if is_bare { tag(call, &held) } else { Ok(value.clone()) }
 }
 

@@ -145,7 +145,7 @@ impl Writer {
         let body = if is_one_question {
             quote!(let #reader = #private::reader(#own, #others); ::core::option::Option::Some(#body))
         } else {
-            quote!(#private::reader(#own, #others).with_baked_types(#[inline(always)] |#reader| #body))
+            quote!(#private::reader(#own, #others).in_one_state(#[inline(always)] |#reader| #body))
         };
         // A closure would be called through a shim, which is not inlined.
         quote!({
@@ -214,7 +214,7 @@ impl Writer {
                 let mut result = self.number(parts.next().unwrap_or_default());
                 while let (Some([Node::Sign(sign)]), Some(operand)) = (parts.next(), parts.next()) {
                     let (sign, operand) = (self.variant("Sign", sign), self.number(operand));
-                    result = quote!(#private::step(#result, #sign, #operand));
+                    result = quote!(#private::Value::step(#result, #sign, #operand));
                 }
                 result
             }

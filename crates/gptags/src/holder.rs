@@ -74,6 +74,12 @@ pub fn value(tags: &Collection, tag: Tag) -> u64 {
     tags.value(registry(), tag.0)
 }
 
+/// Gives a tag a raw value, and returns the one that it had. No subscriber hears of it.
+#[inline]
+pub fn replace(tags: &mut TagCollection, tag: Tag, raw: u64) -> u64 {
+    tags.0.set_silently(registry(), tag.0, raw)
+}
+
 /// The number that an operand stands for in a collection.
 #[inline]
 pub fn operand_value(operand: Operand, tags: &TagCollection) -> Value {

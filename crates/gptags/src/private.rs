@@ -6,7 +6,7 @@ use crate::{Scope, Tag, TagAction, TagFormula, TagQuery, Vocabulary};
 pub use gptags_core::collection::Collection;
 pub use gptags_core::number::Value;
 use gptags_core::rule::Rule;
-pub use gptags_core::rule::{Reader, Resolved, Scoped, call, step};
+pub use gptags_core::rule::{Reader, Resolved, Scoped, call};
 use gptags_format::rule::Reference;
 pub use gptags_format::rule::{Arithmetic, Comparison, Function, Local, Logic, Node, Operator, Read, Sign};
 pub use gptags_macros::{expand, library};

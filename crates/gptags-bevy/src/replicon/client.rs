@@ -3,7 +3,7 @@
 use super::protocol::{Answer, Greeting, OwnerPart, Part, PublicPart, SetPart, TableNumber};
 use super::{Families, RemoteEffects, ServerSet, TagTableRefused, WithDisabled};
 use crate::component::entity_of;
-use crate::{TagSystems, Tags, TagsMut};
+use crate::{TagSystems, Tags, TagsMut, sync};
 use bevy_app::prelude::*;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::lifecycle::HookContext;
@@ -14,7 +14,7 @@ use bevy_replicon::shared::server_entity_map::ServerEntityMap;
 use bevy_state::prelude::*;
 use bevy_time::Time;
 use gptags::TagCollection;
-use gptags_effects::{Cause, EffectSet, library};
+use gptags_effects::{Cause, EffectSet};
 use gptags_net::{NetTable, Replica};
 use std::sync::Arc;
 
@@ -36,9 +36,10 @@ pub(super) fn build(app: &mut App) {
 struct Connection {
     /// The table that the client greeted with.
     own: NetTable,
+    accepted: Option<NetTable>,
     answered: Option<Arc<Answered>>,
-    /// Whether the library is the server's, as of one of its generations.
-    can_predict: Option<(u64, bool)>,
+    /// Whether the library is the server's, as of some generations. A reload shows all values again, as it may move them.
+    can_predict: Option<((u64, u64), bool)>,
 }
 
 /// The server's latest table.
@@ -51,7 +52,7 @@ struct Answered {
 fn greet(mut commands: Commands, mut greetings: MessageWriter<Greeting>) {
     let own = NetTable::new();
     greetings.write(Greeting(own.greeting()));
-    commands.insert_resource(Connection { own, answered: None, can_predict: None });
+    commands.insert_resource(Connection { own, accepted: None, answered: None, can_predict: None });
 }
 
 /// Entities that came before it would come without their tags.
@@ -75,14 +76,14 @@ fn accept_answers(
             log::error!("no tags are replicated: {error}");
             commands.trigger(TagTableRefused { error });
         });
-        let table = table.ok().map(|table| table.without(families.local.iter().copied()));
+        connection.accepted = table.ok();
+        let table = connection.accepted.as_ref().map(|table| table.without(families.local.iter().copied()));
         connection.answered = Some(Arc::new(Answered { number: answer.table_number, table }));
         connection.can_predict = None;
     }
-    let generation = library::generation();
-    if connection.can_predict.is_none_or(|(then, _)| then != generation) {
-        let table = connection.answered.as_ref().and_then(|answered| answered.table.as_ref());
-        connection.can_predict = Some((generation, table.is_some_and(NetTable::has_servers_library)));
+    let now = sync::generations();
+    if connection.can_predict.is_none_or(|(then, _)| then != now) {
+        connection.can_predict = Some((now, connection.accepted.as_ref().is_some_and(NetTable::has_servers_library)));
     }
 }
 
@@ -128,7 +129,7 @@ fn update_tags(world: &mut World, mut updates: Local<WithDisabled<Updates<'stati
         }
         let whole = whole.filter(|_| can_predict);
         if let Some(part) = whole.as_ref().filter(|part| is_new || part.is_changed())
-            && let Some(mut set) = answered.decode_set(entity, part, &tags)
+            && let Some(mut set) = answered.decode_set(entity, part, tags.effects().base())
         {
             set.map_sources(map);
             if !is_predicted {
@@ -137,7 +138,7 @@ fn update_tags(world: &mut World, mut updates: Local<WithDisabled<Updates<'stati
             commands.entity(entity).try_insert(ServerSet { set, played: part.played });
         } else if whole.is_none() && is_predicted {
             commands.entity(entity).try_remove::<ServerSet>();
-            let plain = tags.effects().tags().clone().into();
+            let plain = tags.effects().base().clone().into();
             tags.effects_mut().assign_as(&plain, Cause::Network);
         }
         if is_changed && let Some(shown) = answered.join(entity, public, own) {
@@ -180,31 +181,20 @@ impl Answered {
         own.map_or(public, |own| self.decode(entity, own))
     }
 
-    /// The server's set, with the local families that the entity has now.
+    /// The server's set, with the local families of the base that the entity has now.
     fn decode_set(&self, entity: Entity, part: &SetPart, own: &TagCollection) -> Option<EffectSet> {
         let table = self.table.as_ref().filter(|_| self.number == part.table_number)?;
-        let mut set = table
-            .decode_set(&part.bytes)
-            .inspect_err(|error| log::error!("{entity} is not corrected: {error}"))
-            .ok()?;
-        set.make_up_for(|shown| {
-            let from_server = std::mem::replace(shown, own.clone());
-            table.assign(&from_server, shown);
-        });
-        Some(set)
+        let set = table.decode_set(&part.bytes).inspect_err(|error| log::error!("{entity} is not corrected: {error}"));
+        let mut parts = set.ok()?.to_parts();
+        table.assign(&std::mem::replace(&mut parts.base, own.clone()), &mut parts.base);
+        EffectSet::from_parts(&parts, Cause::Network).ok()
     }
 
     /// Makes the current values those of the server. The bases of those that a client's own effects change make up for them.
     fn show(&self, state: &TagCollection, tags: &mut Mut<Tags>) {
         let Some(table) = &self.table else { return };
         let mut set = tags.effects().clone();
-        if set.is_plain() {
-            let mut shown = set.tags().clone();
-            table.assign(state, &mut shown);
-            set = shown.into();
-        } else {
-            set.make_up_for(|shown| table.assign(state, shown));
-        }
+        set.make_up_for(|shown| table.assign(state, shown));
         tags.effects_mut().assign_as(&set, Cause::Network);
     }
 

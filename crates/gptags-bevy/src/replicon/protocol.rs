@@ -44,6 +44,9 @@ pub(super) struct Part<const FOR_OWNER: bool> {
     /// On the server, what the set's clock read when `shown` last followed it.
     #[serde(skip)]
     pub(super) clock: u64,
+    /// On the server, the real time up to which the clock has kept pace.
+    #[serde(skip)]
+    pub(super) in_step_at: Duration,
 }
 
 /// The whole set, for an owner that predicts.

@@ -8,8 +8,12 @@ use bevy_ecs::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon::server::server_tick::ServerTick;
 use bevy_state::prelude::*;
+use bevy_time::{Real, Time};
 use gptags_net::{NetTable, Replica};
 use std::time::Duration;
+
+/// How far the time of a set may fall behind, as in a pause, before the clients are told.
+const MOST_LAG: Duration = Duration::from_millis(500);
 
 pub(super) fn build(app: &mut App) {
     // The parts change only when replicon is about to send, so that the frames between two ticks make one delta.
@@ -195,6 +199,12 @@ fn update_part<const FOR_OWNER: bool>(mut entity: EntityWorldMut) -> Result {
         Duration::from_nanos(if step.cast_signed() < 0 || part.shown.applications().len() == 0 { 0 } else { step });
     part.shown.advance(step);
     (part.table_number, part.age) = (tables.number, part.age.saturating_add(step));
+    // A client counts down all the same, so its times are put right when they are too far ahead.
+    let now = entity.world().get_resource::<Time<Real>>().map_or(Duration::ZERO, Time::elapsed);
+    part.in_step_at = if part.shown.applications().len() == 0 { now } else { now.min(part.in_step_at + step) };
+    if now - part.in_step_at > MOST_LAG {
+        part.shown.advance(now - std::mem::replace(&mut part.in_step_at, now));
+    }
     let delta = table.encode_effects(&part.shown, set);
     if !delta.is_empty() {
         table.apply_effects(&delta, &mut part.shown)?;

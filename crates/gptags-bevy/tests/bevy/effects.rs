@@ -304,3 +304,29 @@ fn an_action_changes_the_base_of_a_tag_that_an_effect_modifies() {
     assert_eq!(game.tags(hero).effects().base().get(key!("Stat.Power")), 8.0);
     assert_eq!(game.tags(hero).get(key!("Stat.Power")), 4.0);
 }
+
+#[test]
+fn a_blow_is_logged_although_its_victim_is_despawned_in_the_same_frame() {
+    let mut game = game();
+    game.add_observer(|on: On<ChangeLogged>, mut happened: ResMut<Happened>| happened.0.push(on.change.to_string()));
+    let rat = game.world_mut().spawn(Tags::from(collection! { "Stat.Health": 10 })).id();
+    happened(&mut game);
+    game.world_mut().get_mut::<Tags>(rat).unwrap().set(HEALTH, 0.0);
+    game.world_mut().despawn(rat);
+    game.update();
+    assert_eq!(happened(&mut game), ["Stat.Health: 10.0 -> 0.0"]);
+}
+
+#[test]
+fn a_rollback_keeps_the_subscribers_and_is_logged_once() {
+    let mut game = game();
+    game.add_observer(|on: On<ChangeLogged>, mut happened: ResMut<Happened>| happened.0.push(on.change.to_string()));
+    let rat = game.world_mut().spawn(Tags::from(collection! { "Stat.Health": 10 })).id();
+    happened(&mut game);
+    let (sender, heard) = std::sync::mpsc::channel();
+    let mut tags = game.world_mut().get_mut::<Tags>(rat).unwrap();
+    tags.effects_mut().subscribe_all(move |change| sender.send(change.to_string()).unwrap());
+    Tags::clone_from(&mut tags, &collection! { "Stat.Health": 30 }.into());
+    game.update();
+    assert_eq!([happened(&mut game), heard.try_iter().collect()], [["Stat.Health: 10.0 -> 30.0"]; 2]);
+}

@@ -90,7 +90,7 @@ impl Collection {
         let follow = |pair| view.load_pair(view.save_pair(pair));
         let moves = |pair| matches!(follow(pair), (id, _, bits) if (id, bits) != pair);
         if self.store.iter().any(moves) {
-            self.replace(view, store_of(view, &mut self.store.iter().map(follow)));
+            self.replace(view, &store_of(view, &mut self.store.iter().map(follow)));
         }
         if let Some(extra) = self.extra.get_mut() {
             extra.subscribers.tell_presence(Tags { view, store: &self.store });

@@ -116,8 +116,9 @@ fn is_baked_type(slot: Option<Slot>, ty: ValueType) -> bool {
 
 /// Changing one tag.
 impl Collection {
-    /// Gives a tag these bits without telling anybody, and returns those that it had. See [`Collection::tell_of`].
-    pub(crate) fn set_silently(&mut self, registry: &Registry, id: u64, bits: u64) -> u64 {
+    /// Gives a tag these bits without telling anybody, and returns those that it had.
+    #[inline]
+    pub fn set_silently(&mut self, registry: &Registry, id: u64, bits: u64) -> u64 {
         match registry.baked_slot(id) {
             Some(slot) if self.is_as_baked(registry) && self.extra.get_mut().is_none() => {
                 self.store.update(id, slot.range().start, |_| bits).1
@@ -229,20 +230,24 @@ impl Collection {
     }
 
     /// Takes the contents of another.
+    #[inline]
     pub fn assign(&mut self, registry: &Registry, other: &Self) {
-        if self.extra.get_mut().is_none() {
-            return *self = other.clone();
+        if self.extra.get_mut().is_some() {
+            return self.assign_and_tell(registry, other);
         }
-        let pinned = registry.pin();
-        let view = self.catch_up(pinned.view());
-        let mut other = other.clone();
-        other.catch_up(view);
-        self.replace(view, other.store);
+        *self.generation.get_mut() = other.generation.load(Relaxed);
+        self.store.assign(&other.store);
     }
 
-    fn replace(&mut self, view: View<'_>, store: Store) {
+    fn assign_and_tell(&mut self, registry: &Registry, other: &Self) {
+        let pinned = registry.pin();
+        let view = self.catch_up(pinned.view());
+        self.replace(view, other.tags(view).store);
+    }
+
+    fn replace(&mut self, view: View<'_>, store: &Store) {
         let changes = smallvec::SmallVec::<[_; 16]>::from_iter(store.changes_since(&self.store));
-        self.store = store;
+        self.store.assign(store);
         self.tell(view, &changes);
     }
 

@@ -30,6 +30,11 @@ impl Fraction {
         i64::try_from(self.top).ok().map(i128::from)
     }
 
+    #[inline(always)]
+    pub fn negated(self) -> Self {
+        Self { top: self.top.saturating_neg(), ..self }
+    }
+
     pub fn reduced(self) -> Self {
         let divisor = common_divisor(self.top, self.bottom);
         Self { top: self.top / i128::from(divisor), bottom: self.bottom / divisor }
@@ -127,7 +132,6 @@ impl Fraction {
     #[inline(always)]
     pub fn to_f64(self) -> f64 {
         match i64::try_from(self.top) {
-            Ok(top) if self.bottom == 1 => top as f64,
             Ok(top) if top.unsigned_abs() | self.bottom < 1 << 53 => top as f64 / self.bottom as i64 as f64,
             _ => self.large_to_f64(),
         }

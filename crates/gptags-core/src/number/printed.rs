@@ -5,18 +5,32 @@
 
 use super::fraction::Fraction;
 
+/// The nearest count of hundredths, as a float and as an integer. It is right up to 2^51.
+///
+/// Most numbers of a game have two decimals at most. Whole ones are given as hundredths too, so that which steps a formula
+/// takes does not depend on its values, and the processor can predict them.
+#[inline(always)]
+fn hundredths(float: f64) -> (f64, Fraction) {
+    /// The last bit of a sum with this is worth 1.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let sum = float * 100.0 + ROUNDER;
+    (sum - ROUNDER, Fraction { top: (sum.to_bits().wrapping_sub(ROUNDER.to_bits()) as i64).into(), bottom: 100 })
+}
+
 /// `None` if it is not finite, or too large or too small for a [`Fraction`].
 #[inline(always)]
 pub(super) fn single(float: f32) -> Option<Fraction> {
     // No two decimals of six digits are the same `f32`, so one that reads back is the shortest.
-    let hundredths = (f64::from(float) * 100.0 + 0.5_f64.copysign(float.into())) as i32;
-    let whole = float as i32;
-    let is_whole = (whole as f32 == float) & (whole.unsigned_abs() < 1 << 24);
-    if is_whole | (hundredths.unsigned_abs() < 1_000_000) & ((f64::from(hundredths) / 100.0) as f32 == float) {
-        let (top, bottom) = if is_whole { (whole, 1) } else { (hundredths, 100) };
-        return Some(Fraction { top: top.into(), bottom });
+    let (count, fraction) = hundredths(float.into());
+    if count.abs() < 1e6 && (count * 0.01) as f32 == float { Some(fraction) } else { long_single(float) }
+}
+
+#[inline(never)]
+fn long_single(float: f32) -> Option<Fraction> {
+    let (whole, bits) = (float as i32, float.to_bits());
+    if whole as f32 == float && whole.unsigned_abs() < 1 << 24 {
+        return Some(Fraction::whole(whole.into()));
     }
-    let bits = float.to_bits();
     shortest(float < 0.0, u64::from(bits & 0x7f_ffff | 1 << 23), (bits >> 23 & 0xff) as i32 - 150)
         .filter(|_| float.is_finite())
 }
@@ -24,15 +38,16 @@ pub(super) fn single(float: f32) -> Option<Fraction> {
 /// As [`single`].
 #[inline(always)]
 pub(super) fn double(float: f64) -> Option<Fraction> {
-    let whole = float as i64;
+    let (count, fraction) = hundredths(float);
+    if count.abs() < 1e15 && count / 100.0 == float { Some(fraction) } else { long_double(float) }
+}
+
+#[inline(never)]
+fn long_double(float: f64) -> Option<Fraction> {
+    let (whole, bits) = (float as i64, float.to_bits());
     if whole as f64 == float && whole.unsigned_abs() < 1 << 53 {
         return Some(Fraction::whole(whole.into()));
     }
-    let hundredths = (float * 100.0 + 0.5_f64.copysign(float)) as i32;
-    if f64::from(hundredths) / 100.0 == float {
-        return Some(Fraction { top: hundredths.into(), bottom: 100 });
-    }
-    let bits = float.to_bits();
     shortest(float < 0.0, bits & ((1 << 52) - 1) | 1 << 52, (bits >> 52 & 0x7ff) as i32 - 1075)
 }
 
@@ -40,7 +55,7 @@ pub(super) fn double(float: f64) -> Option<Fraction> {
 ///
 /// A decimal reads back as that float if it is within half the gap to the next one. Below a power of two the gap is
 /// half as wide, so distances are counted in quarters of a gap.
-#[inline(never)]
+#[inline]
 fn shortest(is_negative: bool, mantissa: u64, exponent: i32) -> Option<Fraction> {
     let reach_down = if mantissa.is_power_of_two() { 1 } else { 2 };
     let Fraction { top, bottom } = match exponent {

@@ -2,6 +2,7 @@
 
 use super::fraction::Fraction;
 use super::printed;
+use gptags_format::rule::Sign;
 use gptags_format::value::ValueType;
 use std::cmp::Ordering;
 use std::fmt;
@@ -14,7 +15,11 @@ use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 /// or 64 below. A division by zero gives NaN, and so does any step that is given NaN. No step panics, and results are the
 /// same on every platform.
 #[derive(Clone, Copy)]
-pub struct Value(Kind);
+pub struct Value {
+    // A `Kind` as a pair of integers, which stays in registers as an enum would not. A float has 0 at the bottom.
+    top: i128,
+    bottom: u64,
+}
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -27,21 +32,43 @@ enum Kind {
 }
 
 impl Value {
+    #[inline(always)]
+    const fn of(kind: Kind) -> Self {
+        let (top, bottom) = match kind {
+            Kind::Exact(Fraction { top, bottom }) => (top, bottom),
+            Kind::Single(float) => (float.to_bits() as i128, 0),
+            Kind::Double(float) => (1 << 64 | float.to_bits() as i128, 0),
+            Kind::Rounded(float) => (2 << 64 | float.to_bits() as i128, 0),
+        };
+        Self { top, bottom }
+    }
+
+    #[inline(always)]
+    fn kind(self) -> Kind {
+        let Self { top, bottom } = self;
+        match (bottom, (top >> 64) as u8) {
+            (1.., _) => Kind::Exact(Fraction { top, bottom }),
+            (0, 0) => Kind::Single(f32::from_bits(top as u32)),
+            (0, 1) => Kind::Double(f64::from_bits(top as u64)),
+            (0, _) => Kind::Rounded(f64::from_bits(top as u64)),
+        }
+    }
+
     /// 0.
     pub const ZERO: Self = Self::whole(0);
     /// No number.
-    pub const NAN: Self = Self(Kind::Rounded(f64::NAN));
+    pub const NAN: Self = Self::of(Kind::Rounded(f64::NAN));
 
     /// A whole number.
     #[inline(always)]
     pub const fn whole(whole: i128) -> Self {
-        Self(Kind::Exact(Fraction::whole(whole)))
+        Self::of(Kind::Exact(Fraction::whole(whole)))
     }
 
     /// `top / bottom`.
     #[inline(always)]
     pub const fn fraction(top: i128, bottom: u64) -> Self {
-        if bottom == 0 { Self::NAN } else { Self(Kind::Exact(Fraction { top, bottom })) }
+        if bottom == 0 { Self::NAN } else { Self::of(Kind::Exact(Fraction { top, bottom })) }
     }
 
     /// What the raw bits of a value mean in a type. Those of a tag-valued tag are an id.
@@ -64,7 +91,7 @@ impl Value {
         Some(match ty {
             _ if self.is_nan() => return None,
             ValueType::F32 => (self.to_f32() + 0.0).to_bits().into(),
-            ValueType::F64 => (self.widened() + 0.0).to_bits(),
+            ValueType::F64 => (self.to_f64() + 0.0).to_bits(),
             ValueType::I32 => (self.to_whole()?.clamp(i32::MIN.into(), i32::MAX.into()) as u32).into(),
             ValueType::I64 => self.to_whole()?.clamp(i64::MIN.into(), i64::MAX.into()) as u64,
             ValueType::Bool => self.to_whole()?.clamp(0, 1) as u64,
@@ -75,7 +102,7 @@ impl Value {
     /// As [`to_raw`](Self::to_raw), but only if the type has room for the number.
     pub fn to_raw_fitting(self, ty: ValueType) -> Option<u64> {
         self.to_raw(ty).filter(|&raw| match Self::from_raw(ty, raw) {
-            stored @ Self(Kind::Exact(_)) => stored == self,
+            stored if stored.bottom != 0 => stored == self,
             stored => stored.widened().is_finite() == self.widened().is_finite(),
         })
     }
@@ -90,7 +117,7 @@ impl Value {
     /// The nearest `f64`. Processors differ in which NaN they make, so it is always the same one.
     #[inline(always)]
     pub fn to_f64(self) -> f64 {
-        match self.0 {
+        match self.kind() {
             _ if self.is_nan() => f64::NAN,
             Kind::Single(float) => printed::single(float).map_or(float.into(), Fraction::to_f64),
             _ => self.widened(),
@@ -100,8 +127,9 @@ impl Value {
     /// The nearest `f32`.
     #[inline(always)]
     pub fn to_f32(self) -> f32 {
-        match self.0 {
-            Kind::Exact(Fraction { top, bottom: 1 }) if top as i64 as i128 == top => top as i64 as f32,
+        match self.kind() {
+            // It would be rounded twice on the way through an `f64`.
+            Kind::Exact(Fraction { top, bottom }) if top.unsigned_abs() >= 1 << 53 && bottom == 1 => top as f32,
             Kind::Single(float) => float,
             _ => self.widened() as f32,
         }
@@ -110,7 +138,7 @@ impl Value {
     /// As [`to_f64`](Self::to_f64), but an `f32` keeps its bits and not its digits.
     #[inline(always)]
     pub(super) fn widened(self) -> f64 {
-        match self.0 {
+        match self.kind() {
             Kind::Exact(exact) => exact.to_f64(),
             Kind::Single(float) => float.into(),
             Kind::Double(float) | Kind::Rounded(float) => float,
@@ -120,12 +148,12 @@ impl Value {
     /// Whether it is no number.
     #[inline(always)]
     pub fn is_nan(self) -> bool {
-        !matches!(self.0, Kind::Exact(_)) && self.widened().is_nan()
+        self.bottom == 0 && self.widened().is_nan()
     }
 
     #[inline(always)]
     fn exact(self) -> Option<Fraction> {
-        match self.0 {
+        match self.kind() {
             Kind::Exact(exact) => Some(exact),
             Kind::Single(float) => printed::single(float),
             Kind::Double(float) => printed::double(float),
@@ -151,38 +179,50 @@ impl Value {
     fn settled(self) -> f64 {
         let float = self.to_f64();
         let is_near = (float - float.round()).abs() <= float.abs() * 16.0 * f64::EPSILON;
-        if is_near && matches!(self.0, Kind::Rounded(_)) { float.round() } else { float }
+        if is_near && matches!(self.kind(), Kind::Rounded(_)) { float.round() } else { float }
     }
 
+    /// Two numbers with a sign between them.
+    #[doc(hidden)]
     #[inline(always)]
-    fn step(
-        self,
-        other: Self,
-        exact: impl FnOnce(Fraction, Fraction) -> Option<Fraction>,
-        rounded: fn(f64, f64) -> f64,
-    ) -> Self {
-        let result = self.exact().zip(other.exact()).and_then(|(a, b)| exact(a, b));
-        result.map_or_else(|| self.rounded_step(other, rounded), |exact| Self(Kind::Exact(exact)))
+    pub fn step(self, sign: Sign, other: Self) -> Self {
+        let exact = match (self.exact(), sign, other.exact()) {
+            (Some(a), Sign::Add, Some(b)) => a.plus(b),
+            (Some(a), Sign::Sub, Some(b)) => a.plus(b.negated()),
+            (Some(a), Sign::Mul, Some(b)) => a.times(b),
+            (Some(a), Sign::Div, Some(b)) if b.top != 0 => a.over(b),
+            _ => None,
+        };
+        exact.map_or_else(|| self.rare_step(sign, other), |exact| Self::of(Kind::Exact(exact)))
     }
 
     #[cold]
     #[inline(never)]
-    fn rounded_step(self, other: Self, rounded: fn(f64, f64) -> f64) -> Self {
-        Self(Kind::Rounded(rounded(self.to_f64(), other.to_f64())))
+    fn rare_step(self, sign: Sign, other: Self) -> Self {
+        let (a, b) = (self.to_f64(), other.to_f64());
+        Self::of(Kind::Rounded(match sign {
+            Sign::Add => a + b,
+            Sign::Sub => a - b,
+            Sign::Mul => a * b,
+            Sign::Div if b == 0.0 => f64::NAN,
+            Sign::Div => a / b,
+            Sign::Rem => return self % other,
+        }))
     }
 
     /// The smaller of the two.
     #[must_use]
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        self.partial_cmp(&other).map_or(Self::NAN, |order| if order.is_gt() { other } else { self })
+        // An `if` would be a branch that is often mispredicted.
+        self.partial_cmp(&other).map_or(Self::NAN, |order| [self, other][usize::from(order.is_gt())])
     }
 
     /// The larger of the two.
     #[must_use]
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        self.partial_cmp(&other).map_or(Self::NAN, |order| if order.is_lt() { other } else { self })
+        self.partial_cmp(&other).map_or(Self::NAN, |order| [self, other][usize::from(order.is_lt())])
     }
 
     /// Without its sign.
@@ -217,11 +257,11 @@ impl Value {
     /// The square root, which is exact if it is a fraction. That of a negative number is NaN.
     #[must_use]
     pub fn sqrt(self) -> Self {
-        let root = self.exact().and_then(|Fraction { top, bottom }| {
+        let root = self.exact().map(Fraction::reduced).and_then(|Fraction { top, bottom }| {
             let square = top.checked_mul(bottom.into())?;
             square.checked_isqrt().filter(|root| root * root == square).map(|root| Self::fraction(root, bottom))
         });
-        root.unwrap_or_else(|| Self(Kind::Rounded(self.to_f64().sqrt())))
+        root.unwrap_or_else(|| Self::of(Kind::Rounded(self.to_f64().sqrt())))
     }
 
     /// To the power of a whole number. Any other exponent gives NaN, since platforms would disagree on the result.
@@ -236,7 +276,7 @@ impl Value {
     /// Rounded as a tag that holds `held` would round it, so that a float that was set to `1 / 3` equals `1 / 3`.
     #[inline(always)]
     pub(crate) fn rounded_like(self, held: Self) -> Self {
-        match (held.0, self.0) {
+        match (held.kind(), self.kind()) {
             (Kind::Single(_), _) => self.to_f32().into(),
             (Kind::Double(_), Kind::Exact(Fraction { bottom: 2.., .. }) | Kind::Rounded(_)) => self.widened().into(),
             _ => self,
@@ -257,45 +297,20 @@ impl Default for Value {
     }
 }
 
-impl Add for Value {
-    type Output = Self;
+macro_rules! signs {
+    ($($sign:ident $method:ident),*) => {$(
+        impl $sign for Value {
+            type Output = Self;
 
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.step(other, Fraction::plus, f64::add)
-    }
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.step(Sign::$sign, other)
+            }
+        }
+    )*};
 }
 
-impl Sub for Value {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.add(-other)
-    }
-}
-
-impl Mul for Value {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        self.step(other, Fraction::times, f64::mul)
-    }
-}
-
-impl Div for Value {
-    type Output = Self;
-
-    #[inline(always)]
-    fn div(self, other: Self) -> Self {
-        self.step(
-            other,
-            |a, b| if b.top == 0 { None } else { a.over(b) },
-            |a, b| if b == 0.0 { f64::NAN } else { a / b },
-        )
-    }
-}
+signs!(Add add, Sub sub, Mul mul, Div div);
 
 /// The remainder has the sign of the divisor, so `-1 % 4` is 3.
 impl Rem for Value {
@@ -311,8 +326,8 @@ impl Neg for Value {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(match self.0 {
-            Kind::Exact(exact) => Kind::Exact(Fraction { top: exact.top.saturating_neg(), ..exact }),
+        Self::of(match self.kind() {
+            Kind::Exact(exact) => Kind::Exact(exact.negated()),
             Kind::Single(float) => Kind::Single(0.0 - float),
             Kind::Double(float) => Kind::Double(0.0 - float),
             Kind::Rounded(float) => Kind::Rounded(0.0 - float),
@@ -330,7 +345,7 @@ impl PartialEq for Value {
 impl PartialOrd for Value {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        match (self.0, other.0) {
+        match (self.kind(), other.kind()) {
             (Kind::Exact(a), Kind::Exact(b)) => Some(a.compare(b)),
             (Kind::Single(a), Kind::Single(b)) => a.partial_cmp(&b),
             (Kind::Double(a), Kind::Double(b)) => a.partial_cmp(&b),
@@ -348,7 +363,7 @@ macro_rules! values {
         impl From<$rust> for Value {
             #[inline(always)]
             fn from($number: $rust) -> Self {
-                Self($kind)
+                Self::of($kind)
             }
         }
     )*};
@@ -362,7 +377,7 @@ values!(f64 => |float| Kind::Double(float));
 /// A whole result has no point, as in `25`. A float that no step has touched prints as Rust's `Debug` does.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        match self.kind() {
             Kind::Exact(exact) if exact.split().1 == 0 => exact.split().0.fmt(f),
             Kind::Single(float) => fmt::Debug::fmt(&float, f),
             _ => fmt::Debug::fmt(&self.to_f64(), f),

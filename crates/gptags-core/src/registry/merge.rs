@@ -118,6 +118,12 @@ impl<'a> Merger<'a, '_> {
         }
         // A source that is set again brings back what `unregister` took away.
         members[staying..].iter().flatten().for_each(|&id| self.draft.edit(id, |it| it.reasons.unregistered = false));
+        // So does a redirect, for the parents of a tag that it moves.
+        let view = self.draft.view();
+        let live = self.draft.touched.iter().filter(|&&id| view.is_live(id));
+        for id in Vec::from_iter(live.flat_map(|&id| view.lineage(id)).filter(|&id| !view.is_live(id))) {
+            self.draft.edit(id, |it| it.reasons.unregistered = false);
+        }
         self.errors.extend(self.draft.check_count().err());
     }
 

@@ -11,7 +11,7 @@
 //!     ^ readers                                                                                   ^ readers
 //! ```
 //!
-//! The copy shares all that it does not change. Readers take no lock, and most take no snapshot either: one word says
+//! The copy shares all that it does not change. A reader takes the lock only if changes keep interrupting it. Most take no snapshot either: one word says
 //! that the baked tables still hold, and that a collection is up to date.
 
 mod draft;
@@ -190,6 +190,12 @@ impl Registry {
         self.state() & !(UNLIKE_BAKED | CHANGING)
     }
 
+    /// Whether it is past its first generation.
+    #[inline(always)]
+    pub fn has_changed(&self) -> bool {
+        self.state() != self.first.generation
+    }
+
     /// Whether it is at this generation, and [`Registry::has_baked_types`].
     #[inline(always)]
     pub(crate) fn is_as_baked_at(&self, generation: u64) -> bool {
@@ -222,7 +228,7 @@ impl Registry {
     /// The present state, which later changes leave alone.
     #[inline]
     pub fn pin(&self) -> Pinned<'_> {
-        Pinned { registry: self, latest: (self.state() != self.first.generation).then(|| self.latest.load()) }
+        Pinned { registry: self, latest: self.has_changed().then(|| self.latest.load()) }
     }
 
     /// Answers from one state of the registry. See [`Registry::read_whole`].

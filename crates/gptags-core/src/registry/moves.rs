@@ -10,8 +10,16 @@
 //!
 //! A change works out each such [`Move`] once, and the snapshot keeps it with the generation. Whatever knows the
 //! generation of its ids, such as a collection or a parsed rule, can then catch up at any later time.
+//!
+//! | An id from | Is brought up to date by |
+//! |---|---|
+//! | a save | [`View::load`] |
+//! | a known generation | [`View::follow_since`] |
+//! | the game's code, which has the baked names | [`View::compiled`] |
+//! | anywhere else | [`View::follow`] |
 
 use super::View;
+use super::shared_map::IdSet;
 use crate::number::Value;
 use gptags_format::history::{self, table::Table};
 use gptags_format::value::ValueType;
@@ -192,8 +200,8 @@ impl View<'_> {
 pub(super) struct Transition<'a> {
     pub(super) before: View<'a>,
     pub(super) after: View<'a>,
-    /// Whether a source has been replaced, as when a designer edits its file.
-    pub(super) is_reload: bool,
+    /// `Some` if a source has been replaced, as when a designer edits its file, with the tags that are no part of that.
+    pub(super) reload: Option<&'a IdSet>,
 }
 
 impl Transition<'_> {
@@ -201,7 +209,8 @@ impl Transition<'_> {
     /// value from a save that is in the mod's type already.
     fn knows_types(self, id: u64, tag: u64) -> bool {
         let is_typed = |view: View<'_>, id| view.node(id).is_some_and(|node| node.value_type.is_some());
-        let is_reloaded = self.is_reload && self.before.is_declared(id) && self.after.is_declared(tag);
+        let is_edited = self.reload.is_some_and(|apart| !apart.contains(&id) && !apart.contains(&tag));
+        let is_reloaded = is_edited && self.before.is_declared(id) && self.after.is_declared(tag);
         is_reloaded || is_typed(self.before, id) && is_typed(self.after, tag)
     }
 
@@ -234,13 +243,14 @@ impl Transition<'_> {
         self.with_types(id, now)
     }
 
-    /// If an old id is a tag again and what it had become is gone, that one and its move back.
+    /// If an old id is a tag again and what it had become is gone, that one and its move back. So when a designer renames
+    /// `Mana` to `Magic` and then undoes that, values return to `Mana`, though no redirect leads there.
     pub(super) fn back_to(self, old: u64) -> Option<(u64, Move)> {
-        let Self { before, after, is_reload } = self;
+        let Self { before, after, reload } = self;
         let (was, saved) = (before.loading(after.history().saved_id(old)), |id| before.history().saved_id(id));
         let is_undone = was.tag != old && before.is_declared(was.tag) && !after.is_declared(was.tag);
         // A mod that has gone may come back, and a value must lose nothing on the way there and back.
-        let is_safe = is_reload || was.through.is_empty() && saved(was.tag) == was.tag;
+        let is_safe = reload.is_some() || was.through.is_empty() && saved(was.tag) == was.tag;
         let step = Move::keeping(old, Claim::OtherName, after.value_type(old));
         let is_stranded = || !after.is_declared(after.load(saved(was.tag)));
         (is_undone && is_safe && after.is_declared(old) && is_stranded())

@@ -57,7 +57,7 @@ impl Writer {
         if touched.iter().any(|&id| before.history().load(id).is_some()) {
             self.update_history(before, &mut snapshot, &mut touched);
         }
-        Ok(self.finish(before, snapshot, touched, false, false))
+        Ok(self.finish(before, snapshot, touched, false, None))
     }
 
     /// The state without the sources that `is_gone`, and with `new` ones. It is not published.
@@ -75,7 +75,7 @@ impl Writer {
 
     /// The snapshot after the sources with some names have gone, and `new` ones have come.
     pub(super) fn update(&mut self, before: View<'_>, gone: &[&str], new: Vec<Source>) -> Result<Snapshot, Diagnostic> {
-        let is_reload = new.iter().any(|new| self.sources.iter().any(|old| old.is_named(&new.name)));
+        let reload = self.reload(gone, &new);
         // What joins the defaults for a second time takes the place of the first.
         let is_repeated = |old: &Source| {
             let is_same = |new: &Source| new.vocabulary == old.vocabulary && new.vocabulary.meta == old.vocabulary.meta;
@@ -94,7 +94,27 @@ impl Writer {
             [before, after].map(|view| view.snapshot.old_ids.as_ref().map(SharedMap::ids).unwrap_or_default());
         touched.extend(old_ids.concat().into_iter().filter(|&old| before.target(old) != after.target(old)));
         self.update_history(before, &mut snapshot, &mut touched);
-        Ok(self.finish(before, snapshot, touched, differs, is_reload))
+        Ok(self.finish(before, snapshot, touched, differs, reload.as_ref()))
+    }
+
+    /// If a change edits a source, the tags that it does not edit, although they gain or lose a type by another that comes or goes.
+    fn reload(&self, gone: &[&str], new: &[Source]) -> Option<IdSet> {
+        let old = self.sources.iter().filter(|old| gone.iter().any(|name| old.is_named(name)));
+        let (mut is_reload, mut typed, mut edited) = (false, IdSet::default(), IdSet::default());
+        for (source, is_new) in old.map(|it| (it, false)).chain(new.iter().map(|it| (it, true))) {
+            let others = if is_new { &self.sources[..] } else { new };
+            let Source { name, vocabulary, .. } = source;
+            match others.iter().find(|other| other.is_named(name)) {
+                None => typed.extend(vocabulary.types.keys().map(|tag| name::id(tag))),
+                Some(other) => {
+                    is_reload = true;
+                    if other.vocabulary != *vocabulary {
+                        edited.extend(vocabulary.tags.iter().map(|tag| tag.id));
+                    }
+                }
+            }
+        }
+        is_reload.then(|| &typed - &edited)
     }
 
     /// Works out the table that saves are read and written with.
@@ -131,7 +151,7 @@ impl Writer {
         mut snapshot: Snapshot,
         touched: IdSet,
         differs: bool,
-        is_reload: bool,
+        reload: Option<&IdSet>,
     ) -> Snapshot {
         let after = View { snapshot: &snapshot, ..before };
         let mut changed = IdSet::from_iter(touched.into_iter().filter(|&id| !looks_same(before, after, id)));
@@ -143,7 +163,7 @@ impl Writer {
         if changed.is_empty() && !differs {
             return snapshot;
         }
-        let transition = Transition { before, after, is_reload };
+        let transition = Transition { before, after, reload };
         let mut moves = IdMap::from_iter(changed.iter().filter_map(|&id| Some((id, transition.of(id)?))));
         // Of several tags that had been merged into one, the lowest id gets the value back.
         let mut ascending = Vec::from_iter(changed.iter().copied());

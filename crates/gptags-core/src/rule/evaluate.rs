@@ -5,7 +5,7 @@
 
 use super::{Reader, Resolved};
 use crate::number::Value;
-use gptags_format::rule::{Comparison, Function, Logic, Node, Operator, Read, Sign, parts};
+use gptags_format::rule::{Comparison, Function, Logic, Node, Operator, Read, parts};
 
 /// Splits the first whole part off some nodes.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -21,8 +21,6 @@ impl Reader<'_> {
         match nodes {
             [] => true,
             [Node::Tag(Read::Has, tag)] => self.has(tag),
-            [Node::Operator(Operator::Not, _), Node::Tag(Read::Has, tag)] => !self.has(tag),
-            [Node::Operator(Operator::Compare(comparison), _), sides @ ..] => self.comparison(*comparison, sides),
             _ => self.logic(nodes),
         }
     }
@@ -32,12 +30,17 @@ impl Reader<'_> {
         match nodes {
             [Node::Operator(Operator::Group(logic), _), inner @ ..] => {
                 let (mut all, mut any, mut odd) = (true, false, false);
-                for part in parts(inner) {
+                let mut rest = inner;
+                while !rest.is_empty() {
+                    let part;
+                    (part, rest) = split_part(rest);
                     // Asking for one more tag costs less than a mispredicted branch.
-                    if part.len() > 2 && (*logic == Logic::And && !all || *logic == Logic::Or && any) {
-                        break;
-                    }
-                    let answer = self.test(part);
+                    let answer = match part {
+                        [Node::Tag(Read::Has, tag)] => self.has(tag),
+                        [Node::Operator(Operator::Not, _), Node::Tag(Read::Has, tag)] => !self.has(tag),
+                        _ if *logic == Logic::And && !all || *logic == Logic::Or && any => break,
+                        _ => self.logic(part),
+                    };
                     (all, any, odd) = (all & answer, any | answer, odd ^ answer);
                 }
                 match logic {
@@ -46,6 +49,7 @@ impl Reader<'_> {
                     _ => odd,
                 }
             }
+            [Node::Operator(Operator::Compare(comparison), _), sides @ ..] => self.comparison(*comparison, sides),
             [Node::Operator(_not, _), inner @ ..] => !self.test(inner),
             [Node::Tag(_exact, tag)] => self.has_exact(tag),
             _ => matches!(nodes, [Node::Constant(true)]),
@@ -87,7 +91,7 @@ impl Reader<'_> {
         while let [Node::Sign(sign), after @ ..] = rest {
             let operand;
             (operand, rest) = split_part(after);
-            result = step(result, *sign, self.number(operand));
+            result = result.step(*sign, self.number(operand));
         }
         result
     }
@@ -109,18 +113,6 @@ impl Reader<'_> {
             }
             _ => Value::ZERO,
         }
-    }
-}
-
-/// Two numbers with a sign between them.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn step(a: Value, sign: Sign, b: Value) -> Value {
-    match sign {
-        Sign::Add => a + b,
-        Sign::Sub => a - b,
-        Sign::Mul => a * b,
-        Sign::Div => a / b,
-        Sign::Rem => a % b,
     }
 }
 

@@ -81,8 +81,7 @@ struct Explainer<'a> {
     reader: Reader<'a>,
 }
 
-/// A number as an explanation words it.
-pub fn show_number(number: Value) -> String {
+fn show_number(number: Value) -> String {
     if number.is_nan() { "no number, as after a division by zero".to_owned() } else { number.to_string() }
 }
 

@@ -19,8 +19,8 @@ mod run;
 mod scope_list;
 mod text;
 
-pub use evaluate::{call, step};
-pub use explain::{explain_action, explain_formula, explain_query, show_number};
+pub use evaluate::call;
+pub use explain::{explain_action, explain_formula, explain_query};
 pub use holder::{Contents, Effects, Statement, Target};
 pub use parsed::Parsed;
 pub use plan::{Plan, PlannedChange};

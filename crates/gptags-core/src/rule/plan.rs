@@ -231,7 +231,7 @@ impl Plan {
         let mut now = before.duplicate();
         now.holders[at].1 = before.copy(registry, &self.action, first, target.contents());
         let [planned_on, held] = [&*before, &now].map(|copies| copies.holders[at].1.tags().store(registry));
-        if applied.contains(&scope) && planned_on != held {
+        if applied.contains(&scope) && (planned_on != held || target.contents().effects.is_some()) {
             return Err(refused("this plan has been applied already; run the action again instead"));
         }
         // A holder that has had its part must have had what it would get now, or the two parts do not add up.

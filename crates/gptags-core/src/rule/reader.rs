@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
 
     /// Runs a macro's code. It gives `None` if the registry changed meanwhile, and the caller then walks the rule's nodes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn with_baked_types<R>(self, code: impl FnOnce(&Self) -> R) -> Option<R> {
+    pub fn in_one_state<R>(self, code: impl FnOnce(&Self) -> R) -> Option<R> {
         self.registry.read_once(|| code(&self))
     }
 

@@ -62,8 +62,8 @@ pub struct Run<'a> {
     pub(super) parties: SmallVec<[Party<'a>; 3]>,
     /// Who is said to have caused it, if not its own holder.
     pub source_id: Option<u64>,
-    /// The values of `old` and `new`, for a reaction.
-    pub changed: Option<[Value; 2]>,
+    /// For a reaction, a tag of its own holder with the values of `old` and `new`.
+    pub changed: Option<(u64, [Value; 2])>,
 }
 
 impl<'a> Run<'a> {
@@ -139,18 +139,16 @@ pub(super) struct Runner<'r, 'a> {
     locals: SmallVec<[(Local, Value); 4]>,
     /// Each write to a collection: its party, the tag, and the bits that the tag had until then.
     writes: SmallVec<[(usize, u64, u64); 8]>,
-    /// How many draws its own holder would take back, if the action were undone.
-    draws: u32,
 }
 
 impl<'r, 'a> Runner<'r, 'a> {
     #[inline]
     pub(super) fn new(run: &'r mut Run<'a>, place: &'static Location<'static>) -> Self {
         let mut locals = SmallVec::new();
-        if let Some([old, new]) = run.changed {
+        if let Some((_, [old, new])) = run.changed {
             locals.extend([(Local::OLD, old), (Local::NEW, new)]);
         }
-        Self { run, place, locals, writes: SmallVec::new(), draws: 0 }
+        Self { run, place, locals, writes: SmallVec::new() }
     }
 
     /// The holders as the statements so far have left them.
@@ -207,7 +205,7 @@ impl<'r, 'a> Runner<'r, 'a> {
                     is_defined &= bits.is_some();
                     with.extend(bits.map(|bits| (self.run.registry.compiled(given.reference.id), bits)));
                 }
-                Statement::Apply { effect: id, source: None, source_id: self.source_id(), with: &with }
+                Statement::Apply { effect: id, source: None, source_id: 0, with: &with }
             }
         };
         self.draw(draws)?;
@@ -230,16 +228,13 @@ impl<'r, 'a> Runner<'r, 'a> {
     fn draw(&mut self, count: u32) -> Result<(), Reason> {
         match &mut self.run.parties[0] {
             _ if count == 0 => {}
-            Party { access: Access::Write(Target::Effects(effects)), is_changed, .. } => {
-                effects.drew(count);
-                self.draws += if *is_changed { count } else { 0 };
-            }
+            Party { access: Access::Write(Target::Effects(effects)), .. } => effects.drew(count),
             _ => return Err(Reason::Other("`random()` draws from an `EffectSet`; run the action on one".into())),
         }
         Ok(())
     }
 
-    /// Whether a formula reads the current value of a tag of a holder with effects, directly or through `let`.
+    /// Whether a formula reads the current value of a tag of a holder with effects, directly or through a name.
     fn depends_on(&self, tag: &Resolved, before: &Nodes, formula: &Nodes) -> bool {
         let party = |tag: &Resolved| Party::find(&self.run.parties, tag.reference.scope);
         if self.reader().holder(tag.reference.scope).is_none_or(|holder| holder.effects.is_none()) {
@@ -253,6 +248,9 @@ impl<'r, 'a> Runner<'r, 'a> {
             })
         };
         let mut dependent = SmallVec::<[Local; 2]>::new();
+        if party(tag) == Some(0) && self.run.changed.is_some_and(|(changed, _)| changed == tag.reference.id) {
+            dependent.extend([Local::OLD, Local::NEW]);
+        }
         for statement in parts(before).take_while(|_| !self.locals.is_empty()) {
             if let [Node::Operator(Operator::Let, _), Node::Local(name), value @ ..] = statement {
                 let depends = reads(value, &dependent);
@@ -322,10 +320,7 @@ impl<'r, 'a> Runner<'r, 'a> {
                         collection.set_silently(self.run.registry, id, bits);
                     }
                 }
-                Access::Write(Target::Effects(effects)) => {
-                    effects.end(false);
-                    effects.drew(if at == 0 { self.draws } else { 0 });
-                }
+                Access::Write(Target::Effects(effects)) => effects.end(false),
                 _ => {}
             }
         }

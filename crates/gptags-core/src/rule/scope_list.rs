@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 const INLINE: usize = 4;
 
-/// Some scopes, each once, with their holders. Up to eight need no allocation.
+/// Some scopes, each once, with their holders. Up to four need no allocation.
 ///
 /// It is not a `SmallVec`, since that cannot be converted to a shorter lifetime, as adding a scope needs.
 #[derive(Clone)]

@@ -4,7 +4,8 @@ use super::parsed::is_family;
 use super::{Resolved, Rule, unresolved};
 use crate::error::QueryError;
 use crate::registry::{Registry, View};
-use gptags_format::rule::{self, Form, Known, Local, Names, Node, Reference, Spell, Spelling};
+use gptags_format::rule::{self, Form, Known, Local, Names, Node, Operator, Read, Reference, Spell, Spelling};
+use gptags_format::value::ValueType;
 use gptags_format::{limits, name};
 
 /// Where a rule's text comes from, which decides how strictly it is checked.
@@ -128,12 +129,12 @@ pub fn to_text(view: View<'_>, nodes: &[Node<Resolved>]) -> String {
     rule::to_text(&unresolved(nodes), &view)
 }
 
-/// Spells the saved ids of a rule: by name, if it has a view.
-struct SavedNames<'a>(Option<View<'a>>);
+/// Spells the saved ids of a rule: by name, if it has a view, but for the listed ones.
+struct SavedNames<'a>(Option<View<'a>>, Vec<u64>);
 
 impl Spell<'static> for SavedNames<'_> {
     fn tag(&self, id: u64) -> Known<'static> {
-        let Some(view) = self.0 else { return Known::id(id) };
+        let Some(view) = self.0.filter(|_| !self.1.contains(&id)) else { return Known::id(id) };
         let history = view.history();
         match history.load(id).and_then(|row| history.saved_as(row.tag)).filter(|row| row.saved == id) {
             Some(numbered) => Known { name: Some(numbered.text), ..Known::id(id) },
@@ -152,5 +153,14 @@ impl Spell<'static> for SavedNames<'_> {
 /// If `is_named`, a tag keeps its plain name wherever that loads as the same tag, and is `"Name#1"` elsewhere.
 pub fn to_saved_text(view: View<'_>, nodes: &[Node<Resolved>], is_named: bool) -> String {
     let saved_id = |id, loaded| if is_named && loaded == id { id } else { view.history().saved_id(id) };
-    rule::to_text(&with_ids(view, &unresolved(nodes), saved_id), &SavedNames(is_named.then_some(view)))
+    let saved = with_ids(view, &unresolved(nodes), saved_id);
+    // While its mod is absent, `Class = Mod.Disguise` would load as that tag, and not as its value.
+    let copied = nodes.windows(3).zip(saved.iter().skip(2)).filter_map(|nodes| match nodes {
+        (
+            [Node::Operator(Operator::Assign(_) | Operator::With, _), _, Node::Tag(Read::Value, tag)],
+            Node::Tag(_, saved),
+        ) => (tag.slot.is_none() && view.value_type(tag.reference.id) == ValueType::Tag).then_some(saved.id),
+        _ => None,
+    });
+    rule::to_text(&saved, &SavedNames(is_named.then_some(view), copied.collect()))
 }

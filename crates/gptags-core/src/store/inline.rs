@@ -9,7 +9,7 @@ use gptags_format::tables::OrdinalRange;
 pub(super) const CELLS: usize = 8;
 
 /// The ordinals come first, so that a question about a family reads one cache line.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(C)]
 pub(super) struct Inline {
     pub(super) ordinals: [u32; CELLS],
@@ -22,7 +22,9 @@ impl Inline {
     /// The first cell whose id is at least `id`, or else the last cell.
     #[inline(always)]
     pub(super) fn search(&self, id: u64) -> usize {
-        [4, 2, 1].into_iter().fold(0, |at, step| at + step * usize::from(self.cells[at + step - 1].id < id))
+        let is_lower = |at: usize| usize::from(self.cells[at].id < id);
+        let at = 2 * (is_lower(1) + is_lower(3) + is_lower(5));
+        at + is_lower(at)
     }
 
     /// The compiler makes two vector comparisons of this.

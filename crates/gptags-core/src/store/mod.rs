@@ -214,6 +214,16 @@ impl Store {
         }
     }
 
+    /// Takes the tags of another, in the memory that it has.
+    #[inline]
+    pub(crate) fn assign(&mut self, other: &Self) {
+        match (&mut self.0, &other.0) {
+            (Form::Inline(len, ours), Form::Inline(their_len, theirs)) => (*len, *ours) = (*their_len, *theirs),
+            (Form::Table(ours), Form::Table(theirs)) => ours.assign(theirs),
+            _ => *self = other.clone(),
+        }
+    }
+
     /// Whether the two are equal, and have the same form and ordinals too.
     pub(crate) fn is_identical(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {

@@ -43,6 +43,14 @@ impl OrdinalSet {
         Self { words: Box::new([0]), others: BTreeSet::new(), summary: [0; MOST_BITS / 64 / 8 + 8] }
     }
 
+    pub(super) fn assign(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        self.summary = other.summary;
+        if self.others != other.others {
+            self.others.clone_from(&other.others);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn insert(&mut self, ordinal: u32, id: u64) {
         let Some(bit) = bit_of(ordinal) else { return self.set_other(ordinal, id, true) };

@@ -38,6 +38,12 @@ impl Table {
         Self { ordinals, ..table }
     }
 
+    pub(super) fn assign(&mut self, other: &Self) {
+        self.cells.clone_from(&other.cells);
+        (self.homes, self.len) = (other.homes, other.len);
+        self.ordinals.assign(&other.ordinals);
+    }
+
     /// Puts the tags in new cells, with two homes for each.
     fn lay_out(&mut self, held: impl Iterator<Item = Cell>) {
         self.homes = 2 * self.len + 2;

@@ -13,10 +13,9 @@ use std::marker::PhantomData;
 /// Writes a collection.
 pub fn serialize<C: Context, S: Serializer>(collection: &Collection, serializer: S) -> Result<S::Ok, S::Error> {
     if is_by_name() && serializer.is_human_readable() {
-        return serializer.collect_map(
-            C::registry()
-                .read(|view| Vec::from_iter(collection.tags(view).to_saved().iter().map(|saved| named(view, saved)))),
-        );
+        return serializer.collect_map(C::registry().read(|view| {
+            Vec::from_iter(collection.tags(view).to_saved().iter().map(|saved| named::<C>(view, saved)))
+        }));
     }
     serializer.collect_seq(C::registry().read(|view| collection.tags(view).to_saved()).iter())
 }

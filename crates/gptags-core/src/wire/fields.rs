@@ -1,7 +1,7 @@
 //! Conditions and operations, which are saved as fields. The order of the fields is stored in binary formats.
 
 use super::operand::Value;
-use super::record::{Position, record};
+use super::record::record;
 use super::text::{QueryText, parse};
 use super::{Context, Id};
 use crate::rule::Assignment;

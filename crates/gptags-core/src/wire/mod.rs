@@ -84,14 +84,14 @@ fn is_digits(text: &str) -> bool {
 }
 
 /// The name, numbered if it has a history. Or the id in digits, if there is none or it would read as an id once its mod is absent.
-fn spell(view: View<'_>, id: u64) -> String {
+fn spell<C: Context>(view: View<'_>, id: u64) -> String {
     if let Some(numbered) = view.history().saved_as(id) {
         return numbered.text.to_owned();
     }
     match view.name(id) {
         _ if id == 0 => String::new(),
         Some(name) if !is_digits(name) => name.to_owned(),
-        _ => id.to_string(),
+        _ => C::registry().absent_name(id).filter(|name| !is_digits(name)).unwrap_or_else(|| id.to_string()),
     }
 }
 
@@ -132,8 +132,7 @@ fn check_saved_family<C: Context, E: de::Error>(subject: u64, saved: u64) -> Res
 impl<C: Context> Serialize for Id<C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if is_by_name() && serializer.is_human_readable() {
-            let absent = C::registry().absent_name(self.0).filter(|name| !is_digits(name));
-            serializer.serialize_str(&absent.unwrap_or_else(|| C::registry().read(|view| spell(view, self.0))))
+            serializer.serialize_str(&C::registry().read(|view| spell::<C>(view, self.0)))
         } else {
             serializer.serialize_u64(C::registry().read(|view| view.history().saved_id(self.0)))
         }

@@ -3,12 +3,12 @@
 //! People write a number, `true`, `false`, a tag's name, `{"tag": ..}` or `{"value_of": ..}`. An operation may also have
 //! `{"formula": ..}`, and a `"scope"` beside `"formula"` or `"tag"`.
 
-use super::record::Position;
 use super::text::{FormulaText, ScopeId};
 use super::{Context, EXACT_IN_A_DOUBLE, Id, JSON_NUMBER, XML_TEXT, check_family, is_by_name, visit_wrapped};
 use crate::rule::{Rule, unresolved};
 use gptags_format::rule::{Node, OWN_SCOPE, Read, Reference};
 use gptags_format::value::ValueType;
+use gptags_format::variants::Variant;
 use serde::de::{self, Deserializer, EnumAccess, IgnoredAny, IntoDeserializer, MapAccess, VariantAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -108,9 +108,9 @@ macro_rules! binary {
 
         impl<C: Context> Binary<C> {
             fn read<'de, A: EnumAccess<'de>>(data: A) -> Result<Self, A::Error> {
-                match data.variant_seed(Position(VARIANTS))? {
+                match data.variant_seed(Variant { names: VARIANTS, are_fields: false })? {
                     $(($position, content) => content.newtype_variant().map(Self::$variant),)*
-                    _ => unreachable!("`Position` gives only that of a variant"),
+                    _ => unreachable!("the index is that of a variant"),
                 }
             }
         }

@@ -1,40 +1,5 @@
 //! What serde's derives would write for a struct. They would add a fifth to a game's first build.
 
-use serde::de::{self, DeserializeSeed, Deserializer, Unexpected, Visitor};
-use std::fmt;
-
-/// Reads the name or the position of a field or a variant, and gives the position.
-#[derive(Clone, Copy)]
-pub(super) struct Position(pub &'static [&'static str]);
-
-impl<'de> DeserializeSeed<'de> for Position {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        deserializer.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for Position {
-    type Value = usize;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "one of {}", self.0.join(", "))
-    }
-
-    fn visit_u64<E: de::Error>(self, at: u64) -> Result<usize, E> {
-        if at < self.0.len() as u64 { Ok(at as usize) } else { Err(E::invalid_value(Unexpected::Unsigned(at), &self)) }
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        self.0.iter().position(|&known| known == name).ok_or_else(|| E::unknown_field(name, self.0))
-    }
-
-    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<usize, E> {
-        self.visit_str(&String::from_utf8_lossy(name))
-    }
-}
-
 /// Gives a struct `Serialize` and `read_fields`. Its `tag` must be given, and the other fields have defaults.
 macro_rules! record {
     ($type:ident, $name:literal, $expecting:literal, $($field:ident = $default:expr),*) => {
@@ -70,7 +35,8 @@ macro_rules! record {
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<$type<C>, A::Error> {
                 let mut tag = None;
                 $(let mut $field = None;)*
-                while let Some(at) = map.next_key_seed(Position($type::<C>::FIELDS))? {
+                let field = gptags_format::variants::Variant { names: $type::<C>::FIELDS, are_fields: true };
+                while let Some(at) = map.next_key_seed(field)? {
                     match $type::<C>::FIELDS[at] {
                         "tag" if tag.is_none() => tag = Some(map.next_value()?),
                         $(stringify!($field) if $field.is_none() => $field = Some(map.next_value()?),)*

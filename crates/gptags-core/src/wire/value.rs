@@ -14,7 +14,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 /// The key and the value for the id and the bits that the ordinary form has.
-pub(super) fn named(view: View<'_>, (saved_id, saved_value): (u64, u64)) -> (String, String) {
+pub(super) fn named<C: Context>(view: View<'_>, (saved_id, saved_value): (u64, u64)) -> (String, String) {
     let (id, _, bits) = view.load_pair((saved_id, saved_value));
     if view.history().saved_id(id) != saved_id {
         // The game has put a value under an old id.
@@ -27,10 +27,10 @@ pub(super) fn named(view: View<'_>, (saved_id, saved_value): (u64, u64)) -> (Str
         _ if !view.is_live(id) || is_nameless || Value::from_raw(ty, bits).to_raw(ty) != Some(bits) => {
             format!("raw:{saved_value}")
         }
-        ValueType::Tag => format!("tag:{}", spell(view, bits)),
+        ValueType::Tag => format!("tag:{}", spell::<C>(view, bits)),
         _ => format!("{ty}:{}", view.show_value(id, bits)),
     };
-    (spell(view, id), value)
+    (spell::<C>(view, id), value)
 }
 
 /// Reads the bits of one tag's value.

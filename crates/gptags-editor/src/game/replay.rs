@@ -51,6 +51,6 @@ impl Holder {
             });
         }
         parts.renumber();
-        EffectSet::from_parts(&parts).ok()
+        EffectSet::from_parts(&parts, gptags_effects::Cause::Network).ok()
     }
 }

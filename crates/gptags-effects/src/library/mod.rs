@@ -162,17 +162,14 @@ pub fn generation() -> u64 {
     shared().generation.load(Ordering::Acquire)
 }
 
-/// Two programs with the same checksum and the same tags agree on every effect and range.
-pub fn checksum() -> u64 {
-    checksum_of(|_| true)
-}
-
-/// As [`checksum`], of only the effects and ranges of some tags. It is 0 if there are none.
+/// Two programs with the same checksum and the same tags agree on the effects and ranges of some tags. It is 0 if there are none.
 pub fn checksum_of(is_wanted: impl Fn(Tag) -> bool) -> u64 {
     let catalog = catalog();
     let mut ranges = Vec::from_iter(catalog.ranges.iter().map(|it| &it.0).filter(|range| is_wanted(range.tag)));
     ranges.sort_by_key(|range| range.tag);
-    let effects = effects().into_iter().filter(|it| is_wanted(it.tag())).map(|it| format!("{:?}", it.0.fields));
+    // What comes before the tag is the version of the saved form, which only the feature `serde` has.
+    let text = |effect: Effect| format!("{:?}", effect.0.fields).split_once("tag:").map(|(_, rest)| rest.to_owned());
+    let effects = effects().into_iter().filter(|it| is_wanted(it.tag())).filter_map(text);
     let texts = effects.chain(ranges.into_iter().map(|range| format!("{range:?}")));
     texts.fold(0, |hash, text| text.bytes().map(u64::from).fold(hash, mix))
 }

@@ -9,6 +9,7 @@ use crate::{Cause, Effect, EffectEvent, EffectEventKind, EffectId, Ending, Reaso
 use gptags::holder::{self, Collection, Effects};
 use gptags::{Holder, Scope, Tag, TagAction, TagCollection, Value};
 use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
 /// More than any one rule can draw.
@@ -61,12 +62,12 @@ impl EffectSet {
     }
 
     /// What the game means by an effect that it may have kept across a reload, and whether that follows the library.
-    fn as_of_now(&self, effect: &Effect) -> (Effect, bool) {
-        let effect = if effect.0.is_registered(self.stamp) { effect.clone() } else { effect.following_redirects() };
+    fn as_of_now<'a>(&self, effect: &'a Effect) -> (Cow<'a, Effect>, bool) {
+        let is_current = effect.0.is_registered(self.stamp);
+        let effect = if is_current { Cow::Borrowed(effect) } else { Cow::Owned(effect.following_redirects()) };
         match self.state.catalog.effects.get(&effect.tag()) {
-            Some(present) if effect.0.is_from_library.load(Ordering::Relaxed) || *present == effect => {
-                (present.clone(), true)
-            }
+            Some(present) if *present == *effect => (effect, true),
+            Some(present) if effect.0.is_from_library.load(Ordering::Relaxed) => (Cow::Owned(present.clone()), true),
             present => (effect, present.is_none()),
         }
     }
@@ -163,12 +164,17 @@ impl EffectSet {
         let duration = duration.ok_or(Reason::NoDuration)?;
 
         self.state.next_id += 1;
-        let renewed = if duration == 0 { None } else { self.make_room(actor)? };
+        let (new_id, mut renewed) = (actor.id, if duration == 0 { None } else { self.make_room(actor)? });
         match renewed {
             Some(newest) => actor.id = newest,
             None => self.tell(|| actor.event(EffectEventKind::Started)),
         }
         self.act(actor, &fields.on_start, None)?;
+        // Its `on_start` may have taken off what it was to refresh.
+        if renewed.take_if(|id| self.state.roster.get(*id).is_none()).is_some() {
+            actor.id = new_id;
+            self.tell(|| actor.event(EffectEventKind::Started));
+        }
         if duration == 0 {
             self.tell(|| actor.event(EffectEventKind::Ended(Ending::Expired)));
             self.finish(actor, Ending::Expired);
@@ -265,8 +271,9 @@ impl EffectSet {
         })
     }
 
-    /// Takes some applications off, and then runs what each does at its end.
+    /// Takes some applications off, which come by id, and then runs what each does at its end.
     pub(super) fn take_off(&mut self, ended: &[Applied], ending: Ending) {
+        self.write_off(ended);
         for (nth, applied) in ended.iter().enumerate() {
             self.write_applied(applied.id, None);
             self.tell_of(applied, EffectEventKind::Ended(ending));
@@ -297,7 +304,7 @@ impl EffectSet {
         group: &Group,
         applied: &Applied,
         action: &TagAction,
-        changed: Option<[Value; 2]>,
+        changed: Option<(Tag, [Value; 2])>,
     ) {
         let actor =
             Actor { effect: &group.effect, id: applied.id, source: applied.source, source_tags: group.source_tags() };
@@ -305,15 +312,15 @@ impl EffectSet {
     }
 
     /// A false `require` is how an action says that it is not to happen now. Any other refusal is a fault in the data.
-    fn act_or_tell(&mut self, actor: Actor<'_>, action: &TagAction, changed: Option<[Value; 2]>) {
+    fn act_or_tell(&mut self, actor: Actor<'_>, action: &TagAction, changed: Option<(Tag, [Value; 2])>) {
         if let Err(Reason::Other(why)) = self.act(actor, action, changed) {
             self.tell(|| actor.event(EffectEventKind::Failed(why)));
         }
     }
 
-    fn act(&mut self, actor: Actor<'_>, action: &TagAction, changed: Option<[Value; 2]>) -> Result<(), Reason> {
+    fn act(&mut self, actor: Actor<'_>, action: &TagAction, changed: Option<(Tag, [Value; 2])>) -> Result<(), Reason> {
         let Actor { effect, source, source_tags, .. } = actor;
-        if action.is_empty() || self.journal().mode == Mode::NoActions {
+        if action.is_empty() || matches!(self.journal().mode, Mode::NoActions | Mode::Verbatim) {
             return Ok(());
         } else if let Some(tag) = self.missing(effect, || action.uses()) {
             return Err(Reason::Unregistered(tag));
@@ -324,10 +331,7 @@ impl EffectSet {
         let outer = passes_source_on.then(|| self.journal().source_tags.replace(source_tags.clone()));
         let result = self.because(
             || actor.cause(),
-            |set| {
-                let run = action.on(set).reading(Scope::SOURCE, source_tags).by(source);
-                if let Some([old, new]) = changed { run.changed(old, new).run() } else { run.run() }
-            },
+            |set| action.on(set).reading(Scope::SOURCE, source_tags).by(source).changed(changed).run(),
         );
         if let Some(outer) = outer {
             self.journal().source_tags = outer;

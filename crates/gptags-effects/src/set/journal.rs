@@ -9,6 +9,7 @@ use super::roster::{Applied, GroupId};
 use super::values::Node;
 use crate::order::Order;
 use crate::{Cause, EffectEvent, EffectEventKind, EffectId, LogEntry, News};
+use gptags::holder::replace;
 use gptags::{Tag, TagChange, TagCollection};
 use std::cell::RefCell;
 
@@ -26,6 +27,12 @@ pub(super) enum Step {
     Look(GroupId, Option<EffectId>),
 }
 
+impl Step {
+    pub fn replaced_current(&self, tag: Tag) -> Option<u64> {
+        if let Self::Current(written, old) = *self { (written == tag).then_some(old) } else { None }
+    }
+}
+
 /// Which of the effects' actions run.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Mode {
@@ -33,6 +40,8 @@ pub(super) enum Mode {
     Play,
     NoReactions,
     NoActions,
+    /// Nor do ranges apply: the values have come about elsewhere.
+    Verbatim,
 }
 
 /// Where an open change began.
@@ -66,6 +75,8 @@ pub(super) struct Journal {
     pub triggers: Vec<Trigger>,
     /// Tags that may be out of range, each after its place in the order of ranges.
     pub suspects: Vec<(usize, Tag)>,
+    /// Tags that are out of range, each with the value that reactions last heard of.
+    pub overshot: Vec<(Tag, u64)>,
 }
 
 thread_local! {
@@ -126,6 +137,7 @@ impl EffectSet {
         (journal.mode, journal.budget, journal.runaway, journal.looked) = (mode, budget, None, 0);
         journal.triggers.clear();
         journal.suspects.clear();
+        journal.overshot.clear();
     }
 
     /// Keeps or undoes all since the last `open`.
@@ -205,23 +217,19 @@ impl EffectSet {
 
     #[inline]
     pub(super) fn write_current(&mut self, tag: Tag, raw: u64) {
-        let old = self.state.current.value(tag);
+        let old = replace(&mut self.state.current, tag, raw);
         self.journal().steps.push(Step::Current(tag, old));
-        if old != raw {
-            self.state.current.set_raw(tag, raw);
-        }
     }
 
     /// Gives a tag a base value and a debt. The current tags follow at the next `work_out`.
     pub(super) fn write_base(&mut self, tag: Tag, raw: u64, debt: u64) {
-        let (old, old_debt) = (self.state.base.value(tag), self.debt(tag));
+        let (old, old_debt) = (replace(&mut self.state.base, tag, raw), self.debt(tag));
         if debt != old_debt {
             self.state.debts.get_or_insert_default().set_raw(tag, debt);
             self.journal().steps.push(Step::Debt(tag, old_debt));
         } else if raw == old {
             return;
         }
-        self.state.base.set_raw(tag, raw);
         let journal = self.journal();
         journal.steps.push(Step::Base(tag, old));
         journal.outdated.extend([Node::Value(tag), Node::Input(tag)]);
@@ -233,7 +241,7 @@ impl EffectSet {
         let old = state.roster.set(now, id, new);
         let journal = open_journal(&mut state.journal);
         journal.steps.push(Step::Applied(id, old));
-        let [left, joined] = [old, new].map(|applied| applied.map(|applied| applied.group));
+        let (left, joined) = (old.map(|old| old.group), new.map(|new| new.group));
         if left == joined {
             return;
         }

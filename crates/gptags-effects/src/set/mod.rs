@@ -7,13 +7,14 @@
 //! | `values`, `terms` | work out the current tags |
 //! | `writes`, `applying`, `statements`, `time` | are the ways to change a set |
 //! | `listeners`, `tap` | tell of it |
-//! | `reactions` | runs what a change sets off |
+//! | `reactions`, `ranges` | run what a change sets off |
 //! | `reload`, `parts`, `saves` | put applications back under the present library |
 
 mod applying;
 mod journal;
 mod listeners;
 mod parts;
+mod ranges;
 mod reactions;
 mod reload;
 mod roster;

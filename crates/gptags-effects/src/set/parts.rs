@@ -70,8 +70,8 @@ impl EffectSet {
         }
     }
 
-    /// An error says what no set can have.
-    pub fn from_parts(parts: &Parts) -> Result<Self, String> {
+    /// An error says what no set can have. What comes by [`Cause::Network`] is not brought into its ranges.
+    pub fn from_parts(parts: &Parts, cause: Cause) -> Result<Self, String> {
         if !(1..1 << (62 - EffectId::CHECK_BITS)).contains(&parts.next_id) {
             return Err(format!("`next_id` is {}, which no set can have counted to", parts.next_id));
         } else if parts.applications.len() > Self::MAX_APPLICATIONS {
@@ -87,7 +87,7 @@ impl EffectSet {
         let mut set = Self::unsettled(&parts.base, library::catalog());
         (set.state.next_id, set.state.seed) = (parts.next_id, parts.seed);
         set.state.debts = (!parts.debts.is_empty()).then(|| Box::new(parts.debts.clone()));
-        set.install(&applications, Cause::Load);
+        set.install(&applications, cause);
         Ok(set)
     }
 

@@ -2,12 +2,10 @@
 
 use super::EffectSet;
 use super::journal::{Mode, Step, open_journal};
-use super::roster::{GroupId, Role};
-use crate::amount::Amount;
+use super::roster::{Applied, GroupId, Role};
 use crate::nanos::NEVER;
-use crate::{Cause, EffectId, Ending};
-use gptags::holder::Read;
-use gptags::{Tag, TagChange, TagQuery, Value, ValueType};
+use crate::{EffectId, Ending};
+use gptags::{Tag, TagChange, TagQuery, Value};
 use smallvec::SmallVec;
 
 /// In place of a reaction's position: the application's `until` is true.
@@ -21,6 +19,15 @@ pub(super) struct Trigger {
     /// The raw values around the change, for `changed`.
     values: [u64; 2],
 }
+
+impl Trigger {
+    fn new(id: EffectId, reaction: usize) -> Self {
+        Self { id, reaction, values: [0; 2] }
+    }
+}
+
+/// An application that has just come on, and at which step.
+type Newcomer = (EffectId, usize);
 
 impl EffectSet {
     /// One change may set off this many actions of effects, and 32 more for each application that is on. Effects may apply
@@ -64,6 +71,9 @@ impl EffectSet {
                 self.react(trigger);
             } else if let Some((_, tag)) = journal.suspects.pop() {
                 self.keep_in_range(tag);
+                // Its bound may have moved meanwhile, so that it needed no correction.
+                let (raw, journal) = (self.state.current.value(tag), self.journal());
+                journal.steps.extend(journal.overshot.iter().find(|it| it.0 == tag).map(|_| Step::Current(tag, raw)));
             } else {
                 break;
             }
@@ -77,64 +87,89 @@ impl EffectSet {
         let (roster, journal) = (&state.roster, open_journal(&mut state.journal));
         let from = std::mem::replace(&mut journal.looked, journal.steps.len());
         let is_look = |step: &Step| matches!(step, Step::Look(..));
-        let has_ranges = !state.catalog.ranges.is_empty() || state.debts.is_some();
-        if from == journal.looked
-            || !(has_ranges || roster.has_from(Role::Watcher) || journal.steps[from..].iter().any(is_look))
+        let has_ranges = (!state.catalog.ranges.is_empty() || state.debts.is_some()) && journal.mode != Mode::Verbatim;
+        if from == journal.looked || !(has_ranges || roster.has_watcher() || journal.steps[from..].iter().any(is_look))
         {
             return;
         }
-        let changes = journal.take_changes(from, &state.current);
-        let mut groups = SmallVec::<[(GroupId, Option<EffectId>); 8]>::new();
+        let mut changes = journal.take_changes(from, &state.current);
+        let mut groups = SmallVec::<[(GroupId, Option<Newcomer>); 8]>::new();
         for &TagChange { tag, .. } in &changes {
             let watchers = roster.concerned(Role::Watcher, tag).filter(|&id| roster[id].effect.0.watches.has(tag));
             groups.extend(watchers.map(|id| (id, None)));
+        }
+        for &TagChange { tag, .. } in changes.iter().filter(|_| has_ranges) {
             journal.suspects.extend(state.catalog.ranges_near(tag).map(|at| (at + 1, state.catalog.ranges[at].0.tag)));
             journal.suspects.extend(state.debts.iter().filter(|debts| debts.contains_exact(tag)).map(|_| (0, tag)));
         }
         journal.suspects.sort_unstable_by(|a, b| b.cmp(a));
         journal.suspects.dedup();
-        for step in &journal.steps[from..] {
+        for (at, step) in journal.steps.iter().enumerate().skip(from) {
             if let Step::Look(id, newcomer) = *step {
-                groups.push((id, newcomer));
+                groups.push((id, newcomer.map(|id| (id, at))));
             }
         }
         groups.sort_unstable();
 
         let earlier = journal.triggers.len();
+        if has_ranges && !(groups.is_empty() && journal.overshot.is_empty()) {
+            changes.iter_mut().for_each(|change| self.wait_for_range(change));
+        }
         for same in groups.chunk_by(|a, b| a.0 == b.0) {
-            self.look_at(same[0].0, same.iter().filter_map(|it| it.1), &changes);
+            self.look_at(same[0].0, &SmallVec::<[_; 2]>::from_iter(same.iter().filter_map(|it| it.1)), &changes);
         }
         let journal = self.journal();
         journal.triggers[earlier..].sort_unstable_by_key(|trigger| (trigger.id, trigger.reaction));
         journal.changes = changes;
     }
 
-    /// To a new member of the group, a `when` that is true has just become so.
-    fn look_at(&mut self, id: GroupId, newcomers: impl Iterator<Item = EffectId> + Clone, changes: &[TagChange]) {
+    /// `changed` hears of a value once it is in range. Otherwise healing at full health would be a gain, and then a loss.
+    fn wait_for_range(&mut self, change: &mut TagChange) {
+        let is_out_of_range = self.correction(change.tag).is_some();
+        let overshot = &mut self.journal().overshot;
+        if let Some(at) = overshot.iter().position(|&(tag, _)| tag == change.tag) {
+            change.old = overshot.swap_remove(at).1;
+        }
+        if is_out_of_range {
+            overshot.push((change.tag, std::mem::replace(&mut change.old, change.new)));
+        }
+    }
+
+    /// To a new member of the group, a `when` that is true has just become so, and a value has changed only since it came.
+    fn look_at(&mut self, id: GroupId, newcomers: &[Newcomer], changes: &[TagChange]) {
         let group = &self.state.roster[id];
         let (effect, scopes) = (&group.effect, self.scopes(group.source_tags()));
         let holds = |query: &TagQuery| {
             !query.is_empty() && self.missing(effect, || query.uses()).is_none() && query.matches_in(&scopes)
         };
-        let (mut answers, mut for_all) = (0, SmallVec::<[(usize, [u64; 2]); 4]>::new());
+        let (mut answers, mut for_all) = (0, SmallVec::<[(usize, Option<TagChange>); 4]>::new());
         for (nth, reaction) in effect.0.fields.reactions.iter().enumerate().filter(|_| !group.is_suspended) {
             answers |= u32::from(holds(&reaction.when)) << nth;
-            for_all.extend((answers & !group.answers & 1 << nth != 0).then_some((nth, [0; 2])));
+            for_all.extend((answers & !group.answers & 1 << nth != 0).then_some((nth, None)));
             let change = changes.binary_search_by_key(&reaction.changed, |change| change.tag).map(|at| changes[at]);
-            for_all.extend(change.ok().filter(|it| it.old != 0 && it.old != it.new).map(|it| (nth, [it.old, it.new])));
+            for_all.extend(change.ok().filter(|it| it.old != it.new).map(|it| (nth, Some(it))));
         }
-        for_all.extend(holds(&effect.0.fields.until).then_some((UNTIL, [0; 2])));
+        for_all.extend(holds(&effect.0.fields.until).then_some((UNTIL, None)));
         let has_changing_period = effect.0.period.is_none();
         drop(scopes);
 
         let (roster, journal) = (&mut self.state.roster, open_journal(&mut self.state.journal));
         let before = std::mem::replace(&mut roster[id].answers, answers);
         journal.steps.extend((before != answers).then_some(Step::Answers(id, before)));
-        for (reaction, values) in for_all {
-            journal.triggers.extend(roster.members(id).map(|applied| Trigger { id: applied.id, reaction, values }));
+        let (is_play, steps) = (journal.mode == Mode::Play, &journal.steps);
+        for (reaction, change) in for_all.into_iter().filter(|it| is_play || it.0 == UNTIL) {
+            journal.triggers.extend(roster.members(id).filter_map(|&Applied { id, .. }| {
+                let Some(TagChange { tag, old, new }) = change else { return Some(Trigger::new(id, reaction)) };
+                let old = match newcomers.binary_search_by_key(&id, |it| it.0) {
+                    Ok(at) => steps[newcomers[at].1..].iter().find_map(|step| step.replaced_current(tag))?,
+                    Err(_) => old,
+                };
+                (old != 0 && old != new).then_some(Trigger { id, reaction, values: [old, new] })
+            }));
         }
-        for reaction in (0..32).take_while(|_| answers & before != 0).filter(|nth| answers & before & 1 << nth != 0) {
-            journal.triggers.extend(newcomers.clone().map(|id| Trigger { id, reaction, values: [0; 2] }));
+        let still_true = if is_play { answers & before } else { 0 };
+        for reaction in (0..32).take_while(|_| still_true != 0).filter(|nth| still_true & 1 << nth != 0) {
+            journal.triggers.extend(newcomers.iter().map(|&(id, _)| Trigger::new(id, reaction)));
         }
         if has_changing_period {
             self.resume_periods(id);
@@ -154,46 +189,16 @@ impl EffectSet {
     fn react(&mut self, Trigger { id, reaction, values }: Trigger) {
         let Some(applied) = self.state.roster.get(id) else { return };
         if reaction == UNTIL {
+            // An end that a patch has brought about happens as it would in play.
+            if self.journal().mode == Mode::NoReactions {
+                self.journal().mode = Mode::Play;
+            }
             self.take_off(&[applied], Ending::Until);
-        } else if self.journal().mode == Mode::Play && !applied.is_suspended {
+        } else if !applied.is_suspended {
             let group = self.state.roster[applied.group].clone();
             let reaction = &group.effect.0.fields.reactions[reaction];
             let values = values.map(|raw| Value::from_raw(reaction.changed.value_type(), raw));
-            self.act_if_possible(&group, &applied, &reaction.r#do.0, Some(values));
-        }
-    }
-
-    /// A bound does not apply if it is no number, or if it reads tags and the set holds none of them.
-    fn bound(&self, bound: &Amount) -> Option<Value> {
-        let Some(formula) = bound.formula() else { return bound.constant() };
-        let mut values = formula.uses().filter(|used| matches!(used.read, Read::Value | Read::Base)).peekable();
-        let applies = values.peek().is_none() || values.any(|used| self.state.current.contains_exact(used.tag));
-        applies.then(|| formula.eval_exact_in(&gptags::Scopes::new(self))).filter(|value| !value.is_nan())
-    }
-
-    /// A base may be below its least by as much as modifiers add. The least of a type without a sign is 0.
-    fn keep_in_range(&mut self, tag: Tag) {
-        let (value_type, base) = (tag.value_type(), self.base_value(tag));
-        let bounds = self.state.catalog.range(tag).map(|range| range.bounds.each_ref().map(|bound| self.bound(bound)));
-        let [mut least, most] = bounds.unwrap_or_default();
-        if self.debt(tag) != 0 && tag.is_registered() {
-            least = Some(least.unwrap_or_default().max(Value::ZERO));
-        }
-        let is_whole = !matches!(value_type, ValueType::F32 | ValueType::F64);
-        let mut value = most.map_or(base, |most| base.min(if is_whole { most.floor() } else { most }));
-        if let Some(least) = least.filter(|&least| value < least) {
-            let least = least - self.terms(tag, true).lent().max(Value::ZERO);
-            value = value.max(if is_whole { least.ceil() } else { least });
-        }
-        let stored = (self.state.base.value(tag), self.debt(tag));
-        if value.is_nan() || super::writes::to_stored(value_type, value).is_none_or(|new| new == stored) {
-            return;
-        }
-        // A range does not give a tag to a set that never had it.
-        let was_written = self.journal().steps.iter().rev().any(|step| matches!(step, Step::Base(it, _) if *it == tag));
-        if (stored != (0, 0) || was_written) && self.spend(tag) {
-            self.set_base_value(tag, value);
-            self.because(|| Cause::Range, Self::work_out);
+            self.act_if_possible(&group, &applied, &reaction.r#do.0, Some((reaction.changed, values)));
         }
     }
 }

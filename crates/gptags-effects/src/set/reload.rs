@@ -82,9 +82,10 @@ impl EffectSet {
     /// No reaction runs.
     pub(super) fn install(&mut self, applications: &[Application<'_>], cause: Cause) {
         self.state.roster = Roster::default();
+        let mode = if matches!(cause, Cause::Network) { Mode::Verbatim } else { Mode::NoReactions };
         self.force(cause, |set| {
             if set.journal().mode == Mode::Play {
-                set.journal().mode = Mode::NoReactions;
+                set.journal().mode = mode;
             }
             set.journal().budget += 32 * applications.len();
             applications.iter().for_each(|application| set.restore(application));
@@ -103,11 +104,12 @@ impl EffectSet {
 
     fn restore(&mut self, application: &Application<'_>) {
         let Application { id, source, is_suspended, follows_library, .. } = *application;
-        let present = self.state.catalog.effects.get(&application.effect.tag().follow_redirects());
-        let effect =
-            present.filter(|_| follows_library).cloned().unwrap_or_else(|| application.effect.following_redirects());
-        let mut source_tags = application.source_tags.clone();
+        let (saved, mut source_tags) = (application.effect.following_redirects(), application.source_tags.clone());
         source_tags.follow_redirects();
+        // The source is gone, so a definition that reads more of it than was kept would work with zeros.
+        let is_kept = |tag| saved.0.source_reads[1].has(tag) || source_tags.contains(tag);
+        let present = self.state.catalog.effects.get(&saved.tag()).filter(|_| follows_library);
+        let effect = present.filter(|present| present.0.source_reads[1].tags().all(is_kept)).unwrap_or(&saved).clone();
 
         let (now, group) = (self.now(), self.state.roster.group_for(&effect, &source_tags, follows_library));
         if self.state.roster[group].count == 0 {
@@ -125,13 +127,14 @@ impl EffectSet {
         let Some(mut applied) = self.state.roster.get(application.id) else { return };
         let (now, group) = (self.now(), self.state.roster[applied.group].clone());
         let (was, fields) = (&application.effect.0.fields, &group.effect.0.fields);
-        if was.seconds.is_none() != fields.seconds.is_none() {
+        let is_unfit = group.effect.0.duration.is_some_and(|whole| (whole == NEVER) != application.remaining.is_none());
+        if is_unfit || was.seconds.is_none() != fields.seconds.is_none() {
             let duration =
                 group.effect.0.duration.or_else(|| self.time(&group.effect, &fields.seconds, group.source_tags()));
             let duration = duration.unwrap_or(NEVER).max(SHORTEST);
             applied = applied.with_time(now, duration, duration);
         }
-        if fields.period.is_none() || application.until_period.is_none() {
+        if group.effect.0.period == Some(NEVER) || application.until_period.is_none() {
             applied = applied.with_period(now, group.effect.0.period.unwrap_or(NEVER));
         }
         self.put(applied);

@@ -12,7 +12,7 @@
 //!
 //! Times are readings of the set's clock, which wraps round. Only their distance from `now` means anything.
 
-use crate::hash::{mix, mix_tags};
+use crate::hash::mix_tags;
 use crate::nanos::NEVER;
 use crate::{Effect, EffectId};
 use gptags::{Tag, TagCollection};
@@ -63,11 +63,14 @@ impl Applied {
         Self { is_suspended, ..self }.with_period(now, self.until_period(now))
     }
 
-    fn timers(&self) -> [Option<Timer>; 2] {
-        [
-            (self.has_period && !self.is_suspended).then_some(Timer { time: self.period, key: self.id.0 }),
-            (self.duration != NEVER).then_some(Timer { time: self.end, key: self.id.0 | Timer::END }),
-        ]
+    #[inline]
+    fn period_timer(self) -> Option<Timer> {
+        (self.has_period && !self.is_suspended).then_some(Timer { time: self.period, key: self.id.0 })
+    }
+
+    #[inline]
+    fn end_timer(self) -> Option<Timer> {
+        (self.duration != NEVER).then_some(Timer { time: self.end, key: self.id.0 | Timer::END })
     }
 }
 
@@ -113,38 +116,64 @@ impl Group {
     }
 
     fn for_each_link(&self, id: GroupId, mut visit: impl FnMut(u64)) {
-        visit(link(Role::Identity, identity(&self.effect, self.source_tags()), id));
         let definition = &*self.effect.0;
-        visit(link(Role::Name, definition.fields.tag.id(), id));
-        definition.targets.iter().for_each(|tag| visit(link(Role::Target, tag.id(), id)));
+        let mut link_to = |role, key| visit(link(role, key, id));
+        link_to(Role::Name, identity(&self.effect, self.source_tags()));
+        definition.targets.iter().for_each(|tag| link_to(Role::Target, tag.id()));
         for (role, reads) in [(Role::Reader, &definition.reads), (Role::Watcher, &definition.watches)] {
-            reads.exact.iter().chain(&reads.inputs).for_each(|tag| visit(link(role, tag.id(), id)));
-            reads.families.iter().take(1).for_each(|_| visit(link(role, 0, id)));
+            reads.exact.iter().for_each(|tag| link_to(role, tag.id()));
+            reads.families.iter().take(1).for_each(|_| link_to(role, 0));
         }
+        definition.reads.inputs.iter().for_each(|tag| link_to(Role::Reader, !tag.id()));
+        definition.watches.inputs.iter().for_each(|tag| link_to(Role::Watcher, tag.id()));
     }
 }
 
+/// The top of the effect's tag, and then a hash of the effect and its source.
 fn identity(effect: &Effect, source_tags: &TagCollection) -> u64 {
-    if source_tags.is_empty() { effect.0.fingerprint } else { mix_tags(mix(effect.0.fingerprint, 1), source_tags) }
+    let hash = if source_tags.is_empty() { effect.0.fingerprint } else { mix_tags(effect.0.fingerprint, source_tags) };
+    effect.tag().id() & !(u64::MAX >> NAME_BITS) | hash >> NAME_BITS
 }
 
-/// What a group has to do with a tag. One that reads or watches a family is linked under the id 0.
+/// What a group has to do with a tag. One that reads or watches a family is linked under the id 0, and one that reads
+/// `base` or `stacks` under the inverted id.
 #[derive(Clone, Copy)]
 pub(super) enum Role {
-    /// Under a hash of its effect and its source.
-    Identity,
+    /// Under its [`identity`].
     Name,
     Target,
     Reader,
     Watcher,
 }
 
+const NAME_BITS: u32 = 24;
 const GROUP_BITS: u32 = 24;
 
 /// The role, the top of the id, and the group. Two tags may share a top, so whoever follows a link looks at the effect too.
 #[inline]
 fn link(role: Role, id: u64, group: GroupId) -> u64 {
-    (role as u64) << 61 | id >> (3 + GROUP_BITS) << GROUP_BITS | u64::from(group)
+    (role as u64) << 62 | id >> (2 + GROUP_BITS) << GROUP_BITS | u64::from(group)
+}
+
+#[inline]
+fn filter_bit(link: u64) -> u64 {
+    1 << ((link >> GROUP_BITS ^ link >> 58) % 64)
+}
+
+/// How many of some sorted items come before a place. Few are sooner counted than halved.
+#[inline(always)]
+fn count_before<T>((front, back): (&[T], &[T]), is_before: impl Fn(&T) -> bool + Copy) -> usize {
+    let count = |items: &[T]| items.iter().filter(|item| is_before(item)).count();
+    match front.len() + back.len() {
+        ..=16 => count(front) + count(back),
+        _ => front.partition_point(is_before) + back.partition_point(is_before),
+    }
+}
+
+/// The groups of the leading links that differ from `first` only in their lowest bits.
+#[inline(always)]
+fn groups_of(links: &[u64], first: u64, bits: u32) -> impl Iterator<Item = GroupId> {
+    links.iter().take_while(move |&link| (link - first) >> bits == 0).map(|&link| link as GroupId % (1 << GROUP_BITS))
 }
 
 #[derive(Default)]
@@ -154,6 +183,8 @@ pub(super) struct Roster {
     pub timers: [VecDeque<Timer>; 2],
     pub groups: Vec<Group>,
     links: Vec<u64>,
+    /// It has the [`filter_bit`] of each link, so most searches that would fail are not made.
+    filter: u64,
     /// One more than the first vacant group, or 0.
     vacant: u32,
 }
@@ -179,19 +210,49 @@ fn growth(len: usize, capacity: usize) -> usize {
     if len == capacity { 1 + len / 4 } else { 0 }
 }
 
+#[inline]
+fn move_timer(timers: &mut VecDeque<Timer>, now: u64, before: Option<Timer>, after: Option<Timer>) {
+    let order = |timer: &Timer| u128::from(timer.time.wrapping_sub(now)) << 64 | u128::from(timer.key);
+    if let Some(timer) = before.filter(|_| before != after) {
+        remove(timers, count_before(timers.as_slices(), |other| order(other) < order(&timer)));
+    }
+    if let Some(timer) = after.filter(|_| before != after) {
+        insert(timers, count_before(timers.as_slices(), |other| order(other) < order(&timer)), timer);
+    }
+}
+
+/// The newest usually goes last, which `VecDeque::insert` is slow to see.
+#[inline]
+fn insert<T>(list: &mut VecDeque<T>, at: usize, item: T) {
+    list.reserve_exact(growth(list.len(), list.capacity()));
+    if at == list.len() { list.push_back(item) } else { list.insert(at, item) }
+}
+
+#[inline]
+fn remove<T>(list: &mut VecDeque<T>, at: usize) {
+    match at {
+        0 => list.pop_front(),
+        _ if at + 1 == list.len() => list.pop_back(),
+        _ => list.remove(at),
+    };
+}
+
 impl Roster {
     pub fn assign(&mut self, other: &Self) {
         self.applied.clone_from(&other.applied);
         self.timers.clone_from(&other.timers);
         self.groups.clone_from(&other.groups);
         self.links.clone_from(&other.links);
-        self.vacant = other.vacant;
+        (self.filter, self.vacant) = (other.filter, other.vacant);
     }
 
     /// What is due next.
     #[inline]
     pub fn next_timer(&self, now: u64) -> Option<Timer> {
-        self.timers.iter().filter_map(|timers| timers.front().copied()).min_by_key(|timer| timer.time.wrapping_sub(now))
+        match (self.timers[0].front(), self.timers[1].front()) {
+            (Some(period), Some(end)) if end.time.wrapping_sub(now) < period.time.wrapping_sub(now) => Some(*end),
+            (period, end) => period.or(end).copied(),
+        }
     }
 
     /// Reads a little of each list. A set that is due has seldom been in the cache, and so the waits for memory overlap.
@@ -205,15 +266,18 @@ impl Roster {
     /// Whether no effect changes, reads or watches a tag.
     #[inline]
     pub fn ignores(&self, tag: Tag) -> bool {
-        self.links.is_empty()
-            || self.linked(Role::Target, tag.id()).next().is_none()
-                && [Role::Reader, Role::Watcher].iter().all(|&role| self.concerned(role, tag).next().is_none())
+        let roles = [Role::Target, Role::Reader, Role::Watcher];
+        let is_linked = |role, id| self.linked(role, id).next().is_some();
+        !(roles.iter().any(|&role| is_linked(role, tag.id()) || is_linked(role, 0))
+            || is_linked(Role::Reader, !tag.id()))
     }
 
+    #[inline]
     fn position(&self, id: EffectId) -> usize {
-        self.applied.partition_point(|applied| applied.id < id)
+        count_before(self.applied.as_slices(), |applied| applied.id < id)
     }
 
+    #[inline]
     pub fn get(&self, id: EffectId) -> Option<Applied> {
         self.applied.get(self.position(id)).filter(|applied| applied.id == id).copied()
     }
@@ -224,17 +288,20 @@ impl Roster {
         later.filter(move |applied| applied.group == id).take(self[id].count as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn linked(&self, role: Role, id: u64) -> impl Iterator<Item = GroupId> {
         let first = link(role, id, 0);
-        let later = self.links[self.links.partition_point(|&link| link < first)..].iter();
-        later.map(move |link| link - first).take_while(|group| group >> GROUP_BITS == 0).map(|group| group as GroupId)
+        groups_of(if self.filter & filter_bit(first) == 0 { &[] } else { self.links_from(first) }, first, GROUP_BITS)
     }
 
-    /// Whether any group is a reader or a watcher, or with `Role::Watcher` whether any is that.
+    fn links_from(&self, first: u64) -> &[u64] {
+        &self.links[count_before((&self.links, &[]), |&link| link < first)..]
+    }
+
+    /// Whether any group has an `until`, a reaction or a period that reads a tag.
     #[inline]
-    pub fn has_from(&self, role: Role) -> bool {
-        self.links.last().is_some_and(|&last| last >= link(role, 0, 0))
+    pub fn has_watcher(&self) -> bool {
+        self.links.last().is_some_and(|&last| last >= link(Role::Watcher, 0, 0))
     }
 
     /// The groups that may read or watch a tag, by itself or in a family.
@@ -245,7 +312,8 @@ impl Roster {
 
     /// The groups of the effects that have this tag.
     pub fn named(&self, tag: Tag) -> impl Iterator<Item = GroupId> {
-        self.linked(Role::Name, tag.id()).filter(move |&group| self[group].effect.tag() == tag)
+        let first = link(Role::Name, tag.id() & !(u64::MAX >> NAME_BITS), 0);
+        groups_of(self.links_from(first), first, 62 - NAME_BITS).filter(move |&group| self[group].effect.tag() == tag)
     }
 
     pub fn stacks(&self, tag: Tag) -> usize {
@@ -256,7 +324,7 @@ impl Roster {
     pub fn group_for(&mut self, effect: &Effect, source_tags: &TagCollection, follows_library: bool) -> GroupId {
         let fits =
             |it: &Group| (&it.effect, it.source_tags(), it.follows_library) == (effect, source_tags, follows_library);
-        if let Some(found) = self.linked(Role::Identity, identity(effect, source_tags)).find(|&it| fits(&self[it])) {
+        if let Some(found) = self.linked(Role::Name, identity(effect, source_tags)).find(|&it| fits(&self[it])) {
             return found;
         }
         let vacant = self.vacant.checked_sub(1);
@@ -292,31 +360,19 @@ impl Roster {
     }
 
     /// Puts an application on, changes it or takes it off, and returns what was under its id.
+    #[inline]
     pub fn set(&mut self, now: u64, id: EffectId, new: Option<Applied>) -> Option<Applied> {
         let at = self.position(id);
         let old = self.applied.get(at).filter(|applied| applied.id == id).copied();
         match (old, new) {
             (Some(_), Some(new)) => self.applied[at] = new,
-            (Some(_), None) => _ = self.applied.remove(at),
-            (None, Some(new)) => {
-                self.applied.reserve_exact(growth(self.applied.len(), self.applied.capacity()));
-                self.applied.insert(at, new);
-            }
+            (Some(_), None) => remove(&mut self.applied, at),
+            (None, Some(new)) => insert(&mut self.applied, at, new),
             (None, None) => {}
         }
-        let [before, after] = [old, new].map(|applied| applied.map_or([None; 2], |applied| applied.timers()));
-        for (timers, (before, after)) in
-            self.timers.iter_mut().zip(before.into_iter().zip(after)).filter(|it| it.1.0 != it.1.1)
-        {
-            let order = |timer: &Timer| (timer.time.wrapping_sub(now), timer.key);
-            if let Some(timer) = before {
-                timers.remove(timers.partition_point(|other| order(other) < order(&timer)));
-            }
-            if let Some(timer) = after {
-                timers.reserve_exact(growth(timers.len(), timers.capacity()));
-                timers.insert(timers.partition_point(|other| order(other) < order(&timer)), timer);
-            }
-        }
+        let [periods, ends] = &mut self.timers;
+        move_timer(periods, now, old.and_then(Applied::period_timer), new.and_then(Applied::period_timer));
+        move_timer(ends, now, old.and_then(Applied::end_timer), new.and_then(Applied::end_timer));
         if old.map(|old| old.group) != new.map(|new| new.group) {
             old.inspect(|old| self.leave(old.group));
             new.inspect(|new| self.join(new.group, id));
@@ -329,11 +385,12 @@ impl Roster {
         (group.count, group.first) = (group.count + 1, group.first.min(member));
         if group.count == 1 {
             group.for_each_link(id, |link| {
+                self.filter |= filter_bit(link);
                 links.reserve_exact(growth(links.len(), links.capacity()));
-                links.binary_search(&link).unwrap_or_else(|at| {
+                let at = count_before((links, &[]), |&other| other < link);
+                if links.get(at) != Some(&link) {
                     links.insert(at, link);
-                    at
-                });
+                }
             });
         }
     }
@@ -342,7 +399,11 @@ impl Roster {
         let (group, links) = (&mut self.groups[id as usize], &mut self.links);
         group.count -= 1;
         if group.count == 0 {
-            group.for_each_link(id, |link| _ = links.binary_search(&link).map(|at| links.remove(at)));
+            if links.len() > 64 {
+                return group.for_each_link(id, |link| _ = links.binary_search(&link).map(|at| links.remove(at)));
+            }
+            links.retain(|&link| link as GroupId % (1 << GROUP_BITS) != id);
+            self.filter = links.iter().fold(0, |filter, &link| filter | filter_bit(link));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{EffectSet, Part, Parts};
 use crate::effect::SavedEffect;
 use crate::hash::IdMap;
 use crate::version::{Version, field};
-use crate::{Effect, EffectId};
+use crate::{Cause, Effect, EffectId};
 use gptags::{TagCollection, by_name};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
@@ -86,7 +86,7 @@ impl SavedSet {
             })
         };
         let applications = applications.into_iter().map(part).collect::<Result<_, String>>()?;
-        EffectSet::from_parts(&Parts { base, debts, applications, next_id, seed })
+        EffectSet::from_parts(&Parts { base, debts, applications, next_id, seed }, Cause::Load)
     }
 }
 

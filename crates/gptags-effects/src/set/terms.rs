@@ -27,7 +27,7 @@ struct Term {
 
 /// All that changes one tag.
 pub(super) struct Terms {
-    value_type: ValueType,
+    pub value_type: ValueType,
     terms: SmallVec<[Term; 6]>,
 }
 
@@ -40,6 +40,11 @@ impl Terms {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
+    }
+
+    #[inline]
+    pub fn is_of_floats(&self) -> bool {
+        matches!(self.value_type, ValueType::F32 | ValueType::F64)
     }
 
     /// Adds a modifier that so many applications have. One that is NaN, or that divides by zero, is left out.
@@ -91,6 +96,19 @@ impl Terms {
     /// Whether the current value is the base and what is lent.
     pub fn only_adds(&self) -> bool {
         self.terms.iter().all(|term| term.stage == Stage::Add)
+    }
+
+    /// The base that comes to a total; `None` if no term adds or scales.
+    pub fn base_for(&self, total: Value) -> Option<Value> {
+        self.terms.first().filter(|first| first.stage <= Stage::Divide)?;
+        let unscaled = self.terms.iter().fold(total, |value, term| match term.stage {
+            Stage::Multiply => value / term.amount.pow(term.count.into()),
+            Stage::Divide => value * term.amount.pow(term.count.into()),
+            _ => value,
+        });
+        // The total of an integer is cut off towards 0.
+        let outwards = if unscaled < Value::ZERO { unscaled.floor() } else { unscaled.ceil() };
+        Some(if self.is_of_floats() { unscaled } else { outwards } - self.lent())
     }
 
     #[inline]

@@ -7,13 +7,15 @@ use super::EffectSet;
 use super::journal::{Step, open_journal};
 use super::roster::{Group, GroupId, Role};
 use super::terms::Terms;
-use crate::effect::{Modifier, unregistered};
+use crate::effect::{Modifier, Reads, unregistered};
 use crate::{EffectEventKind, EffectId};
 use gptags::holder::TagUse;
 use gptags::{Arithmetic, Scope, Scopes, Tag, TagCollection, Value};
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
+/// A write that feeds more than this has its order found by [`Order`](crate::order::Order).
+const FEW_FED: usize = 16;
 /// How often an effect in a circle may be suspended while the queries settle, before it stays so.
 const MOST_SUSPENSIONS: u8 = 16;
 
@@ -71,9 +73,15 @@ impl EffectSet {
     }
 
     /// What the effects that are not suspended do to a tag.
+    pub(super) fn terms(&self, tag: Tag) -> Terms {
+        let mut terms = Terms::new(tag.value_type());
+        self.gather_terms(tag, true, &mut terms);
+        terms
+    }
+
     #[inline]
-    pub(super) fn terms(&self, tag: Tag, with_modifiers: bool) -> Terms {
-        let (roster, mut terms) = (&self.state.roster, Terms::new(tag.value_type()));
+    fn gather_terms(&self, tag: Tag, with_modifiers: bool, terms: &mut Terms) {
+        let roster = &self.state.roster;
         for group in roster.linked(Role::Target, tag.id()).map(|id| &roster[id]).filter(|group| !group.is_suspended) {
             for _ in group.effect.grants().iter().filter(|granted| **granted == tag) {
                 terms.push(Arithmetic::Add, Value::whole(1), group.count);
@@ -85,19 +93,24 @@ impl EffectSet {
             }
         }
         terms.sort();
-        terms
     }
 
     fn value(&self, tag: Tag, with_modifiers: bool) -> u64 {
         if self.state.roster.linked(Role::Target, tag.id()).next().is_none() {
             return self.state.base.value(tag);
         }
-        let terms = self.terms(tag, with_modifiers);
-        let total = (!terms.is_empty()).then(|| terms.total(self.base_value(tag)).to_raw(tag.value_type()));
-        total.flatten().unwrap_or_else(|| self.state.base.value(tag))
+        let mut terms = Terms::new(tag.value_type());
+        self.gather_terms(tag, with_modifiers, &mut terms);
+        let (raw, mut base) = (self.state.base.value(tag), self.base_value(tag));
+        // A float cannot hold a third, and a shield of a third that is drained must come to 0.
+        if base < Value::ZERO && (-terms.lent()).to_raw(terms.value_type) == Some(raw) && terms.is_of_floats() {
+            base = -terms.lent();
+        }
+        (!terms.is_empty()).then(|| terms.total(base).to_raw(terms.value_type)).flatten().unwrap_or(raw)
     }
 
     /// Pushes what a node feeds. With `is_decided`, suspensions are taken as they are.
+    #[inline]
     fn feeds(&self, node: Node, is_decided: bool, fed: &mut Vec<Node>) {
         let roster = &self.state.roster;
         let (tag, is_input) = match node {
@@ -105,12 +118,18 @@ impl EffectSet {
             Node::Input(tag) => (tag, true),
             Node::Group(id) => return fed.extend(roster[id].effect.0.targets.iter().map(|&tag| Node::Value(tag))),
         };
-        let is_read =
-            |reads: &crate::effect::Reads| if is_input { reads.inputs.contains(&tag) } else { reads.has_value(tag) };
-        for id in roster.concerned(Role::Reader, tag).filter(|&id| !(is_decided && roster[id].is_suspended)) {
+        let is_read = |reads: &Reads| if is_input { reads.inputs.contains(&tag) } else { reads.has_value(tag) };
+        let mut feed = |id: GroupId| {
             let effect = &*roster[id].effect.0;
-            fed.extend((!is_decided && is_read(&effect.suspension_reads)).then_some(Node::Group(id)));
-            fed.extend(effect.modifiers.iter().filter(|it| is_read(&it.reads)).map(|it| Node::Value(it.tag)));
+            if !is_decided && is_read(&effect.suspension_reads) {
+                fed.push(Node::Group(id));
+            }
+            let modifiers = effect.modifiers.iter().filter(|_| !(is_decided && roster[id].is_suspended));
+            modifiers.filter(|it| is_read(&it.reads)).for_each(|it| fed.push(Node::Value(it.tag)));
+        };
+        match is_input {
+            true => roster.linked(Role::Reader, !tag.id()).for_each(&mut feed),
+            false => roster.concerned(Role::Reader, tag).for_each(&mut feed),
         }
     }
 
@@ -118,35 +137,37 @@ impl EffectSet {
     pub(super) fn work_out(&mut self) {
         let journal = self.journal();
         let (mut outdated, first_step) = (std::mem::take(&mut journal.outdated), journal.steps.len());
-        let roster = &self.state.roster;
-        let feeds_others = |node: &Node| match *node {
-            Node::Value(tag) | Node::Input(tag) => {
-                roster.has_from(Role::Reader) && roster.concerned(Role::Reader, tag).next().is_some()
-            }
-            Node::Group(_) => true,
-        };
-        if outdated.len() > 8 || outdated.iter().any(feeds_others) {
+        outdated.retain(|node| !matches!(*node, Node::Group(id) if self.state.roster[id].count == 0));
+        // If listing what each node feeds comes to an end, there is no circle, and each is in order where it is listed last.
+        let (roots, mut listed) = (outdated.len(), 0);
+        while listed < outdated.len() && outdated.len() <= FEW_FED {
+            self.feeds(outdated[listed], false, &mut outdated);
+            listed += 1;
+        }
+        if listed == outdated.len() {
+            let last = outdated.iter().enumerate().filter(|(at, node)| !outdated[at + 1..].contains(node));
+            last.for_each(|(_, &node)| self.work_out_one(node));
+        } else {
             let mut order = self.journal().orders.pop().unwrap_or_default();
-            let is_on = |node: &Node| !matches!(*node, Node::Group(id) if self.state.roster[id].count == 0);
-            outdated.retain(is_on);
-            for (nodes, is_circle) in
-                order.sort(outdated.drain(..), |node, fed| self.feeds(node, false, fed)).components()
-            {
-                match nodes[0] {
-                    _ if is_circle => self.solve(nodes),
-                    Node::Value(tag) => self.write_current(tag, self.value(tag, true)),
-                    Node::Group(id) => self.suspend(id, !self.is_active(&self.state.roster[id])),
-                    Node::Input(_) => {}
-                }
+            let sorted = order.sort(outdated[..roots].iter().copied(), |node, fed| self.feeds(node, false, fed));
+            for (nodes, is_circle) in sorted.components() {
+                if is_circle { self.solve(nodes) } else { self.work_out_one(nodes[0]) }
             }
             self.journal().orders.push(order);
-            self.follow_suspensions(first_step);
         }
-        for tag in outdated.drain(..).filter_map(|node| node.tag()) {
-            self.write_current(tag, self.value(tag, true));
-        }
+        outdated.clear();
         self.journal().outdated = outdated;
+        self.follow_suspensions(first_step);
         self.log_from(first_step);
+    }
+
+    #[inline]
+    fn work_out_one(&mut self, node: Node) {
+        match node {
+            Node::Value(tag) => self.write_current(tag, self.value(tag, true)),
+            Node::Group(id) => self.suspend(id, !self.is_active(&self.state.roster[id])),
+            Node::Input(_) => {}
+        }
     }
 
     pub(super) fn is_active(&self, group: &Group) -> bool {
@@ -217,6 +238,9 @@ impl EffectSet {
             let behind = roster.members(id).take_while(|applied| applied.is_suspended != roster[id].is_suspended);
             changed.extend(behind.map(|applied| applied.id));
             journal.steps.extend(roster[id].effect.0.is_watchful.then_some(Step::Look(id, None)));
+        }
+        if changed.is_empty() {
+            return;
         }
         changed.sort_unstable();
         changed.dedup();

@@ -4,7 +4,7 @@ use super::EffectSet;
 use super::journal::Mode;
 use super::roster::Role;
 use crate::{Cause, Ending};
-use gptags::holder::calculate;
+use gptags::holder::{calculate, replace};
 use gptags::{Arithmetic, Key, Operand, Refusal, Tag, TagAction, TagChange, TagCollection, TagValue, Value, ValueType};
 use smallvec::SmallVec;
 use std::panic::Location;
@@ -48,19 +48,23 @@ impl EffectSet {
     #[track_caller]
     #[inline]
     pub fn set<T: TagValue>(&mut self, key: Key<T>, value: T) {
-        let change = |set: &mut Self| {
-            let mut typed = TagCollection::new();
-            typed.set(key, value);
-            set.write_base(key.tag(), typed.value(key.tag()), 0);
-        };
-        self.write_one(key.tag(), |tags| tags.set(key, value), change);
+        self.update(key, Arithmetic::Set, value);
     }
 
     /// As [`apply_value`](Self::apply_value), with an operand of the key's type.
     #[track_caller]
     #[inline]
     pub fn update<T: TagValue>(&mut self, key: Key<T>, arithmetic: Arithmetic, operand: T) {
-        self.apply_value(key.tag(), arithmetic, Value::from_raw(T::TYPE, operand.to_raw()));
+        let (tag, amount) = (key.tag(), Value::from_raw(T::TYPE, operand.to_raw()));
+        let plainly = |tags: &mut TagCollection| tags.update(key, arithmetic, operand);
+        match arithmetic {
+            _ if tag.value_type() == T::TYPE => {
+                self.write_one(tag, plainly, |set| set.assign_value(tag, arithmetic, amount, false));
+            }
+            // The collection knows what a key of another type means.
+            Arithmetic::Set | Arithmetic::Mul | Arithmetic::Div => self.edit_base(plainly),
+            _ => self.edit(plainly),
+        }
     }
 
     /// As [`apply_value`](Self::apply_value), with an [`Operand`].
@@ -90,12 +94,27 @@ impl EffectSet {
         }
     }
 
-    /// As [`edit`](Self::edit), for values that have come about elsewhere, so it sets no action off.
+    /// Finds the bases that give the current values which `edit` asks for. Those have come about elsewhere, so no action
+    /// runs and no range applies.
     #[doc(hidden)]
-    pub fn make_up_for(&mut self, edit: impl FnOnce(&mut TagCollection)) {
-        self.edit_copy(Self::tags, edit, |set, change| {
-            set.journal().mode = Mode::NoActions;
-            set.move_base(change);
+    pub fn make_up_for(&mut self, edit: impl Fn(&mut TagCollection)) {
+        self.write(|set| {
+            set.journal().mode = Mode::Verbatim;
+            // Each round puts right the values that are derived from those of the last.
+            for _ in 0..Self::MAX_DEPTH {
+                let mut wanted = set.state.current.clone();
+                edit(&mut wanted);
+                for TagChange { tag, new, .. } in Vec::from_iter(wanted.changes_since(&set.state.current)) {
+                    match set.terms(tag).base_for(Value::from_raw(tag.value_type(), new)) {
+                        Some(base) => set.set_base_value(tag, base),
+                        None => set.write_base(tag, new, 0),
+                    }
+                }
+                if set.journal().outdated.is_empty() {
+                    break;
+                }
+                set.work_out();
+            }
         });
     }
 
@@ -128,10 +147,9 @@ impl EffectSet {
         if is_watched || !(state.next_id == 1 || state.roster.ignores(tag)) {
             return self.write(change);
         }
-        let old = state.current.value(tag);
         plainly(&mut state.current);
-        plainly(&mut state.base);
-        state.revision += u64::from(state.current.value(tag) != old);
+        let new = state.current.value(tag);
+        state.revision += u64::from(replace(&mut state.base, tag, new) != new);
     }
 
     /// A change that the game makes directly.
@@ -173,9 +191,10 @@ impl EffectSet {
     /// `reads_itself` is true for an `=` whose right side depends on the tag.
     pub(super) fn assign_value(&mut self, tag: Tag, arithmetic: Arithmetic, amount: Value, reads_itself: bool) {
         let (value_type, base) = (tag.value_type(), self.state.base.value(tag));
-        let scales = matches!(arithmetic, Arithmetic::Mul | Arithmetic::Div);
+        // To scale a base that is below 0, or to clear it, would give back what has been spent.
+        let scales = matches!(arithmetic, Arithmetic::Mul | Arithmetic::Div) && !self.is_partly_spent(tag);
         let sets = arithmetic == Arithmetic::Set && !reads_itself;
-        if amount.is_nan() {
+        if amount.is_nan() || sets && amount == Value::ZERO && self.is_partly_spent(tag) {
             return;
         } else if scales && self.debt(tag) != 0 {
             return self.write_base(tag, 0, calculate(value_type, self.debt(tag), arithmetic, amount));
@@ -191,8 +210,7 @@ impl EffectSet {
             self.write_base(tag, calculate(value_type, base, arithmetic, amount), 0);
         } else if new != old {
             // A shield that is drained must leave no crumb of rounding behind.
-            let lent =
-                is_float.then(|| self.terms(tag, true)).filter(|terms| terms.only_adds()).map(|terms| terms.lent());
+            let lent = is_float.then(|| self.terms(tag)).filter(|terms| terms.only_adds()).map(|terms| terms.lent());
             self.set_base_value(
                 tag,
                 lent.map_or_else(|| self.base_value(tag) + (new_value - old_value), |lent| new_value - lent),
@@ -200,9 +218,13 @@ impl EffectSet {
         }
     }
 
-    /// What has been spent of a modifier stays spent.
+    /// Whether some of what modifiers lend has been spent.
+    fn is_partly_spent(&self, tag: Tag) -> bool {
+        self.base_value(tag) < Value::ZERO && self.terms(tag).lent() > Value::ZERO
+    }
+
     fn remove_from_base(&mut self, tag: Tag) {
-        if self.base_value(tag) >= Value::ZERO || self.terms(tag, true).lent() <= Value::ZERO {
+        if !self.is_partly_spent(tag) {
             self.write_base(tag, 0, 0);
         }
     }

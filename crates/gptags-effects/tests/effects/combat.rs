@@ -124,3 +124,74 @@ fn death_has_a_killer_and_a_respawn() {
     assert_eq!(play(&mut hero, "State.Dead", ["1", "1", HIT, "5"]), [0.0, 1.0, 1.0, 0.0]);
     assert_eq!((number(&hero, "Stat.Health"), Vec::from_iter(killers.try_iter())), (100.0, vec![Some(7)]));
 }
+
+const GRAZE: &str = "apply Fx.Hit with Data.Damage = 15";
+
+#[test]
+fn a_shield_does_not_inherit_the_damage_of_another() {
+    let (_game, mut hero) = game();
+    let recast = ["apply Fx.Barrier", GRAZE, "dispel Fx.Barrier; apply Fx.Barrier", "10"];
+    assert_eq!(play(&mut hero, "Stat.Shield", recast), [20.0, 5.0, 20.0, 0.0]);
+    let overlapping = ["apply Fx.Barrier", "5", "apply Fx.Barrier", GRAZE, "5", GRAZE];
+    assert_eq!(play(&mut hero, "Stat.Shield", overlapping), [20.0, 20.0, 40.0, 25.0, 20.0, 5.0]);
+    // One that comes and goes behind a spent one gives nothing back.
+    let brief = apply(&mut hero, json!({ "tag": "Fx.Mail", "modifiers": ["Stat.Shield += 50"] }));
+    hero.revoke(brief);
+    assert_eq!(number(&hero, "Stat.Shield"), 5.0);
+}
+
+#[test]
+fn clearing_or_halving_a_spent_shield_does_not_refill_it() {
+    let (_game, mut hero) = game();
+    let steps = ["apply Fx.Barrier", GRAZE, "Stat.Shield = 0", "Stat.Shield *= 0.5", "Stat.Shield /= 2"];
+    assert_eq!(play(&mut hero, "Stat.Shield", steps), [20.0, 5.0, 5.0, 2.5, 1.25]);
+}
+
+#[test]
+fn a_shield_that_no_float_can_hold_is_drained_to_nothing() {
+    let (_game, mut hero) = game();
+    for power in 1..60 {
+        let modifiers = [format!("Stat.Shield += {power} / 7")];
+        apply(&mut hero, json!({ "tag": "Fx.Barrier", "modifiers": modifiers, "until": "Stat.Shield <= 0" }));
+        assert_eq!(play(&mut hero, "Stat.Shield", ["Stat.Health = 100", GRAZE])[1], 0.0, "{power}");
+        assert_eq!(hero.stacks(tag("Fx.Barrier")), 0);
+    }
+}
+
+#[test]
+fn changed_hears_of_values_that_are_in_range() {
+    let (_game, mut hero) = game();
+    let tally = ["Stat.Armor += old - new if new < old", "Stat.Haste += new - old if new > old"];
+    apply(&mut hero, json!({ "tag": "Fx.Mail", "reactions": [{ "changed": "Stat.Health", "do": tally }] }));
+    let steps = ["Stat.Health += 5", "Stat.Health -= 3", "Stat.Health += 5", "Stat.Health -= 500"];
+    assert_eq!(play(&mut hero, "Stat.Armor", steps), [0.0, 3.0, 3.0, 103.0]);
+    assert_eq!(number(&hero, "Stat.Haste"), 3.0);
+}
+
+#[test]
+fn changed_does_not_hear_of_what_came_before_its_effect() {
+    let _registry = isolated();
+    define(json!({ "effects": [{ "tag": "E.0", "reactions": [{ "changed": "N.I32", "do": "N.U64 += old - new" }] }] }));
+    let mut hero = set(json!({ "N.I32": 100 }));
+    let steps = ["N.I32 -= 10; apply E.0", "dispel E.0", "N.I32 -= 10; apply E.0; N.I32 -= 3"];
+    assert_eq!(play(&mut hero, "N.U64", steps), [0.0, 0.0, 3.0]);
+}
+
+#[test]
+fn a_reaction_that_puts_the_old_value_back_keeps_modifiers_out_of_the_base() {
+    let _registry = isolated();
+    let mut hero = set(json!({ "N.I32": 100 }));
+    let reactions = json!([{ "changed": "N.I32", "do": "N.I32 = old if new < old" }]);
+    apply(&mut hero, json!({ "modifiers": ["N.I32 += 50"], "reactions": reactions }));
+    assert_eq!(play(&mut hero, "N.I32", ["N.I32 -= 10"]), [150.0]);
+    assert_eq!(hero.base().number(tag("N.I32")), 100.0);
+}
+
+#[test]
+fn a_meal_that_replaces_all_meals_can_be_eaten_twice() {
+    let _registry = isolated();
+    let mut hero = EffectSet::default();
+    let stew = json!({ "seconds": 60, "on_start": "dispel E", "stacking": { "limit": 1, "refresh": true } });
+    let [_, second] = [(); 2].map(|()| apply(&mut hero, stew.clone()));
+    assert!(hero.applications().map(|it| it.id).eq([second]));
+}

@@ -199,3 +199,90 @@ fn an_effect_whose_mod_is_absent_keeps_its_name() {
         save = serde_json::to_string(&hero).unwrap();
     }
 }
+
+#[test]
+fn a_typed_write_means_the_same_with_and_without_effects() {
+    let _registry = isolated();
+    let (health, absent) = (tag("N.F32").typed::<f32>(), gptags::Tag::from_name("Mod.Heat").typed::<f32>());
+    let mut hero = set(json!({ "N.F32": 5 }));
+    apply(&mut hero, json!({ "modifiers": ["N.F32 += 1"] }));
+    hero.set(health, f32::NAN);
+    (0..2).for_each(|_| hero.update(absent, gptags::Arithmetic::Add, 0.75));
+    assert_eq!([health, absent].map(|key| hero.tags().get(key)), [6.0, 1.5]);
+}
+
+#[test]
+fn a_patch_that_reads_more_of_the_source_leaves_running_effects_alone() {
+    let _registry = isolated();
+    let slow = |by| define(json!({ "effects": [{ "tag": "E.0", "modifiers": [format!("N.F32 *= {by}")] }] }));
+    slow("0.5");
+    let mut hero = set(json!({ "N.F32": 8 }));
+    run(&mut hero, "apply E.0").unwrap();
+    let speeds = ["source:N.F64", "0.25"].map(|by| {
+        slow(by);
+        hero.refresh();
+        number(&hero, "N.F32")
+    });
+    assert_eq!(speeds, [4.0, 2.0]);
+}
+
+#[test]
+fn an_end_that_a_patch_brings_about_is_reacted_to() {
+    let _registry = isolated();
+    let reactions = json!([{ "when": "N.I32 <= 0", "do": "add G.0" }, { "when": "N.U64 > 0", "do": "N.I64 += 1" }]);
+    let curse = |until| {
+        define(json!({ "effects": [
+            { "tag": "E.0", "until": until, "on_end": "N.I32 -= 5" }, { "tag": "E.1", "reactions": reactions }
+        ] }));
+    };
+    curse("false");
+    let mut hero = set(json!({ "N.I32": 5, "N.U64": 1 }));
+    run(&mut hero, "apply E.0; apply E.1").unwrap();
+    curse("N.U64 > 0");
+    assert_eq!(hero.tags(), &tags(json!({ "G.0": 1, "N.U64": 1, "N.I64": 1 })));
+}
+
+#[test]
+fn an_endless_application_of_an_effect_that_gains_an_end_can_be_saved() {
+    let _registry = isolated();
+    let linger = |seconds| define(json!({ "effects": [{ "tag": "E.0" }, { "tag": "E.1", "seconds": seconds }] }));
+    linger(json!("remaining(E.0)"));
+    let mut hero = EffectSet::default();
+    run(&mut hero, "apply E.0; apply E.1").unwrap();
+    linger(json!(3));
+    let loaded: EffectSet = serde_json::from_str(&serde_json::to_string(&hero).unwrap()).unwrap();
+    assert_eq!(loaded.remaining(tag("E.1")), Some(seconds(3.0)));
+}
+
+#[test]
+fn a_plan_that_changes_no_value_is_applied_once() {
+    let _registry = isolated();
+    let mut hero = EffectSet::default();
+    apply(&mut hero, json!({ "seconds": 1 }));
+    let plan = "extend E by 1".parse::<gptags::TagAction>().unwrap().on(&mut hero).plan().unwrap();
+    assert_eq!([(); 2].map(|()| plan.apply(&mut hero).is_ok()), [true, false]);
+    assert_eq!(hero.remaining(tag("E")), Some(seconds(2.0)));
+}
+
+#[test]
+fn an_operation_with_a_chance_draws_afresh_and_is_refused_by_a_plain_collection() {
+    let _registry = isolated();
+    let (mut hero, lucky) =
+        (EffectSet::default(), "N.U64 += 1 if random() < 0.5".parse::<gptags::TagOperation>().unwrap());
+    let hits = (0..100).filter(|_| lucky.apply(&mut hero)).count();
+    assert!((30..70).contains(&hits) && number(&hero, "N.U64") == hits as f64, "{hits}");
+    assert!(!"N.F32 = random()".parse::<gptags::TagOperation>().unwrap().apply(&mut tags(json!({}))));
+}
+
+#[test]
+fn the_builder_sets_what_a_file_does() {
+    let _registry = isolated();
+    let built = Effect::builder(tag("E.0"))
+        .seconds_from("N.I32".parse().unwrap())
+        .period_from("1 / N.F32".parse().unwrap())
+        .each_period("add G.2".parse().unwrap())
+        .until("G.0".parse().unwrap())
+        .on_expiry("add G.1".parse().unwrap());
+    let written = json!({ "seconds": "N.I32", "period": "1 / N.F32", "each_period": "add G.2", "until": "G.0", "on_expiry": "add G.1" });
+    assert_eq!(built.build().unwrap(), effect(written));
+}

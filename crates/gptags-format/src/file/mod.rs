@@ -2,7 +2,7 @@
 
 mod reader;
 
-use crate::diagnostic::{self, Diagnostic, Place};
+use crate::diagnostic::{self, Diagnostic};
 use crate::history::Earlier;
 use crate::notes::Note;
 use crate::text::Text;
@@ -81,11 +81,6 @@ impl TagFile {
         let comments = self.comments.iter().map(|(tag, text)| (tag, None, text));
         let all = comments.chain(self.meta.iter().map(|(tag, key, text)| (tag, Some(key.value.as_str()), text)));
         all.map(|(tag, key, text)| Note { tag: &tag.value, key, text: &text.value })
-    }
-
-    /// The line and column of a value of this file.
-    pub fn place<T>(&self, item: &Spanned<T>) -> Place {
-        self.text.place(item.span.clone())
     }
 }
 

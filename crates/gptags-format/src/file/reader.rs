@@ -82,7 +82,8 @@ impl Reader<'_> {
             self.field(field, value);
         }
         // A file of redirects or types alone is fine. One with none of our fields most likely has its tags under another name.
-        let gives_nothing = present[1..5].iter().all(Option::is_none) && self.file.diagnostics.len() == errors_before;
+        let is_given = |(field, at): (&&str, Option<usize>)| at.is_some() && !["registered", "meta"].contains(field);
+        let gives_nothing = !FIELDS.iter().zip(present).any(is_given) && self.file.diagnostics.len() == errors_before;
         if let Some((key, field)) = stray.filter(|_| gives_nothing) {
             let message = format!("the file has no \"tags\" field, and {} is not read", quoted(field));
             self.field_error(key, message, "rename it to \"tags\", or add \"tags\": []");

@@ -28,7 +28,7 @@ pub(super) const METHODS: &[Function] = functions! { lua;
         let one = value::one(tag)?;
         this.edit(lua, |tags| tags.apply_with(tag, Arithmetic::Set, one))?
     }
-    /// Sets a tag's value, which must fit its declared type. 0, false or nil removes the tag.
+    /// Sets a tag's value, which must fit its declared type. Its type's 0, false or nil removes the tag.
     fn set(this: This, tag: Tag, value: Value) {
         let value = value::stored(lua, tag, value)?;
         this.edit(lua, |tags| tags.apply_with(tag, Arithmetic::Set, value))?

@@ -1,6 +1,6 @@
 //! What a client shows of a set.
 
-use gptags::{SubscriptionId, Tag, TagChange, TagCollection};
+use gptags::{Tag, TagCollection};
 use std::time::Duration;
 
 /// An entity's current tags and effects as a client sees them. It counts time down, and runs no action.
@@ -67,16 +67,6 @@ impl Replica {
     /// Gives each application another source, as where the client numbers entities differently.
     pub fn map_sources(&mut self, mut map: impl FnMut(u64) -> u64) {
         self.applications.iter_mut().for_each(|shown| shown.source = map(shown.source));
-    }
-
-    /// As [`TagCollection::subscribe`].
-    pub fn subscribe(&mut self, family: Tag, f: impl FnMut(TagChange) + Send + Sync + 'static) -> SubscriptionId {
-        self.tags.subscribe(family, f)
-    }
-
-    /// As [`TagCollection::unsubscribe`].
-    pub fn unsubscribe(&mut self, subscription: SubscriptionId) {
-        self.tags.unsubscribe(subscription);
     }
 }
 

@@ -9,7 +9,7 @@ use super::codes::{read_source, read_tag, read_time, write_source, write_tag, wr
 use crate::bits::{BitReader, BitWriter};
 use crate::{NetError, NetTable};
 use gptags::TagCollection;
-use gptags_effects::{EffectId, EffectSet, Part, Parts, library};
+use gptags_effects::{Cause, EffectId, EffectSet, Part, Parts, library};
 
 impl NetTable {
     /// All of a set that a client needs to run it: the base, the timers, what effects read of their sources, and the seed.
@@ -54,7 +54,7 @@ impl NetTable {
         let sources = parts.applications.iter_mut().map(|part| &mut part.source_tags);
         sources.chain([&mut parts.base, &mut parts.debts]).for_each(|tags| *tags = self.visible(tags));
         parts.renumber();
-        if let Ok(mut rest) = EffectSet::from_parts(&parts) {
+        if let Ok(mut rest) = EffectSet::from_parts(&parts, Cause::Network) {
             rest.make_up_for(|shown| self.assign(&self.visible(set.tags()), shown));
             parts = rest.to_parts();
         }
@@ -87,6 +87,6 @@ impl NetTable {
         }
         (parts.base, parts.debts) = (read_state(&mut reader)?, read_state(&mut reader)?);
         reader.finish()?;
-        EffectSet::from_parts(&parts).map_err(|problem| NetError::Set { problem })
+        EffectSet::from_parts(&parts, Cause::Network).map_err(|problem| NetError::Set { problem })
     }
 }

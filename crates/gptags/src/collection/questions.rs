@@ -29,7 +29,7 @@ impl TagCollection {
     /// Whether it holds every tag of `other` itself.
     #[inline]
     pub fn contains_all_exact(&self, other: &Self) -> bool {
-        other.tags().all(|tag| self.contains_exact(tag))
+        registry().read_whole(|| other.tags().all(|tag| self.contains_exact(tag)))
     }
 
     /// Whether it [`contains`](Self::contains) some tag of `other`.
@@ -42,7 +42,7 @@ impl TagCollection {
     /// Whether it holds some tag of `other` itself.
     #[inline]
     pub fn contains_any_exact(&self, other: &Self) -> bool {
-        other.tags().any(|tag| self.contains_exact(tag))
+        registry().read_whole(|| other.tags().any(|tag| self.contains_exact(tag)))
     }
 
     /// Whether it [`contains`](Self::contains) no tag of `other`.

@@ -71,7 +71,8 @@ impl Eq for TagCollection {}
 impl TagCollection {
     /// A hash of its tags and values that is the same on every platform, to find a desync. `Hash` writes it.
     pub fn checksum(&self) -> u64 {
-        self.iter().fold(mix(0, self.len() as u64), |hash, (tag, raw)| mix(mix(hash, tag.id()), raw))
+        let pairs = self.iter();
+        pairs.clone().fold(mix(0, pairs.len() as u64), |hash, (tag, raw)| mix(mix(hash, tag.id()), raw))
     }
 }
 

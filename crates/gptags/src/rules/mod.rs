@@ -24,7 +24,7 @@ pub use scope::{ParseScopeError, Scope, Scopes};
 use gptags_core::collection::Collection;
 use gptags_core::rule::{Reader, Scoped};
 
-/// A rule as a macro wrote it out. It gives `None` when its types may be out of date, and the rule's nodes must be walked.
+/// A rule as a macro wrote it out. It gives `None` if the registry changed meanwhile, and the rule's nodes must be walked.
 pub(crate) type Code<R> = fn(&Collection, &[Scoped<'_>]) -> Option<R>;
 
 /// One holder alone, for a rule to read.

@@ -78,11 +78,22 @@ impl TagOperation {
         Self { guard, ..self }
     }
 
+    /// Its formula and its guard follow a reload by themselves, and its bare tags must keep up with them.
+    #[inline]
+    fn present_conditions(&self) -> impl Iterator<Item = TagCondition> {
+        self.conditions.iter().cloned().map(|mut condition| {
+            if registry().has_changed() {
+                condition.follow_redirects();
+            }
+            condition
+        })
+    }
+
     /// The same, as a statement of an action.
     #[inline]
     pub(crate) fn nodes(&self) -> Vec<Node<Reference>> {
-        let target = vec![Node::Tag(Read::Value, Reference { scope: self.scope.0, id: self.tag.0 })];
-        let conditions = TagQuery::from_conditions(&self.conditions);
+        let target = vec![Node::Tag(Read::Value, Reference { scope: self.scope.0, id: today(self.tag).0 })];
+        let conditions = TagQuery::from_iter(self.present_conditions());
         let guard =
             condition::group(Logic::And, [&conditions, &self.guard].map(|query| unresolved(query.rule.nodes())));
         operator(Operator::Assign(self.arithmetic), [target, unresolved(self.value.rule.nodes()), guard].concat())
@@ -99,7 +110,7 @@ impl TagOperation {
     fn holds_for(&self, own: Contents<'_>) -> bool {
         let mut read = self.value.rule.references().chain(self.guard.rule.references());
         let reader = Reader::of(registry(), own, &[]);
-        let conditions = || condition::evaluate(self.conditions.iter().map(TagCondition::fields), &reader);
+        let conditions = || condition::evaluate(self.present_conditions().map(|it| it.fields()), &reader);
         self.scope == Scope::OWN
             && read.all(|tag| tag.scope == Scope::OWN.0)
             && registry().read_whole(|| conditions() && self.guard.rule.test(&reader))
@@ -110,16 +121,19 @@ impl TagOperation {
     #[inline]
     #[track_caller]
     pub fn apply(&self, holder: &mut (impl HolderMut + ?Sized)) -> bool {
-        match holder.target() {
-            target if !self.holds_for(target.contents()) => false,
-            Target::Collection(collection) => {
+        let (target, is_random) = (holder.target(), self.value.is_random() || self.guard.is_random());
+        let holds = self.holds_for(target.contents());
+        match target {
+            // A guard that fails uses up its draw, or it would fail for ever.
+            _ if !holds && !self.guard.is_random() => false,
+            Target::Collection(collection) if !is_random => {
                 let amount = self.value.rule.number(&Reader::new(registry(), collection, &[]));
-                collection.apply(&lookup(), self.tag.0, self.arithmetic, amount);
+                collection.apply(&lookup(), today(self.tag).0, self.arithmetic, amount);
                 true
             }
             target => {
                 let action = Rule::new(registry(), &self.nodes());
-                Run::new(registry(), &action, Access::Write(target)).finish(Location::caller()).is_ok()
+                Run::new(registry(), &action, Access::Write(target)).finish(Location::caller()).is_ok() && holds
             }
         }
     }
@@ -132,6 +146,11 @@ impl TagOperation {
         self.conditions.iter_mut().for_each(TagCondition::follow_redirects);
         self.guard.follow_redirects();
     }
+}
+
+#[inline]
+fn today(tag: Tag) -> Tag {
+    if registry().has_changed() { tag.follow_redirects() } else { tag }
 }
 
 impl Default for TagOperation {

@@ -1,6 +1,6 @@
 //! An action, about to run on some holders.
 
-use crate::{ActionPlan, Holder, HolderMut, Refusal, Scope, Value};
+use crate::{ActionPlan, Holder, HolderMut, Refusal, Scope, Tag, Value};
 use gptags_core::rule::{Access, Run};
 use std::panic::Location;
 
@@ -39,11 +39,11 @@ impl<'a> ActionRun<'a> {
         self
     }
 
-    /// Gives a reaction its `old` and `new`.
+    /// Gives a reaction the tag that has changed, with its `old` and `new`.
     #[doc(hidden)]
     #[inline]
-    pub fn changed(mut self, old: Value, new: Value) -> Self {
-        self.0.changed = Some([old, new]);
+    pub fn changed(mut self, change: Option<(Tag, [Value; 2])>) -> Self {
+        self.0.changed = change.map(|(tag, values)| (tag.0, values));
         self
     }
 

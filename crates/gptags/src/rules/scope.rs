@@ -85,7 +85,7 @@ impl FromStr for Scope {
 
 /// The holders that a rule reads: its own, and one for each scope.
 ///
-/// To a query or a formula, a scope that is not supplied is empty. Two scopes may be the same holder. With up to eight
+/// To a query or a formula, a scope that is not supplied is empty. Two scopes may be the same holder. With up to four
 /// scopes it allocates nothing.
 ///
 /// ```

@@ -351,3 +351,49 @@ proptest! {
         prop_assert_eq!(ended, (last.saves[saved_in].clone(), expected_query, expected_answer));
     }
 }
+
+#[test]
+fn a_mod_that_comes_beside_a_reload_of_another_file_finds_its_values_as_they_were_saved() {
+    let _registry = fresh();
+    let [pets, typed] =
+        [r#""tags": ["Pet.Owl"]"#, r#""tags": ["Pet.Owl"], "types": {"Pet.Owl": "f32"}"#].map(vocabulary);
+    registry::set_source("pets", pets.clone()).unwrap();
+    set(BEFORE);
+    let hero = TagCollection::from_saved([(t("Pet.Owl").id(), 1.5_f32.to_bits().into())]);
+    for (weights, fields) in [(Some(&typed), AFTER), (None, BEFORE), (Some(&typed), AFTER)] {
+        registry::update_sources([("weights", weights), ("pets", Some(&pets)), ("mod", Some(&vocabulary(fields)))])
+            .unwrap();
+        assert_eq!(hero.get(t("Pet.Owl").typed::<f32>()), 1.5);
+    }
+}
+
+#[test]
+fn a_wider_float_gets_the_number_that_was_written() {
+    let _registry = fresh();
+    let typed = |ty| set(&format!(r#""tags": ["Narrow", "Wide"], "types": {{"Narrow": "{ty}", "Wide": "f64"}}"#));
+    typed("f32");
+    let mut hero = TagCollection::new();
+    "Narrow = 0.9; Wide = Narrow; require Wide == Narrow".parse::<TagAction>().unwrap().apply(&mut hero).unwrap();
+    typed("f64");
+    assert_eq!(format!("{hero:?}"), "{Narrow: 0.9, Wide: 0.9}");
+}
+
+#[test]
+fn all_of_an_operation_follows_a_rename() {
+    let _registry = fresh();
+    set(r#""tags": ["Old"]"#);
+    let capped: gptags::TagOperation = "Old += 1 if Old < 2".parse().unwrap();
+    set(r#""tags": ["New"], "redirects": {"Old": "New"}"#);
+    let mut hero = TagCollection::new();
+    assert_eq!([(); 3].map(|()| capped.apply(&mut hero)), [true, true, false]);
+    assert_eq!(format!("{hero:?}"), "{New: 2}");
+}
+
+#[test]
+fn a_tag_that_a_redirect_moves_has_its_parent() {
+    let _registry = fresh();
+    set(r#""tags": ["Home", "Away.Child"]"#);
+    registry::unregister("Home").unwrap();
+    registry::set_source("patch", vocabulary(r#""redirects": {"Away": "Home"}"#)).unwrap();
+    assert!(registry::all().any(|tag| tag == t("Home.Child")));
+}

@@ -298,6 +298,21 @@ fn saved_rules_outlive_changes_to_a_mod() {
 }
 
 #[test]
+fn a_rule_that_copies_a_mods_value_still_does_after_a_load_without_the_mod() {
+    let _turn = fresh();
+    let disguise = || {
+        registry::set_source("mod", vocabulary(r#""tags": ["M.Mask"], "types": {"M.Mask": "tag:Classes"}"#)).unwrap()
+    };
+    disguise();
+    let action: gptags::TagAction = "Player.Class = M.Mask".parse().unwrap();
+    let saved = gptags::by_name::serialize(&action, serde_json::value::Serializer).unwrap();
+    registry::remove_source("mod");
+    let loaded: gptags::TagAction = gptags::by_name::deserialize(saved).unwrap();
+    disguise();
+    assert_eq!(loaded, action);
+}
+
+#[test]
 fn whatever_a_program_compares_by_is_loads_again() {
     let _turn = fresh();
     let class = TagCondition::new(tag!("Player.Class"));
