@@ -164,6 +164,13 @@ fn macros_that_never_end_are_left_out() {
 }
 
 #[test]
+fn a_macro_without_a_name_is_passed_over() {
+    let mut folder = Sandbox::bare();
+    folder.write("a.cpp", "#define )(\nUE_DEFINE_GAMEPLAY_TAG(A, \"A\")");
+    assert_eq!(printed(&mut folder, "a.cpp")["tags"], json!(["A"]));
+}
+
+#[test]
 fn unitys_settings_become_a_file_and_a_draft() {
     let mut game = Sandbox::game();
     game.write("../a.json", r#"{"RegisteredTags": ["Pet.Owl"], "UnregisteredTags": ["Pet.Bat", "Pet.Owl"]}"#);

@@ -43,7 +43,10 @@ impl Wrapper {
         let [name, open, ..] = define else { return None };
         let close =
             define.iter().position(|it| it.is(")")).filter(|_| open.is("(") && name.span.end == open.span.start)?;
-        Some(Self { body: define[close + 1..].to_vec(), ..Self::new(name, define[2..close].split(|it| it.is(","))) })
+        Some(Self {
+            body: define[close + 1..].to_vec(),
+            ..Self::new(name, define.get(2..close)?.split(|it| it.is(",")))
+        })
     }
 
     fn new<'a>(name: &Token, parameters: impl Iterator<Item = &'a [Token]>) -> Self {
