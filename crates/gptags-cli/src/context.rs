@@ -73,30 +73,25 @@ impl Context {
         std::env::current_dir().map_err(|cause| Error::io("open", "the current folder", &cause))
     }
 
-    /// The folder of `--root`, or the one that the build uses; and a warning if the build will not find it.
-    ///
-    /// An edit that was interrupted there is dealt with first.
-    pub fn locate(&self) -> Result<(PathBuf, Option<String>), Error> {
-        let (root, warning) = self.find_root()?;
-        report::problems(&WriteLock::recover(&root)?);
-        Ok((root, warning))
-    }
-
-    fn find_root(&self) -> Result<(PathBuf, Option<String>), Error> {
+    /// The folder of `--root`, or the one that the build uses.
+    fn find_root(&self) -> Result<Root, Error> {
         match &self.root {
-            Some(root) => Ok((root.clone(), None)),
-            None => Root::locate(&Self::current_folder()?).map(|root| (root.path, root.warning)),
+            Some(root) => Ok(Root { path: root.clone(), warning: None }),
+            None => Root::locate(&Self::current_folder()?),
         }
     }
 
-    pub fn root(&self) -> Result<PathBuf, Error> {
-        let (root, warning) = self.locate()?;
-        warning.iter().for_each(|warning| report::warning(warning));
+    /// The same, once an edit that was interrupted there is dealt with.
+    pub fn locate(&self) -> Result<Root, Error> {
+        let root = self.find_root()?;
+        report::problems(&WriteLock::recover(&root.path)?);
         Ok(root)
     }
 
     pub fn open(&self) -> Result<Workspace, Error> {
-        self.open_at(&self.root()?)
+        let root = self.locate()?;
+        root.warning.iter().for_each(|warning| report::warning(warning));
+        self.open_at(&root.path)
     }
 
     pub fn open_at(&self, root: &Path) -> Result<Workspace, Error> {
@@ -109,10 +104,10 @@ impl Context {
 
     /// Opens the project once no other program is writing it, and keeps the others waiting.
     pub fn open_to_edit(&mut self, writing: &Writing) -> Result<Workspace, Error> {
-        let (root, warning) = self.find_root()?;
-        warning.iter().for_each(|warning| report::warning(warning));
-        self.lock(&root, writing)?;
-        self.open_at(&root)
+        let root = self.find_root()?;
+        root.warning.iter().for_each(|warning| report::warning(warning));
+        self.lock(&root.path, writing)?;
+        self.open_at(&root.path)
     }
 
     /// Takes the lock of the project at `root`, unless nothing will be written.
@@ -140,8 +135,8 @@ impl Context {
         }
         // A tag file may be written where there is no project.
         let needs_lock = self.lock.is_none() && gptags_build::find::is_tag_file(path);
-        if let Some((root, _)) = needs_lock.then(|| self.find_root().ok()).flatten() {
-            self.lock(&root, writing)?;
+        if let Some(root) = needs_lock.then(|| self.find_root().ok()).flatten() {
+            self.lock(&root.path, writing)?;
         }
         self.carry_out(&Plan::write(path, bytes, overwrite, self.root.as_deref(), self.is_unshipped)?, writing)
     }

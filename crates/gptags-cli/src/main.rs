@@ -5,7 +5,7 @@ mod context;
 mod listing;
 mod report;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::Parser;
 use context::{Context, Failure};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
     if arguments.get(1).is_some_and(|first| first == "gptags") {
         arguments.remove(1);
     }
-    let cli = Cli::from_arg_matches(&Cli::command().get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
+    let cli = Cli::parse_from(arguments);
     match cli.color {
         clap::ColorChoice::Auto => {}
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

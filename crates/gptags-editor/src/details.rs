@@ -1,46 +1,29 @@
-//! What the page asks about one name.
+//! The answers to the page's small questions. `page/types.d.ts` has their shapes.
 
 use crate::rejection::{Rejection, sentence};
-use gptags_format::diagnostic::{Diagnostic, Place};
+use gptags_format::diagnostic::Place;
 use gptags_format::history::Earlier;
-use gptags_project::{ErrorKind, Listing, Use, Workspace};
-use serde::Serialize;
+use gptags_project::{CompletionKind, ErrorKind, Uncommitted, Workspace};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-const MOST_USAGES: usize = 500;
+const MOST_LISTED: usize = 500;
 const MOST_CHARACTERS: usize = 400;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Details {
-    /// As text, because a JavaScript number cannot hold 64 bits.
-    id: String,
-    shipped: bool,
-    old_names: Vec<String>,
-    /// Those of the old names that have a redirect of their own, and not only through a parent.
-    redirects: Vec<String>,
-    history: Vec<String>,
-    meta: Vec<(String, String)>,
-    listings: Vec<Line>,
-}
-
-impl Details {
-    pub fn new(workspace: &Workspace, name: &str) -> Result<Self, Rejection> {
-        let tag = workspace.tag(name)?;
-        let line = |listing: &Listing| {
-            let place = workspace.place(listing);
-            Line { path: place.path, line: place.line, text: String::new() }
-        };
-        let redirects = &workspace.vocabulary().redirects;
-        Ok(Self {
-            id: tag.id().to_string(),
-            shipped: workspace.is_shipped(tag),
-            old_names: tag.facts.old_names.clone(),
-            redirects: tag.facts.old_names.iter().filter(|old| redirects.contains_key(*old)).cloned().collect(),
-            history: tag.history().iter().map(in_words).collect(),
-            meta: tag.meta().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
-            listings: tag.facts.listings.iter().map(line).collect(),
-        })
-    }
+pub(crate) fn of_tag(workspace: &Workspace, name: &str) -> Result<Value, Rejection> {
+    let tag = workspace.tag(name)?;
+    let has_own_redirect = |old: &&String| workspace.vocabulary().redirects.contains_key(*old);
+    let listings = tag.facts.listings.iter().map(|listing| workspace.place(listing));
+    Ok(json!({
+        // As text, because a JavaScript number cannot hold 64 bits.
+        "id": tag.id().to_string(),
+        "shipped": workspace.is_shipped(tag),
+        "oldNames": tag.facts.old_names,
+        "redirects": Vec::from_iter(tag.facts.old_names.iter().filter(has_own_redirect)),
+        "history": Vec::from_iter(tag.history().iter().map(in_words)),
+        "meta": Vec::from_iter(tag.meta()),
+        "listings": Vec::from_iter(listings.map(|place| json!({ "path": place.path, "line": place.line }))),
+    }))
 }
 
 fn in_words(earlier: &Earlier) -> String {
@@ -53,24 +36,10 @@ fn in_words(earlier: &Earlier) -> String {
     format!("It {}{saves}", Vec::from_iter(was.into_iter().chain(became)).join(" and "))
 }
 
-/// A line of a file.
-#[derive(PartialEq, Serialize)]
-pub(crate) struct Line {
-    path: String,
-    line: usize,
-    text: String,
-}
-
-impl Line {
-    pub fn of_problem(problem: &Diagnostic) -> Option<Self> {
-        Some(Self::at(problem.place.as_ref()?, &problem.message))
-    }
-
-    /// The line at a place, or `otherwise` if that is too long to show.
-    fn at(place: &Place, otherwise: &str) -> Self {
-        let text = place.excerpt.as_ref().map_or(otherwise, |excerpt| &excerpt.line);
-        Self { path: place.path.clone(), line: place.line, text: shortened(text.trim()) }
-    }
+/// The line at a place, or `otherwise` if that is too long to show.
+pub(crate) fn line_at(place: &Place, otherwise: &str) -> Value {
+    let text = place.excerpt.as_ref().map_or(otherwise, |excerpt| &excerpt.line);
+    json!({ "path": place.path, "line": place.line, "text": shortened(text.trim()) })
 }
 
 /// Cuts a line short, since a file can be one huge line.
@@ -78,49 +47,51 @@ pub(crate) fn shortened(line: &str) -> String {
     line.char_indices().nth(MOST_CHARACTERS).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
 }
 
-#[derive(Serialize)]
-pub(crate) struct Usages {
-    usages: Vec<Line>,
-    total: usize,
-}
-
-impl Usages {
-    pub fn new(mut lines: impl Iterator<Item = Line>, most: usize) -> Self {
-        let usages: Vec<_> = lines.by_ref().take(most).collect();
-        Self { total: usages.len() + lines.count(), usages }
-    }
-
-    /// Those of a tag and of all under it.
-    pub fn of(workspace: &Workspace, tag: &str) -> Self {
-        let line = |(place, found): (Place, &Use)| Line::at(&place, &found.name);
-        let mut lines: Vec<_> = workspace.usages(tag, true).into_iter().map(line).collect();
-        lines.dedup();
-        Self::new(lines.into_iter(), MOST_USAGES)
-    }
+/// The lines that use a tag or any under it.
+pub(crate) fn usages(workspace: &Workspace, tag: &str) -> Value {
+    let mut uses = workspace.usages(tag, true);
+    uses.dedup_by_key(|(place, found)| line_at(place, &found.name));
+    let lines = uses.iter().take(MOST_LISTED).map(|(place, found)| line_at(place, &found.name));
+    json!({ "total": uses.len(), "usages": Vec::from_iter(lines) })
 }
 
 /// What is wrong with a name that is being typed for a new tag, if anything.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct NameCheck {
-    fault: Option<String>,
-    warning: Option<String>,
-    /// A redirect keeps the name for another tag, so it can only be reused.
-    is_old_name: bool,
+pub(crate) fn check_name(workspace: &Workspace, name: &str) -> Value {
+    let error = workspace.check_unlisted(name).err();
+    let mistyped_parent = || workspace.new_parent(name).filter(|note| !note.help.is_empty());
+    let warning = || workspace.hidden_duplicate(name).or_else(|| workspace.case_clash(name)).or_else(mistyped_parent);
+    let warning = error.is_none().then(warning).flatten();
+    // A redirect keeps such a name for another tag, so it can only be reused.
+    let is_old_name = error.as_ref().is_some_and(|error| error.kind == ErrorKind::OldName);
+    let fault = error.map(|error| if is_old_name { error.message } else { Rejection::from(error).message });
+    json!({ "fault": fault, "warning": warning.as_ref().map(sentence), "isOldName": is_old_name })
 }
 
-impl NameCheck {
-    pub fn new(workspace: &Workspace, name: &str) -> Self {
-        match workspace.check_unlisted(name) {
-            Ok(()) => {
-                let warning = workspace.hidden_duplicate(name).or_else(|| workspace.case_clash(name));
-                let warning = warning.or_else(|| workspace.mistyped_parent(name));
-                Self { warning: warning.as_ref().map(sentence), ..Self::default() }
-            }
-            Err(error) if error.kind == ErrorKind::OldName => {
-                Self { fault: Some(error.message), is_old_name: true, ..Self::default() }
-            }
-            Err(error) => Self { fault: Some(Rejection::from(error).message), ..Self::default() },
-        }
-    }
+/// What has changed in the tags since the last commit.
+pub(crate) fn changes(workspace: &Workspace) -> Result<Value, Rejection> {
+    let Uncommitted { changes, tags } = workspace.uncommitted()?;
+    let listed = changes.iter().take(MOST_LISTED).map(|(text, tag)| json!({ "text": text, "tag": tag }));
+    Ok(json!({ "total": changes.len(), "listed": Vec::from_iter(listed), "tags": tags }))
+}
+
+/// A rule that is being typed. It travels in parts, since JavaScript counts offsets in other units.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Caret {
+    before: String,
+    after: String,
+    tags_only: bool,
+}
+
+/// What may be typed next. An item replaces all of the text but `head` and `tail`.
+pub(crate) fn completions(workspace: &Workspace, Caret { before, after, tags_only }: Caret) -> Value {
+    let text = [before.as_str(), &after].concat();
+    let found = workspace.complete_rule(&text, before.len());
+    let items = found.items.iter().filter_map(|item| {
+        let is_tag = matches!(item.kind, CompletionKind::Tag | CompletionKind::Family);
+        let detail = if is_tag { &item.comment } else { item.kind.name() };
+        let text = if tags_only { &item.label } else { &item.text };
+        (is_tag || !tags_only).then(|| json!({ "text": text, "label": item.label, "detail": detail }))
+    });
+    json!({ "head": text[..found.span.start], "tail": text[found.span.end..], "items": Vec::from_iter(items) })
 }

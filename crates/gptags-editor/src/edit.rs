@@ -4,9 +4,8 @@ use crate::fixes;
 use crate::rejection::Rejection;
 use crate::session::State;
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::value::{self, FAMILY_PREFIX, ValueType};
 use gptags_project::{
-    CommentChoice, Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, RetypeOptions, SplitOptions, Workspace,
+    CommentChoice, Declared, Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, Workspace,
 };
 use serde::Deserialize;
 use std::collections::HashSet;
@@ -38,7 +37,7 @@ pub(crate) enum Edit {
     MoveToFile {
         names: Vec<String>,
         file: String,
-        comments: Option<Comments>,
+        comments: Option<CommentChoice>,
     },
     KeepOnly {
         name: String,
@@ -118,24 +117,6 @@ pub(crate) struct Planned {
     pub remarks: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Comments {
-    Moved,
-    Target,
-    Both,
-}
-
-impl From<Comments> for CommentChoice {
-    fn from(comments: Comments) -> Self {
-        match comments {
-            Comments::Moved => Self::Moved,
-            Comments::Target => Self::Target,
-            Comments::Both => Self::Both,
-        }
-    }
-}
-
 impl Edit {
     pub fn plan(&self, state: &State) -> Result<Planned, Rejection> {
         let mut remarks = Vec::new();
@@ -159,8 +140,14 @@ impl Edit {
         let workspace = &state.workspace;
         Ok(match self {
             Self::Add { tags, file, r#type, reuse } => {
-                let tags = tags.iter().map(|tag| new_tag(tag, r#type.as_deref(), *reuse));
-                let tags = only_new(workspace, tags.collect::<Result<_, _>>()?, remarks)?;
+                let declared = r#type.as_deref().map_or(Ok(None), unless_default)?;
+                let tags = tags.iter().map(|Listed { name, comment }| NewTag {
+                    name: name.clone(),
+                    comment: comment.clone(),
+                    declared: declared.clone(),
+                    reuse: *reuse,
+                });
+                let tags = only_new(workspace, tags.collect(), remarks)?;
                 let names = Vec::from_iter(tags.iter().map(|tag| &tag.name));
                 (workspace.add(&tags, file.as_deref())?, format!("Added {}", subject(&names)))
             }
@@ -169,18 +156,15 @@ impl Edit {
                 (workspace.copy_family(from, to)?, format!("Duplicated `{from}` as `{to}`"))
             }
             Self::Rename { renames, merge, redirect } => {
-                let mut options = RenameOptions::default();
-                (options.merge, options.redirect) = (*merge, *redirect);
                 remarks.extend(renames.first().and_then(|(_, to)| workspace.new_parent(to)));
-                rename(workspace, renames, &options)?
+                rename(workspace, renames, &RenameOptions { merge: *merge, redirect: *redirect })?
             }
             Self::Remove { names, shipped } => {
-                let mut options = RemoveOptions::default();
-                options.force = *shipped;
+                let options = RemoveOptions { force: *shipped, ..RemoveOptions::default() };
                 (workspace.remove(&borrowed(names), &options)?, format!("Removed {}", subject(names)))
             }
             Self::MoveToFile { names, file, comments } => (
-                workspace.move_listings(&borrowed(names), None, file, comments.map(Into::into))?,
+                workspace.move_listings(&borrowed(names), None, file, *comments)?,
                 format!("Moved {} to {file}", subject(names)),
             ),
             Self::KeepOnly { name, file } => {
@@ -190,23 +174,15 @@ impl Edit {
                 (workspace.set_comment(name, text)?, format!("Changed the comment of `{name}`"))
             }
             Self::Type { names, r#type } => {
-                let plan = match parse_type(r#type)? {
-                    (ValueType::Tag, family) => workspace.set_families(&borrowed(names), family.as_deref()),
-                    (other, _) => workspace.set_types(&borrowed(names), unless_default(other)),
-                };
-                (plan?, format!("Set the type of {} to `{type}`", subject(names)))
+                let plan = workspace.set_type(&borrowed(names), unless_default(r#type)?.as_ref())?;
+                (plan, format!("Set the type of {} to `{type}`", subject(names)))
             }
             Self::Retype { names, r#type, drop_values } => {
-                let (value_type, family) = parse_type(r#type)?;
-                let mut options = RetypeOptions::default();
-                (options.drop_values, options.family) = (*drop_values, family);
-                let plan = workspace.retype(&borrowed(names), value_type, &options)?;
+                let plan = workspace.retype(&borrowed(names), &Declared::parse(r#type)?, *drop_values)?;
                 (plan, format!("Changed the type of {} to `{type}`", subject(names)))
             }
             Self::Split { name, child, drop_values } => {
-                let mut options = SplitOptions::default();
-                options.drop_values = *drop_values;
-                (workspace.split(name, child, &options)?, format!("Split `{name}` into `{child}`"))
+                (workspace.split(name, child, &[], *drop_values)?, format!("Split `{name}` into `{child}`"))
             }
             Self::Meta { name, key, value } => {
                 let verb = if value.is_some() { "Set" } else { "Removed" };
@@ -216,10 +192,8 @@ impl Edit {
                 (workspace.remove_redirect(old, *shipped)?, format!("Deleted the redirect of `{old}`"))
             }
             Self::Scope { scope, declared } => {
-                let others = workspace.vocabulary().scopes.iter().filter(|other| *other != scope);
-                let scopes = Vec::from_iter(others.chain(declared.then_some(scope)).map(String::as_str));
                 let verb = if *declared { "Added" } else { "Removed" };
-                (workspace.set_scopes(&scopes)?, format!("{verb} the scope `{scope}`"))
+                (workspace.declare_scope(scope, *declared)?, format!("{verb} the scope `{scope}`"))
             }
             Self::Fix { place, title } => (fixes::plan(workspace, place, title)?, format!("Fixed: {title}")),
             Self::Register { file, registered } => {
@@ -250,25 +224,9 @@ fn subject(names: &[impl AsRef<str>]) -> String {
     if let [name] = names { format!("`{}`", name.as_ref()) } else { format!("{} tags", names.len()) }
 }
 
-/// A type as a file writes it, and the family that it names.
-fn parse_type(text: &str) -> Result<(ValueType, Option<String>), Error> {
-    match text.strip_prefix(FAMILY_PREFIX) {
-        Some(family) => Ok((ValueType::Tag, Some(family.to_owned()))),
-        None => Ok((value::parse_type(text)?, None)),
-    }
-}
-
 /// The default type needs no declaration.
-fn unless_default(value_type: ValueType) -> Option<ValueType> {
-    (value_type != ValueType::default()).then_some(value_type)
-}
-
-fn new_tag(listed: &Listed, value_type: Option<&str>, reuse: bool) -> Result<NewTag, Error> {
-    let (value_type, family) = value_type.map(parse_type).transpose()?.unwrap_or_default();
-    let mut tag = NewTag::new(&listed.name);
-    (tag.comment, tag.value_type, tag.family) = (listed.comment.clone(), unless_default(value_type), family);
-    tag.reuse = reuse;
-    Ok(tag)
+fn unless_default(written: &str) -> Result<Option<Declared>, Error> {
+    Ok(Some(Declared::parse(written)?).filter(|declared| *declared != Declared::default()))
 }
 
 /// Leaves out repeats, and with a remark each tag that exists. An implied parent stays if it would only be listed.
@@ -281,7 +239,7 @@ fn only_new(
     tags.retain(|tag| seen.insert(tag.name.clone()));
     tags.retain(|new| {
         let Some(old) = workspace.tags().get(&new.name) else { return true };
-        let retypes = new.value_type.is_some() && new.value_type != old.value_type();
+        let retypes = new.declared.as_ref().is_some_and(|new| Some(new.value_type) != old.value_type());
         let message = match old.facts.listings.first() {
             Some(listing) => format!("`{}` is in {} already", old.name, workspace.files()[listing.file].path()),
             None if retypes || (new.comment.is_some() && old.comment().is_some()) => {

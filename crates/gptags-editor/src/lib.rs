@@ -4,8 +4,6 @@
 //! API, and the requests between page and server, may change in any release.
 
 mod basis;
-mod changes;
-mod completion;
 mod details;
 mod edit;
 mod fixes;

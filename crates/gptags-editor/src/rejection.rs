@@ -82,8 +82,3 @@ fn joined(message: &str, help: &str) -> String {
 pub(crate) fn sentence(Diagnostic { message, help, .. }: &Diagnostic) -> String {
     joined(message, if suits_page(help) { help } else { "" })
 }
-
-/// A message and its help, for a problem that the page cannot put right.
-pub(crate) fn whole_sentence(Diagnostic { message, help, .. }: &Diagnostic) -> String {
-    joined(message, help)
-}

@@ -1,17 +1,12 @@
 //! The server's addresses. `page/api.js` is their other side.
 
 use crate::basis::Basis;
-use crate::changes::Changes;
-use crate::completion::Completions;
-use crate::details::{Details, NameCheck, Usages};
 use crate::edit::Edit;
 use crate::game::Sender;
 use crate::guard::{self, Guard};
-use crate::preview::Preview;
 use crate::rejection::Rejection;
 use crate::session::Session;
-use crate::snapshot::{Problems, Snapshot};
-use crate::{fixes, page, text_editor};
+use crate::{details, fixes, page, preview, snapshot, text_editor};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::StatusCode;
@@ -21,6 +16,7 @@ use axum::{Json, Router, middleware};
 use gptags_project::Decoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,22 +31,22 @@ pub(crate) fn router(session: Arc<Session>, guard: Arc<Guard>) -> Router {
     let api = Router::new()
         .route("/project", get(project))
         .route("/wait", get(wait))
-        .route("/details", answer(|session, name: String| Details::new(&session.state().workspace, &name)))
-        .route("/usages", answer(|session, name: String| Ok(Usages::of(&session.state().workspace, &name))))
+        .route("/details", answer(|session, name: String| details::of_tag(&session.state().workspace, &name)))
+        .route("/usages", answer(|session, name: String| Ok(details::usages(&session.state().workspace, &name))))
         .route("/source-problems", answer(source_problems))
         .route("/fixes", answer(|session, place: String| Ok(fixes::titles(&session.state().workspace, &place))))
         .route("/unused", answer(unused))
-        .route("/changes", answer(|session, ()| Ok(Changes::from(session.state().workspace.uncommitted()?))))
+        .route("/changes", answer(|session, ()| details::changes(&session.state().workspace)))
         .route("/name-of", answer(name_of))
         .route("/open", answer(open))
-        .route("/complete", answer(|session, caret| Ok(Completions::new(&session.state().workspace, &caret))))
+        .route("/complete", answer(|session, caret| Ok(details::completions(&session.state().workspace, caret))))
         .route("/try", answer(Session::try_rule))
         .route("/game/view", answer(|session, question| session.games.view(&question, &session.state().workspace)))
         .route("/game/act", answer(|session, act| session.games.act(act)))
         .route("/game/open-effect", answer(open_effect))
         .route("/game/frames", post(frames).layer(DefaultBodyLimit::max(MOST_GAME_BYTES)))
         .route("/game/recording/{name}", post(recording).layer(DefaultBodyLimit::max(MOST_GAME_BYTES)))
-        .route("/check", answer(|session, name: String| Ok(NameCheck::new(&session.state().workspace, &name))))
+        .route("/check", answer(|session, name: String| Ok(details::check_name(&session.state().workspace, &name))))
         .route("/preview", answer(preview))
         .route("/apply", answer(|session, Apply { edit, basis }| session.apply(&edit, &basis)));
     // The guard alone compares the token, in constant time; here the first segment is only skipped.
@@ -99,7 +95,7 @@ struct Apply {
 }
 
 async fn project(State(session): Shared) -> Response {
-    blocking(move || Ok(Json(Snapshot::new(&session.state())).into_response())).await
+    blocking(move || Ok(Json(snapshot::project(&session.state())))).await
 }
 
 async fn wait(State(session): Shared, Query(After { after }): Query<After>) -> Json<u64> {
@@ -122,12 +118,12 @@ fn open_effect(session: &Session, name: String) -> Result<(), Rejection> {
     open(session, place.ok_or_else(|| Rejection::new(format!("no file of effects in this project defines `{name}`")))?)
 }
 
-fn source_problems(session: &Session, afresh: bool) -> Result<Problems, Rejection> {
+fn source_problems(session: &Session, afresh: bool) -> Result<Value, Rejection> {
     if afresh {
         session.refresh()?;
     }
     let workspace = &session.state().workspace;
-    Ok(Problems::new(workspace, workspace.source_problems(&[])))
+    Ok(snapshot::problems(workspace, workspace.source_problems(&[])))
 }
 
 fn unused(session: &Session, (): ()) -> Result<Vec<String>, Rejection> {
@@ -144,7 +140,7 @@ fn open(session: &Session, (path, line): (String, usize)) -> Result<(), Rejectio
     text_editor::open(&session.state().workspace, &path, line)
 }
 
-fn preview(session: &Session, Show { edit, whole }: Show) -> Result<Preview, Rejection> {
+fn preview(session: &Session, Show { edit, whole }: Show) -> Result<Value, Rejection> {
     session.refresh()?;
-    Preview::new(&session.state(), &edit, whole)
+    preview::preview(&session.state(), &edit, whole)
 }

@@ -4,14 +4,13 @@ use crate::basis::{Basis, check_harmless};
 use crate::edit::{Edit, Planned};
 use crate::game::Games;
 use crate::rejection::{Rejection, sentence};
-use crate::snapshot::{self, FileSummary};
 use crate::steps::Steps;
-use crate::trial::{self, Trial};
+use crate::{snapshot, trial};
 use gptags_format::diagnostic::Kind;
 use gptags_format::lock;
 use gptags_project::watch::{Folders, Follower};
 use gptags_project::{Error, Version, Workspace, WriteLock};
-use serde::Serialize;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use tokio::sync::watch;
@@ -21,25 +20,12 @@ pub(crate) struct State {
     pub workspace: Workspace,
     /// Grows whenever the page has something new to show.
     pub revision: u64,
-    pub files: Vec<FileSummary>,
+    pub files: Value,
     /// Why the workspace could not be brought up to date, if it could not.
     pub error: Option<String>,
     /// Of all that the page shows at this revision.
     shown: Option<Version>,
     pub steps: Steps,
-}
-
-/// A change that was written.
-#[derive(Serialize)]
-pub(crate) struct Step {
-    step: u64,
-    summary: String,
-    /// The first revision that shows it.
-    revision: u64,
-    /// The files that it made.
-    created: Vec<String>,
-    /// What the user should hear of an edit that had no preview.
-    warning: Option<String>,
 }
 
 pub(crate) struct Session {
@@ -54,7 +40,7 @@ pub(crate) struct Session {
 impl Session {
     pub fn open(workspace: Workspace, games: Games) -> Result<Self, Error> {
         let (root, steps) = (workspace.root().to_owned(), Steps::default());
-        let state = State { workspace, revision: 0, files: Vec::new(), error: None, shown: None, steps };
+        let state = State { workspace, revision: 0, files: Value::Null, error: None, shown: None, steps };
         let session = Self { state: RwLock::new(state), revision: watch::Sender::new(0), root, games };
         session.publish(&mut session.lock(), Ok(()))?;
         Ok(session)
@@ -103,7 +89,7 @@ impl Session {
     }
 
     /// Plans an edit on the files as they are now, and writes it if those are the ones that the user saw.
-    pub fn apply(&self, edit: &Edit, basis: &Basis) -> Result<Step, Rejection> {
+    pub fn apply(&self, edit: &Edit, basis: &Basis) -> Result<Value, Rejection> {
         let _writing = self.wait_for_writers()?;
         // The watcher may not have reported the latest change yet.
         let mut state = self.refreshed()?;
@@ -119,10 +105,13 @@ impl Session {
             state.steps.forget(*step);
         }
         let created = plan.changes().iter().filter(|change| change.before.is_none());
-        let created = created.map(|change| change.path.clone()).collect();
+        let created = Vec::from_iter(created.map(|change| change.path.clone()));
+        // The user should hear of this after an edit that had no preview.
         let warning = plan.notes().iter().find(|note| note.kind == Kind::Duplicate).map(sentence);
         let step = state.steps.record(plan, summary.clone());
-        Ok(Step { step, summary, revision: state.revision, created, warning })
+        Ok(
+            json!({ "step": step, "summary": summary, "revision": state.revision, "created": created, "warning": warning }),
+        )
     }
 
     /// Keeps other programs' edits out. If one of those was interrupted, the user must hear of that first.
@@ -136,7 +125,7 @@ impl Session {
         )))
     }
 
-    pub fn try_rule(&self, request: trial::Request) -> Result<Trial, Rejection> {
+    pub fn try_rule(&self, request: trial::Request) -> Result<Value, Rejection> {
         let state = self.state();
         if let Some(path) =
             state.workspace.problems().iter().find(|it| it.is_error() && it.kind.hides_tags()).and_then(|it| it.path())

@@ -4,6 +4,7 @@ use gptags::{QueryError, Value, ValueType, holder::TagUse};
 use gptags::{Scope, Scopes, Tag, TagAction, TagChange, TagCollection, TagFormula, TagOperation, TagQuery};
 use gptags_effects::EffectSet;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -53,38 +54,13 @@ struct Held {
     value: String,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Trial {
-    mentioned: BTreeSet<Mentioned>,
-    faults: Vec<FaultyValue>,
-    /// `None` while there is no rule.
-    outcome: Option<Outcome>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Mentioned {
-    scope: &'static str,
-    name: &'static str,
-}
-
-#[derive(Serialize)]
-struct FaultyValue {
-    scope: String,
-    name: String,
-    message: String,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(crate) enum Outcome {
-    /// `other_form` is one in which the text would be a rule.
-    Fault { message: String, excerpt: String, other_form: Option<Kind> },
-    /// Each change is a tag, its old value and its new one.
-    Ran { result: String, passed: Option<bool>, changes: Vec<[String; 3]>, explanation: String },
+/// The outcome of a text that is no rule. `other_form` is one in which it would be.
+fn fault(message: &str, excerpt: &str, other_form: Option<Kind>) -> Json {
+    json!({ "kind": "fault", "message": message, "excerpt": excerpt, "otherForm": other_form })
 }
 
 /// It must be called within [`Workspace::as_the_game`](gptags_project::Workspace::as_the_game).
-pub(crate) fn run(Request { form, text, values }: Request) -> Trial {
+pub(crate) fn run(Request { form, text, values }: Request) -> Json {
     let (mut holders, mut faults) = (BTreeMap::from([(Scope::OWN, EffectSet::default())]), Vec::new());
     let mut values = Vec::from_iter(values.into_iter().filter(|held| !held.value.trim().is_empty()));
     // An effect may read the values as it starts.
@@ -97,13 +73,12 @@ pub(crate) fn run(Request { form, text, values }: Request) -> Trial {
             Some(effect) => put_on(holder, &effect, &value),
             None => set(base, &name, &value).map(|()| holder.assign(&EffectSet::new(base.clone()))),
         };
-        faults.extend(result.err().map(|message| FaultyValue { scope, name, message }));
+        faults.extend(result.err().map(|message| json!({ "scope": scope, "name": name, "message": message })));
     }
     let (mentioned, outcome) = match Rule::parse(form, &text) {
         _ if text.trim().is_empty() => (BTreeSet::new(), None),
         Ok(rule) => {
-            let mention =
-                |used: &TagUse| Some(Mentioned { scope: used.scope.name().unwrap_or(""), name: used.tag.name()? });
+            let mention = |used: &TagUse| Some((used.scope.name().unwrap_or(""), used.tag.name()?));
             // Every scope of the rule is supplied, also one in which no value is set.
             rule.uses().iter().for_each(|used| _ = holders.entry(used.scope).or_default());
             (rule.uses().iter().filter_map(mention).collect(), Some(evaluate(&rule, &holders)))
@@ -111,28 +86,27 @@ pub(crate) fn run(Request { form, text, values }: Request) -> Trial {
         Err(error) => {
             let forms = [Kind::Query, Kind::Formula, Kind::Action];
             let other_form = forms.into_iter().find(|&form| Rule::parse(form, &text).is_ok());
-            let (message, excerpt) = (error.message(), error.excerpt().to_owned());
-            (BTreeSet::new(), Some(Outcome::Fault { message, excerpt, other_form }))
+            (BTreeSet::new(), Some(fault(&error.message(), error.excerpt(), other_form)))
         }
     };
-    Trial { mentioned, faults, outcome }
+    let mentioned = mentioned.iter().map(|(scope, name)| json!({ "scope": scope, "name": name }));
+    json!({ "mentioned": Vec::from_iter(mentioned), "faults": faults, "outcome": outcome })
 }
 
 /// Tries a rule of any kind on holders of a game, and gives the scopes that it names too.
-pub(crate) fn run_on(text: &str, holder: impl Fn(Scope) -> Option<EffectSet>) -> (Vec<&'static str>, Outcome) {
+pub(crate) fn run_on(text: &str, holder: impl Fn(Scope) -> Option<EffectSet>) -> (Vec<&'static str>, Json) {
     let [query, formula, action] = [Kind::Query, Kind::Formula, Kind::Action].map(|form| Rule::parse(form, text));
     // The kind that reads furthest is the one that was meant.
     let furthest = |a: QueryError, b: QueryError| if b.span().start > a.span().start { b } else { a };
     let rule = query.or_else(|a| formula.map_err(|b| furthest(a, b))).or_else(|a| action.map_err(|b| furthest(a, b)));
-    let fault = |message, excerpt| (Vec::new(), Outcome::Fault { message, excerpt, other_form: None });
     let rule = match rule {
         Ok(rule) => rule,
-        Err(error) => return fault(error.message(), error.excerpt().to_owned()),
+        Err(error) => return (Vec::new(), fault(&error.message(), error.excerpt(), None)),
     };
     let scopes = BTreeSet::from_iter(rule.uses().iter().map(|used| used.scope).chain([Scope::OWN]));
     let holders = BTreeMap::from_iter(scopes.iter().filter_map(|&scope| Some((scope, holder(scope)?))));
     if !holders.contains_key(&Scope::OWN) {
-        return fault("one of its effects names a tag that the game does not have".to_owned(), String::new());
+        return (Vec::new(), fault("one of its effects names a tag that the game does not have", "", None));
     }
     (scopes.iter().filter(|it| **it != Scope::OWN).filter_map(|it| it.name()).collect(), evaluate(&rule, &holders))
 }
@@ -162,7 +136,7 @@ fn set(tags: &mut TagCollection, name: &str, value: &str) -> Result<(), String> 
     .map(|()| _ = operation.apply(tags))
 }
 
-fn evaluate(rule: &Rule, holders: &BTreeMap<Scope, EffectSet>) -> Outcome {
+fn evaluate(rule: &Rule, holders: &BTreeMap<Scope, EffectSet>) -> Json {
     let scopes = holders.iter().fold(Scopes::new(&holders[&Scope::OWN]), |scopes, (&scope, it)| scopes.with(scope, it));
     let mut changes = Vec::new();
     let (result, passed, explanation) = match rule {
@@ -187,9 +161,10 @@ fn evaluate(rule: &Rule, holders: &BTreeMap<Scope, EffectSet>) -> Outcome {
             (result.to_owned(), Some(plan.is_some()), action.explain_in(&scopes).to_string())
         }
     };
-    Outcome::Ran { result, passed, changes, explanation }
+    json!({ "kind": "ran", "result": result, "passed": passed, "changes": changes, "explanation": explanation })
 }
 
+/// A tag, its old value and its new one.
 fn describe((scope, TagChange { tag, old, new }): (Scope, TagChange)) -> [String; 3] {
     let value = |raw| match tag.value_type() {
         _ if raw == 0 => "absent".to_owned(),

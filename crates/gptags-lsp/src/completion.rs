@@ -46,6 +46,6 @@ fn kind(kind: CompletionKind) -> CompletionItemKind {
         CompletionKind::Family => CompletionItemKind::MODULE,
         CompletionKind::Keyword => CompletionItemKind::KEYWORD,
         CompletionKind::Type => CompletionItemKind::TYPE_PARAMETER,
-        _ => CompletionItemKind::CONSTANT,
+        CompletionKind::Tag => CompletionItemKind::CONSTANT,
     }
 }

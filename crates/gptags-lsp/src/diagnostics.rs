@@ -8,6 +8,7 @@ use gptags_project::Workspace;
 use lsp_server::Notification;
 use lsp_types::{DiagnosticSeverity, DiagnosticTag};
 use serde_json::{Value, json};
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -72,11 +73,8 @@ impl Diagnostics {
 fn translate(session: &Session, workspace: &Workspace, path: &str, problems: &[Diagnostic]) -> Vec<Value> {
     let is_ours =
         |problem: &&Diagnostic| session.client.wants_compiler_problems || !workspace.compiler_reports(problem);
-    let ours: Vec<&Diagnostic> = problems.iter().filter(is_ours).collect();
-    if ours.is_empty() {
-        return Vec::new();
-    }
-    session.with_lines(workspace, path, |lines| ours.into_iter().map(|problem| to_json(problem, lines)).collect())
+    let lines = LazyCell::new(|| session.lines(workspace, path));
+    problems.iter().filter(is_ours).map(|problem| to_json(problem, &lines)).collect()
 }
 
 pub(crate) fn to_json(problem: &Diagnostic, lines: &Lines) -> Value {

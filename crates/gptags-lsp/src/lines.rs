@@ -4,7 +4,7 @@ use lsp_types::{Position, Range};
 use ropey::Rope;
 
 /// A text and its lines. A conversion takes logarithmic time, also in a file that is one huge line.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Lines(Rope);
 
 impl Lines {

@@ -1,7 +1,6 @@
 //! Hover, definition, references and symbols.
 
 use crate::session::{Session, Subject};
-use gptags_format::value::FAMILY_PREFIX;
 use gptags_project::{Tag, Workspace};
 use lsp_types::{ReferenceParams, SymbolKind, TextDocumentPositionParams, WorkspaceSymbolParams};
 use serde_json::{Value, json};
@@ -22,10 +21,7 @@ pub(crate) fn hover(session: &Session, params: TextDocumentPositionParams) -> Op
 fn describe(workspace: &Workspace, tag: Tag<'_>, is_markdown: bool) -> Vec<String> {
     let code = |name: &str| if is_markdown { format!("`{name}`") } else { name.to_owned() };
     let text = |text: &str| if is_markdown { escaped(text) } else { text.to_owned() };
-    let value_type = match tag.family() {
-        Some(family) => [FAMILY_PREFIX, family].concat(),
-        None => tag.value_type().unwrap_or_default().to_string(),
-    };
+    let value_type = tag.declared().unwrap_or_default().to_string();
     let mut paragraphs = vec![format!("{}: {}", code(tag.name), code(&value_type))];
     paragraphs.extend(tag.comment().map(text));
     let mut facts = vec![format!("Id: {}", code(&tag.id().to_string()))];

@@ -137,29 +137,23 @@ impl Session {
         spelt.or_else(|| Url::from_file_path(file).ok()).map(String::from).unwrap_or_default()
     }
 
-    /// Gives `read` the lines of a project's file, as the editor has or would have them.
-    pub fn with_lines<T>(&self, workspace: &Workspace, path: &str, read: impl FnOnce(&Lines) -> T) -> T {
+    /// The lines of a project's file, as the editor has or would have them.
+    pub fn lines(&self, workspace: &Workspace, path: &str) -> Lines {
         match self.documents.get(&workspace.root().join(path)) {
-            Some(document) => read(&document.lines),
-            None => read(&Lines::new(workspace.text(path).unwrap_or_default().as_str())),
+            Some(document) => document.lines.clone(),
+            None => Lines::new(workspace.text(path).unwrap_or_default().as_str()),
         }
     }
 
     /// The protocol's locations for spans in a project's files, in the same order.
     pub fn locations(&self, workspace: &Workspace, places: &[(&str, Range<usize>)]) -> Vec<Value> {
-        let mut order: Vec<usize> = (0..places.len()).collect();
-        order.sort_by_key(|&index| places[index].0);
-        let mut locations = vec![Value::Null; places.len()];
-        for in_file in order.chunk_by(|&a, &b| places[a].0 == places[b].0) {
-            let path = places[in_file[0]].0;
-            let uri = self.uri(&workspace.root().join(path));
-            self.with_lines(workspace, path, |lines| {
-                for &index in in_file {
-                    locations[index] = json!({ "uri": uri, "range": lines.range(&places[index].1) });
-                }
-            });
-        }
-        locations
+        let mut files = BTreeMap::new();
+        let locations = places.iter().map(|(path, span)| {
+            let read = || (self.uri(&workspace.root().join(path)), self.lines(workspace, path));
+            let (uri, lines) = files.entry(path).or_insert_with(read);
+            json!({ "uri": uri, "range": lines.range(span) })
+        });
+        locations.collect()
     }
 }
 

@@ -2,18 +2,9 @@
 
 use crate::workspace::SourceText;
 use gptags_format::text::{Text, span_in};
+use gptags_scan::Replacement;
 use similar::{DiffTag, TextDiff};
-use std::ops::Range;
 use std::time::Duration;
-
-/// A range of a file's text, and what takes its place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Replacement {
-    /// Byte offsets in the decoded text, as it is before the change.
-    pub span: Range<usize>,
-    /// The new text.
-    pub text: String,
-}
 
 /// What happens to one file: a list of [`replacements`](Self::replacements) in its text.
 ///
@@ -40,12 +31,7 @@ impl Change {
     pub(crate) fn replace(source: SourceText, mut replacements: Vec<Replacement>) -> Self {
         replacements.sort_by_key(|replacement| replacement.span.start);
         let old = source.text.as_str();
-        let (mut new, mut done) = (String::with_capacity(old.len()), 0);
-        for Replacement { span, text } in &replacements {
-            new.extend([&old[done..span.start], text]);
-            done = span.end;
-        }
-        let after = Some(source.encode(&(new + &old[done..])));
+        let after = Some(source.encode(&Replacement::apply(&replacements, old, 0..old.len())));
         Self { replacements: Some(replacements), ..Self::new(source.text.path(), Some(source.bytes), after) }
     }
 

@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
     fn problem(&mut self, path: &str, found: &'a Use) -> Option<Diagnostic> {
         let (workspace, name) = (self.workspace, found.name.as_str());
         let is_built = !found.in_library_macro && workspace.is_built(found);
-        if is_built || !found.certain || matches!(found.form, Form::Mention | Form::Constant) {
+        if is_built || !found.is_certain() || matches!(found.form, Form::Mention | Form::Constant) {
             return None;
         }
         let library = workspace.search().library_of(path).filter(|_| found.in_library_macro);

@@ -37,7 +37,8 @@ impl Workspace {
 
     /// What is wrong with the libraries together, and each use in `files` that needs an effect where there is none.
     pub(crate) fn effect_problems<'a>(&'a self, files: &[(&'a str, &'a Findings)]) -> Vec<(&'a str, Diagnostic)> {
-        let needs_effect = |found: &&Use| found.is_effect && found.certain && !found.ignored && self.is_built(found);
+        let needs_effect =
+            |found: &&Use| found.is_effect && found.is_certain() && !found.ignored && self.is_built(found);
         let is_concerned = |(path, it): &(&str, &Findings)| {
             gptags_scan::is_library(path) || it.uses.iter().any(|found| needs_effect(&found))
         };
@@ -52,7 +53,7 @@ impl Workspace {
         for &(path, findings) in files {
             // A fault that the search has found is told already, and an unknown name may be a mod's.
             let is_clean =
-                findings.errors.is_empty() && findings.uses.iter().all(|it| !it.certain || self.is_built(it));
+                findings.errors.is_empty() && findings.uses.iter().all(|it| !it.is_certain() || self.is_built(it));
             found.extend(refused.iter().filter(|it| it.0 == path && is_clean).cloned());
             for (_, tag, problem) in problems.iter().filter(|it| it.0 == path) {
                 let is_definition = |it: &&Use| !it.in_rule && self.meaning(it) == tag;

@@ -5,7 +5,6 @@ use std::{fmt, io};
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ErrorKind {
     /// There is no project here, or its root is set wrongly.
     NoProject,
@@ -24,7 +23,7 @@ pub enum ErrorKind {
     SpoilsSaves,
     /// A tag would move to a file that gives it another comment. A [`CommentChoice`](crate::CommentChoice) goes ahead.
     CommentsDiffer,
-    /// Saved values would mean nothing in the new type. The option `drop_values` goes ahead.
+    /// Saved values would mean nothing in the new type. With `may_drop` it goes ahead.
     DropsValues,
     /// A file that is needed has an error.
     Broken,
@@ -40,7 +39,6 @@ pub enum ErrorKind {
 
 /// Why a request was refused, and the diagnostics that show it. Nothing was written, unless the message says so.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Error {
     /// Its kind.
     pub kind: ErrorKind,

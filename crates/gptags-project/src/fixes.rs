@@ -1,5 +1,6 @@
 //! The edits that put a problem right.
 
+use crate::edit::facts::{DESCRIPTIONS, facts};
 use crate::validate::Effect;
 use crate::workspace::{SourceText, holds_tags};
 use crate::{Change, Error, Listing, NewTag, Plan, RenameOptions, Replacement, Tag, Workspace, rewrite};
@@ -10,44 +11,18 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// One way to put a problem right. [`Workspace::fix`] makes its plan.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     /// What it does, for a button or a menu. The fixes of one problem have different titles.
     pub title: String,
-    action: Action,
+    plan: Box<Planner>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Action {
-    /// Writes `new` for the name `old`, which stands within a span of a file.
-    Write {
-        path: String,
-        span: Range<usize>,
-        old: String,
-        new: String,
-    },
-    /// Gives what a tag file says of an old name to its tag.
-    MoveFacts {
-        path: String,
-        old: String,
-        new: String,
-    },
-    DeclareScope(String),
-    Add(String),
-    Register(String),
-    Merge {
-        old: String,
-        new: String,
-    },
-    KeepOneListing {
-        tag: String,
-        path: String,
-    },
-    KeepListingsIn {
-        keep: String,
-        other: String,
-    },
-    KeepBothSides(String),
+type Planner = dyn Fn(&Workspace) -> Result<Plan, Error>;
+
+impl Fix {
+    fn new(title: String, plan: impl Fn(&Workspace) -> Result<Plan, Error> + 'static) -> Self {
+        Self { title, plan: Box::new(plan) }
+    }
 }
 
 fn unknown_scope(problem: &Diagnostic) -> Option<&str> {
@@ -57,10 +32,7 @@ fn unknown_scope(problem: &Diagnostic) -> Option<&str> {
 impl Workspace {
     /// Whether a tag file has a comment, a type or metadata under a name.
     fn describes(&self, path: &str, name: &str) -> bool {
-        self.file(path).is_ok_and(|file| {
-            let keys = file.comments.iter().map(|it| &it.0).chain(file.types.iter().map(|it| &it.0));
-            keys.chain(file.meta.iter().map(|it| &it.0)).any(|key| key.value == name)
-        })
+        self.file(path).is_ok_and(|file| facts(file).any(|fact| fact.key == name && DESCRIPTIONS.contains(&fact.field)))
     }
 
     /// False if a problem surely has no [`fixes`](Self::fixes). Unlike those, this compares no name with every tag.
@@ -74,8 +46,8 @@ impl Workspace {
 
     /// The fixes for a problem of [`check`](Self::check), the most likely first. No file is read.
     pub fn fixes(&self, problem: &Diagnostic) -> Vec<Fix> {
-        if let Some(path) = self.conflicted_file(problem) {
-            return vec![Fix { title: "Keep both sides".to_owned(), action: Action::KeepBothSides(path.to_owned()) }];
+        if let Some(path) = self.conflicted_file(problem).map(str::to_owned) {
+            return vec![Fix::new("Keep both sides".to_owned(), move |it| it.keep_both_sides(&path))];
         }
         if let Some(tag) = self.repeated_tag(problem) {
             return self.listings_to_keep(tag);
@@ -84,8 +56,8 @@ impl Workspace {
             return Vec::new();
         };
         let write = |title: String, new: &str| {
-            let (path, old, new) = (path.to_owned(), tag.to_owned(), new.to_owned());
-            Fix { title, action: Action::Write { path, span: problem.span.clone(), old, new } }
+            let (path, span, old, new) = (path.to_owned(), problem.span.clone(), tag.to_owned(), new.to_owned());
+            Fix::new(title, move |it| it.write_name(&path, &span, &old, &new))
         };
         let library = if holds_tags(path) { None } else { self.library_at(path, &problem.span) };
         let vocabulary = library.map_or(self.vocabulary(), |library| &library.vocabulary);
@@ -95,16 +67,15 @@ impl Workspace {
         match (problem.kind, self.tags().get(tag)) {
             _ if unknown_scope(problem).is_some() => {
                 let scopes = vocabulary.scopes.iter().map(String::as_str).chain([name::SOURCE_SCOPE]);
-                let declare = (library.is_none() && name::check_scope(tag).is_ok()).then(|| Fix {
-                    title: format!("Declare the scope `{tag}`"),
-                    action: Action::DeclareScope(tag.into()),
-                });
+                let scope = tag.to_owned();
+                let declare = Fix::new(format!("Declare the scope `{tag}`"), move |it| it.declare_scope(&scope, true));
+                let declare = (library.is_none() && name::check_scope(tag).is_ok()).then_some(declare);
                 let nearest = suggest::nearest(tag, scopes).into_iter().filter(is_writable);
                 nearest.map(|near| write(format!("Use `{near}`"), near)).chain(declare).collect()
             }
             (Kind::Missing | Kind::Comment | Kind::OldName, None) if today.is_some() && self.describes(path, tag) => {
                 let (path, old, new) = (path.to_owned(), tag.to_owned(), today.unwrap_or_default().to_owned());
-                vec![Fix { title: format!("Move it to `{new}`"), action: Action::MoveFacts { path, old, new } }]
+                vec![Fix::new(format!("Move it to `{new}`"), move |it| it.move_facts(&path, &old, &new))]
             }
             (Kind::OldName, _) => {
                 Vec::from_iter(today.filter(is_writable).map(|new| write(format!("Write the new name `{new}`"), new)))
@@ -112,14 +83,15 @@ impl Workspace {
             (Kind::Case, Some(_)) => self.merges(tag),
             (Kind::UnknownTag | Kind::Missing | Kind::Comment, Some(found)) if library.is_none() => {
                 let drafts = found.facts.files.iter().map(|&file| self.files()[file].path().to_owned());
-                let register = |path| Fix { title: format!("Register {path}"), action: Action::Register(path) };
+                let register =
+                    |path: String| Fix::new(format!("Register {path}"), move |it| it.set_registered(&path, true));
                 drafts.filter(|_| !found.facts.registered).map(register).collect()
             }
             (Kind::UnknownTag | Kind::Missing | Kind::Comment, _) => {
                 let nearest = suggest::nearest(tag, vocabulary.names()).into_iter().filter(is_writable);
-                let may_add = library.is_none() && self.check_name(tag).is_ok();
-                let add =
-                    may_add.then(|| Fix { title: format!("Create `{tag}`"), action: Action::Add(tag.to_owned()) });
+                let new = [NewTag::new(tag)];
+                let add = Fix::new(format!("Create `{tag}`"), move |it| it.add(&new, None));
+                let add = (library.is_none() && self.check_name(tag).is_ok()).then_some(add);
                 nearest.map(|near| write(format!("Use `{near}`"), near)).chain(add).collect()
             }
             _ => Vec::new(),
@@ -128,36 +100,24 @@ impl Workspace {
 
     /// The plan of a fix.
     pub fn fix(&self, fix: &Fix) -> Result<Plan, Error> {
-        match &fix.action {
-            Action::MoveFacts { path, old, new } => self.move_facts(path, old, new),
-            Action::DeclareScope(scope) => {
-                self.set_scopes(&Vec::from_iter(self.vocabulary().scopes.iter().chain([scope]).map(String::as_str)))
-            }
-            Action::Add(tag) => self.add(&[NewTag::new(tag)], None),
-            Action::Register(path) => self.set_registered(path, true),
-            Action::KeepOneListing { tag, path } => self.keep_one_listing(tag, path),
-            Action::KeepListingsIn { keep, other } => self.keep_listings_in(keep, other),
-            Action::KeepBothSides(path) => self.keep_both_sides(path),
-            Action::Merge { old, new } => {
-                self.rename(old, new, &RenameOptions { merge: true, ..RenameOptions::default() })
-            }
-            Action::Write { path, span, old, new } => {
-                let changed = || Error::conflict(path, "has changed");
-                let source = match self.bytes(path) {
-                    Some(bytes) => SourceText::decode(path, bytes.to_vec()).ok_or_else(changed)?,
-                    None => self.source_text(path)?,
-                };
-                let at = source.text.as_str().get(span.clone()).and_then(|written| written.find(old));
-                let start = span.start + at.ok_or_else(changed)?;
-                let replacement = Replacement { span: start..start + old.len(), text: new.clone() };
-                let replacements = vec![replacement];
-                if !holds_tags(path) {
-                    rewrite::refuse_damage("the fix", self.damage(&source, &replacements))?;
-                }
-                let plan = Plan::new(self.root(), vec![Change::replace(source, replacements)], Vec::new());
-                if holds_tags(path) { self.complete(plan, Effect::KeepsTags) } else { Ok(plan) }
-            }
+        (fix.plan)(self)
+    }
+
+    /// Writes `new` for the name `old`, which stands within a span of a file.
+    fn write_name(&self, path: &str, span: &Range<usize>, old: &str, new: &str) -> Result<Plan, Error> {
+        let changed = || Error::conflict(path, "has changed");
+        let source = match self.bytes(path) {
+            Some(bytes) => SourceText::decode(path, bytes.to_vec()).ok_or_else(changed)?,
+            None => self.source_text(path)?,
+        };
+        let at = source.text.as_str().get(span.clone()).and_then(|written| written.find(old));
+        let start = span.start + at.ok_or_else(changed)?;
+        let replacements = vec![Replacement { span: start..start + old.len(), text: new.to_owned() }];
+        if !holds_tags(path) {
+            rewrite::refuse_damage("the fix", self.damage(&source, &replacements))?;
         }
+        let plan = Plan::new(self.root(), vec![Change::replace(source, replacements)], Vec::new());
+        if holds_tags(path) { self.complete(plan, Effect::KeepsTags) } else { Ok(plan) }
     }
 
     /// The file whose conflict markers a problem is about.
@@ -175,9 +135,9 @@ impl Workspace {
     fn listings_to_keep(&self, tag: Tag<'_>) -> Vec<Fix> {
         let path = |file: usize| self.files()[file].path().to_owned();
         let files = BTreeSet::from_iter(tag.facts.listings.iter().map(|listing| listing.file));
-        let keep_one = files.iter().map(|&file| Fix {
-            title: format!("Keep `{}` only in {}", tag.name, path(file)),
-            action: Action::KeepOneListing { tag: tag.name.to_owned(), path: path(file) },
+        let keep_one = files.iter().map(|&file| {
+            let (tag, path) = (tag.name.to_owned(), path(file));
+            Fix::new(format!("Keep `{tag}` only in {path}"), move |it| it.keep_one_listing(&tag, &path))
         });
         let pairs = files.iter().flat_map(|&keep| files.iter().map(move |&other| (keep, other)));
         let keep_all = pairs.filter(|(keep, other)| keep != other || files.len() == 1).filter_map(|(keep, other)| {
@@ -191,19 +151,17 @@ impl Workspace {
                 true => format!("Keep each of the {shared} repeated tags once in {keep}"),
                 false => format!("Keep all {shared} duplicates in {keep}, and not in {other}"),
             };
-            (shared > 1).then_some(Fix { title, action: Action::KeepListingsIn { keep, other } })
+            (shared > 1).then_some(Fix::new(title, move |it| it.keep_listings_in(&keep, &other)))
         });
         keep_one.chain(keep_all).collect()
     }
 
     /// Joins a tag and each sibling that differs from it only by case, in either direction.
     fn merges(&self, tag: &str) -> Vec<Fix> {
-        let tree = self.tags().tree();
-        let siblings = tree.children(name::parent(tag).and_then(|parent| tree.find(parent)));
-        let twins = siblings.map(|index| tree.name(index)).filter(|it| *it != tag && it.eq_ignore_ascii_case(tag));
-        let merge = |(old, new): (&str, &str)| Fix {
-            title: format!("Merge `{old}` into `{new}`"),
-            action: Action::Merge { old: old.to_owned(), new: new.to_owned() },
+        let twins = self.tags().siblings(tag).filter(|it| *it != tag && it.eq_ignore_ascii_case(tag));
+        let merge = |(old, new): (&str, &str)| {
+            let (old, new, options) = (old.to_owned(), new.to_owned(), RenameOptions { merge: true, redirect: None });
+            Fix::new(format!("Merge `{old}` into `{new}`"), move |it| it.rename(&old, &new, &options))
         };
         twins.flat_map(|twin| [(tag, twin), (twin, tag)]).map(merge).collect()
     }
@@ -220,7 +178,10 @@ impl Workspace {
     /// The library whose own macro has the name at this span, if any.
     fn library_at(&self, path: &str, span: &Range<usize>) -> Option<&gptags_scan::Library> {
         let library = self.search().library_of(path)?;
-        let mut uses = self.uses().filter(|(other, _)| *other == path);
-        uses.any(|(_, found)| found.span == *span && found.in_library_macro).then_some(library)
+        self.findings_of(path)?
+            .uses
+            .iter()
+            .any(|found| found.span == *span && found.in_library_macro)
+            .then_some(library)
     }
 }

@@ -1,6 +1,7 @@
 //! All that the tools ask of git.
 
 use crate::edit::open_file::newline;
+use crate::workspace::is_skipped;
 use crate::{Change, Error, ErrorKind, apply};
 use gptags_build::find::is_tag_file;
 use gptags_format::lock::FILE_NAME as LOCK;
@@ -15,8 +16,6 @@ const DRIVER_KEY: &str = "merge.gptags.driver";
 /// would leave our side alone in the file, without markers.
 const DRIVER: &str = "if command -v cargo-gptags >/dev/null 2>&1; then cargo-gptags merge-driver -- %O %A %B %P; \
                       else git merge-file -L ours -L base -L theirs --marker-size=%L -- %A %O %B; fi";
-/// A driver that starts so is an earlier one of ours.
-const BARE_DRIVER: &[u8] = b"cargo-gptags merge-driver";
 
 fn output(command: &mut Command) -> Result<Output, Error> {
     command.output().map_err(|cause| Error::io("run", "git", &cause))
@@ -94,21 +93,20 @@ pub(crate) fn attributes(root: &Path) -> Result<Option<Change>, Error> {
 /// Tells the git repository around `root` how to run the merge driver. Returns whether that was needed, which it is not
 /// outside a repository or if another driver is set. With `dry_run` nothing is written.
 pub fn set_up_merge_driver(root: &Path, dry_run: bool) -> Result<bool, Error> {
-    let is_missing = || git(root, &["config", "--get", DRIVER_KEY]).ok().is_none_or(|it| it.starts_with(BARE_DRIVER));
-    let is_needed = is_repository(root) && is_missing();
+    let is_needed = is_repository(root) && git(root, &["config", "--get", DRIVER_KEY]).is_err();
     if is_needed && !dry_run {
         git(root, &["config", "--local", DRIVER_KEY, DRIVER])?;
     }
     Ok(is_needed)
 }
 
-/// The `wanted` files under a folder as they were at a revision, by their paths from it. Submodules that are checked out
-/// count too.
-pub(crate) fn files_at(
-    folder: &Path,
-    revision: &str,
-    wanted: &dyn Fn(&str) -> bool,
-) -> Result<Vec<(String, Vec<u8>)>, Error> {
+/// The tag files that the build would read under `root` at a revision, by their paths from there.
+pub(crate) fn tag_files_at(root: &Path, revision: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    files_at(root, revision, &|path| is_tag_file(Path::new(path)) && !is_skipped(root, path))
+}
+
+/// The `wanted` files under a folder as they were at a revision. Submodules that are checked out count too.
+fn files_at(folder: &Path, revision: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let tree = git(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")]);
     let tree = tree.map_err(|error| match is_repository(folder) {
         true => {

@@ -48,7 +48,7 @@ pub fn init(folder: &Path, exactly: bool) -> Result<Plan, Error> {
         changes.push(Change::new(&path, before.map(String::into_bytes), Some(after.into_bytes())));
     }
     changes.extend(git::attributes(workspace.root())?);
-    let packages = workspace.packages();
+    let packages = &workspace.search().program.packages;
     let depends =
         packages.iter().flat_map(|package| package.dependencies.values()).any(|name| name.starts_with("gptags"));
     let next = Diagnostic::note(Kind::SideEffect, "no package depends on gptags yet")

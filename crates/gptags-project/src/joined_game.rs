@@ -1,8 +1,7 @@
 //! Checks a mod as a part of its game.
 
-use crate::{Error, Release, Workspace};
+use crate::{Declared, Error, Release, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::value::FAMILY_PREFIX;
 use serde_json::{Map, Value, json};
 
 /// The file that stands for the game. It sorts first, so that a repeat is found in the mod's files.
@@ -11,10 +10,7 @@ const GAME: &str = "(the game).gptags";
 impl Workspace {
     /// As [`check`](Self::check), for a mod's folder whose files may also name the tags and scopes of a game.
     pub fn check_as_mod_of(&mut self, Release(game): &Release, allowed: &[String]) -> Result<Vec<Diagnostic>, Error> {
-        let types = game.types.iter().map(|(tag, ty)| {
-            let written = game.families.get(tag).map_or(ty.to_string(), |family| [FAMILY_PREFIX, family].concat());
-            (tag.clone(), Value::from(written))
-        });
+        let types = game.types.keys().map(|tag| (tag.clone(), json!(Declared::of(game, tag).map(|it| it.to_string()))));
         let history = game.history.iter().map(|(name, entries)| {
             let entries = entries.iter().filter_map(|entry| serde_json::from_str::<Value>(&entry.to_string()).ok());
             (name.clone(), Value::from_iter(entries))

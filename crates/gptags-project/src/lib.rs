@@ -46,7 +46,6 @@ mod joined_game;
 mod lint;
 mod merging;
 mod navigate;
-mod new_parent;
 mod plan;
 mod release;
 mod rewrite;
@@ -61,24 +60,21 @@ pub mod watch;
 mod workspace;
 
 pub use apply::WriteLock;
-pub use change::{Change, Replacement, line_diff};
+pub use change::{Change, line_diff};
 pub use compile::compile;
 pub use complete::{Completion, CompletionKind, Completions};
-pub use edit::{
-    CommentChoice, NewTag, RemoveOptions, RenameOptions, RetypeOptions, SplitOptions, join, plain_path,
-    spelled_as_on_disk,
-};
+pub use edit::{CommentChoice, NewTag, RemoveOptions, RenameOptions, join, plain_path, spelled_as_on_disk};
 pub use error::{Error, ErrorKind, has_errors};
 pub use fixes::Fix;
 pub use git::{merge_lines, set_up_merge_driver};
-pub use gptags_scan::{Doubt, Findings, Form, Use};
+pub use gptags_scan::{Doubt, Findings, Form, Replacement, Use};
 pub use ids::Decoder;
 pub use init::init;
 pub use merging::{Merged, merge};
 pub use navigate::Named;
 pub use plan::Plan;
-pub use release::{Comparison, Loss, Release};
+pub use release::{Loss, Release};
 pub use root::Root;
-pub use tags::{Facts, Listing, Tag, Tags};
+pub use tags::{Declared, Facts, Listing, Tag, Tags};
 pub use uncommitted::Uncommitted;
 pub use workspace::{Version, Workspace};

@@ -1,8 +1,9 @@
 //! The problems of the tag files themselves.
 
-use crate::{Listing, Workspace};
+use crate::{Listing, Tag, Workspace};
 use gptags_format::diagnostic::{self, Diagnostic, Kind, Place, Severity};
 use gptags_format::name;
+use std::collections::HashMap;
 
 impl Workspace {
     /// As errors, all that fails the build. As warnings, what is wrong in drafts, duplicates, and names that differ only
@@ -44,17 +45,12 @@ impl Workspace {
     /// Only siblings are compared, so two parents that differ by case give one warning and not one for each child.
     fn case_clashes(&self, problems: &mut Vec<Diagnostic>) {
         let listing = |name: &str| self.tags().family(name).find_map(|tag| tag.facts.listings.first());
-        fn lower(leaf: &str) -> impl Iterator<Item = u8> {
-            leaf.bytes().map(|byte| byte.to_ascii_lowercase())
-        }
-        let (tree, mut siblings) = (self.tags().tree(), Vec::new());
-        for parent in std::iter::once(None).chain((0..tree.tags.len()).map(Some)) {
-            siblings.clear();
-            siblings.extend(tree.children(parent).map(|child| (name::leaf(tree.name(child)), tree.name(child))));
-            siblings.sort_by(|a, b| lower(a.0).cmp(lower(b.0)));
-            let twins = siblings.chunk_by(|a, b| a.0.eq_ignore_ascii_case(b.0));
-            for (first, tag) in twins.flat_map(|twins| twins[1..].iter().map(|other| (twins[0].1, other.1))) {
-                let Some((here, there)) = listing(tag).zip(listing(first)) else { continue };
+        let mut firsts = HashMap::new();
+        for Tag { name: tag, parent, .. } in self.tags().iter() {
+            let first = *firsts.entry((parent, name::leaf(tag).to_ascii_lowercase())).or_insert(tag);
+            if first != tag
+                && let Some((here, there)) = listing(tag).zip(listing(first))
+            {
                 let message = format!("`{tag}` and `{first}` ({}) differ only by case", self.place(there));
                 let help = "they are two tags; if one is meant, join them with `cargo gptags mv --merge`";
                 problems.push(self.warning_at(here, Kind::Case, message).help(help).about(tag));

@@ -10,7 +10,6 @@ use std::ops::Range;
 
 /// A tag that is named somewhere in a file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Named<'a> {
     /// The byte offsets of the name or the constant.
     pub span: Range<usize>,
@@ -47,7 +46,7 @@ impl Workspace {
             });
         }
         let found = self.findings_of(path)?.uses.iter().find(|found| touches(&found.span))?;
-        Some(Named { span: found.span.clone(), tag: self.tags().at(found.tag?), is_certain: found.certain })
+        Some(Named { span: found.span.clone(), tag: self.tags().at(found.tag?), is_certain: found.is_certain() })
     }
 
     /// The path and span of each listing of a tag. For an implied parent, that of the first tag that implies it.

@@ -9,7 +9,7 @@ use gptags_format::lock::FILE_NAME as LOCK;
 use std::path::{Path, PathBuf};
 
 /// An edit, as a [`Change`] for each file. See [`apply`](Self::apply).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use = "a plan changes nothing until it is applied"]
 pub struct Plan {
     pub(crate) root: PathBuf,
@@ -26,14 +26,7 @@ pub struct Plan {
 impl Plan {
     pub(crate) fn new(root: &Path, mut changes: Vec<Change>, notes: Vec<Diagnostic>) -> Self {
         changes.retain(|change| change.before != change.after);
-        Self {
-            root: root.to_owned(),
-            changes,
-            notes,
-            errors_before: Vec::new(),
-            may_remove: false,
-            journal_folder: None,
-        }
+        Self { root: root.to_owned(), changes, notes, ..Self::default() }
     }
 
     /// Writes one file that the user named, wherever that is. Unless `overwrite` is set, it must not exist yet.

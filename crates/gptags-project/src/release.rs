@@ -1,8 +1,7 @@
 //! Compares the project with an earlier release, and finds what that release's saves would lose.
 
-use crate::workspace::is_skipped;
 use crate::{Error, ErrorKind, Workspace, git, has_errors};
-use gptags_build::{find, load};
+use gptags_build::load;
 use gptags_diff::VocabularyDiff;
 use gptags_format::file::TagFile;
 use gptags_format::history::Loader;
@@ -38,8 +37,7 @@ impl Release {
 
     /// Reads the tag files that the project at `root` had at a git revision.
     pub fn from_git(root: &Path, revision: &str) -> Result<Self, Error> {
-        let is_built = |path: &str| find::is_tag_file(Path::new(path)) && !is_skipped(root, path);
-        let files = git::files_at(root, revision, &is_built)?;
+        let files = git::tag_files_at(root, revision)?;
         let parse = |(path, bytes): &(String, Vec<u8>)| TagFile::parse(&format!("{revision}:{path}"), bytes);
         let files = Vec::from_iter(files.iter().map(parse));
         // Every save of a release without tags would load, so a wrong revision or root would pass unnoticed.
@@ -59,7 +57,6 @@ impl Release {
 
 /// Something in an earlier release's saves that no longer loads. Each names a tag as that release did.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Loss {
     /// The tag loads as no tag.
     Gone(String),
@@ -89,25 +86,17 @@ impl fmt::Display for Loss {
     }
 }
 
-/// How a project differs from an earlier release.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// What was added, renamed, retyped, split and removed.
-    pub diff: VocabularyDiff,
-    /// Empty if the saves that the release wrote load whole. A converted number counts as loaded.
-    pub losses: Vec<Loss>,
-}
-
 impl Workspace {
     /// Compares the registered tags with those of an earlier release. The lock has no say in this.
-    pub fn compare(&self, Release(old): &Release) -> Result<Comparison, Error> {
+    ///
+    /// There are no losses if the saves that the release wrote load whole. A converted number counts as loaded.
+    pub fn compare(&self, Release(old): &Release) -> Result<(VocabularyDiff, Vec<Loss>), Error> {
         let (new, errors) = merge::project(self.files(), None);
         if has_errors(&errors) {
             let error = Error::new(ErrorKind::Broken, "the project's tags have errors", "repair them first");
             return Err(error.with(errors));
         }
-        Ok(Comparison { diff: gptags_diff::between(old, &new), losses: losses(old, &new) })
+        Ok((gptags_diff::between(old, &new), losses(old, &new)))
     }
 }
 

@@ -10,7 +10,6 @@ use std::process::Command;
 
 /// A project's root folder.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Root {
     /// Its absolute path.
     pub path: PathBuf,

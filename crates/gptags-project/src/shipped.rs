@@ -3,35 +3,29 @@
 //! A meaning counts as *shipped* if the lock has it, or git's last commit. Without git, it does if it was there when the
 //! tool started.
 
-use crate::workspace::is_skipped;
 use crate::{Error, ErrorKind, Loss, Tag, Workspace, git};
-use gptags_build::find::is_tag_file;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::history::{Loader, Meaning};
+use gptags_format::lock::FILE_NAME as LOCK;
 use gptags_format::merge;
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The tags that count as shipped without any lock.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Baseline {
     /// The tag files as they were when the tool started.
     pub at_start: BTreeMap<String, Vec<u8>>,
     /// The user has said that no save holds anything.
     pub is_waived: bool,
-    /// With the commit that it is of.
-    known: Mutex<Option<(Option<String>, Arc<Vocabulary>)>>,
+    known: Arc<Mutex<Option<AtCommit>>>,
 }
 
-impl Clone for Baseline {
-    fn clone(&self) -> Self {
-        Self { at_start: self.at_start.clone(), is_waived: self.is_waived, known: Mutex::default() }
-    }
-}
+/// Some tags, with the commit that they are of.
+type AtCommit = (Option<String>, Arc<Vocabulary>);
 
 /// Every meaning that a save of these tags, or an earlier one, may hold and that loads as a tag.
 pub(crate) fn meanings(tags: &Vocabulary) -> Vec<(Meaning, usize, ValueType)> {
@@ -70,11 +64,6 @@ pub(crate) fn losses_of_merge(base: &Vocabulary, sides: [&Vocabulary; 2], merged
     all
 }
 
-fn vocabulary_of<'a>(files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Vocabulary {
-    let files = files.into_iter().filter(|(path, _)| is_tag_file(Path::new(path)));
-    merge::project(&Vec::from_iter(files.map(|(path, bytes)| TagFile::parse(path, bytes))), None).0
-}
-
 impl Workspace {
     /// Says that no save holds any tag, so that only the lock limits edits from now on.
     pub fn assume_unshipped(&mut self) {
@@ -93,13 +82,13 @@ impl Workspace {
 
     /// The files that git does not follow count as they were at the start, and so do all if it cannot be asked.
     fn vocabulary_at(&self, commit: Option<&str>) -> Vocabulary {
-        let is_built = |path: &str| is_tag_file(Path::new(path)) && !is_skipped(self.root(), path);
-        let committed = commit.map_or(Ok(Vec::new()), |commit| git::files_at(self.root(), commit, &is_built));
+        let committed = commit.map_or(Ok(Vec::new()), |commit| git::tag_files_at(self.root(), commit));
         let (committed, followed) = committed.ok().zip(git::followed_tag_files(self.root()).ok()).unwrap_or_default();
         let is_followed = |path: &str| followed.contains(path) && !self.root().join(path).is_symlink();
         let mut files = BTreeMap::from_iter(self.baseline.at_start.iter().filter(|(path, _)| !is_followed(path)));
         files.extend(committed.iter().map(|(path, bytes)| (path, bytes)));
-        vocabulary_of(files)
+        files.retain(|path, _| *path != LOCK);
+        merge::project(&Vec::from_iter(files.into_iter().map(|(path, bytes)| TagFile::parse(path, bytes))), None).0
     }
 
     /// Each shipped meaning, as `Name` or `Name#1`, with the type in which saves hold it.

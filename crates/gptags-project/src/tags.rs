@@ -4,19 +4,19 @@ use gptags_format::diagnostic::Diagnostic;
 use gptags_format::file::TagFile;
 use gptags_format::history::{Earlier, Loader, Meaning};
 use gptags_format::lock::Lock;
-use gptags_format::merge;
 use gptags_format::notes::Notes;
-use gptags_format::value::ValueType;
+use gptags_format::value::{self, FAMILY_PREFIX, ValueType};
 use gptags_format::vocabulary::Vocabulary;
+use gptags_format::{merge, name};
 use gptags_scan::rust::resolve::Constants;
 use smallvec::SmallVec;
 use std::collections::HashMap;
+use std::fmt;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock};
 
 /// One place where a tag is written under `"tags"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Listing {
     /// The index of the file in [`Workspace::files`](crate::Workspace::files).
     pub file: usize,
@@ -26,7 +26,6 @@ pub struct Listing {
 
 /// What the files and the lock say of a tag, beyond what a [`Vocabulary`] holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Facts {
     /// Where it is listed. Empty for a parent that is only implied.
     pub listings: SmallVec<[Listing; 1]>,
@@ -38,6 +37,44 @@ pub struct Facts {
     pub shipped: bool,
     /// Every name that redirects lead to it, sorted.
     pub old_names: Vec<String>,
+}
+
+/// A type as a file declares it, such as `f32` or `tag:Classes`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Declared {
+    /// The type of the values.
+    pub value_type: ValueType,
+    /// For the type `tag`, the family that the value must be in.
+    pub family: Option<String>,
+}
+
+impl Declared {
+    /// Reads it as a file writes it.
+    pub fn parse(text: &str) -> Result<Self, crate::Error> {
+        match text.strip_prefix(FAMILY_PREFIX) {
+            Some(family) => Ok(Self { value_type: ValueType::Tag, family: Some(family.to_owned()) }),
+            None => Ok(value::parse_type(text)?.into()),
+        }
+    }
+
+    pub(crate) fn of(vocabulary: &Vocabulary, tag: &str) -> Option<Self> {
+        Some(Self { value_type: *vocabulary.types.get(tag)?, family: vocabulary.families.get(tag).cloned() })
+    }
+}
+
+impl From<ValueType> for Declared {
+    fn from(value_type: ValueType) -> Self {
+        Self { value_type, family: None }
+    }
+}
+
+impl fmt::Display for Declared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.family {
+            Some(family) => write!(f, "{FAMILY_PREFIX}{family}"),
+            None => write!(f, "{}", self.value_type),
+        }
+    }
 }
 
 /// A view of one tag.
@@ -73,6 +110,11 @@ impl<'a> Tag<'a> {
     /// The family that its type names, as in `tag:Classes`.
     pub fn family(self) -> Option<&'a str> {
         self.vocabulary().families.get(self.name).map(String::as_str)
+    }
+
+    /// Its type with its family, if one is declared.
+    pub fn declared(self) -> Option<Declared> {
+        Declared::of(self.vocabulary(), self.name)
     }
 
     /// Its metadata, as keys and values in the order of the keys.
@@ -195,10 +237,10 @@ impl Tags {
         (0..self.facts.len()).map(|index| self.at(index))
     }
 
-    /// Each tag that may have a comment or a type, some more than once. This is quicker than asking all tags.
-    pub fn described(&self) -> impl Iterator<Item = Tag<'_>> {
-        let vocabularies = std::iter::once(&self.built).chain(&self.with_drafts);
-        vocabularies.flat_map(|it| it.comments.keys().chain(it.types.keys())).filter_map(|name| self.get(name))
+    /// The tags that have the parent of a name, which need not be a tag itself.
+    pub(crate) fn siblings(&self, name: &str) -> impl Iterator<Item = &str> {
+        let tree = self.tree();
+        tree.children(name::parent(name).and_then(|parent| tree.find(parent))).map(|index| tree.name(index))
     }
 
     /// A tag and all its descendants; nothing if it is no tag.

@@ -1,18 +1,13 @@
 //! What has changed in the tags since the last commit.
 
-use crate::workspace::is_skipped;
 use crate::{Error, ErrorKind, Workspace, git};
-use gptags_build::find::is_tag_file;
 use gptags_format::file::TagFile;
 use gptags_format::merge;
 use gptags_format::vocabulary::Vocabulary;
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 /// The result of [`Workspace::uncommitted`].
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Uncommitted {
     /// Each change in words, with today's name of the tag that it is about.
     pub changes: Vec<(String, Option<String>)>,
@@ -27,13 +22,9 @@ impl Workspace {
         let followed = git::followed_tag_files(self.root())?;
         let is_followed = |path: &str| followed.contains(path) && !self.root().join(path).is_symlink();
         let unfollowed = self.files().iter().filter(|file| !is_followed(file.path()));
-        let is_compared = |path: &str| {
-            is_tag_file(Path::new(path))
-                && !is_skipped(self.root(), path)
-                && (is_followed(path) || self.file(path).is_err())
-        };
         let head = git::commit(self.root(), "HEAD");
-        let committed = head.map_or(Ok(Vec::new()), |head| git::files_at(self.root(), &head, &is_compared))?;
+        let mut committed = head.map_or(Ok(Vec::new()), |head| git::tag_files_at(self.root(), &head))?;
+        committed.retain(|(path, _)| is_followed(path) || self.file(path).is_err());
         let committed = Vec::from_iter(committed.iter().map(|(path, bytes)| TagFile::parse(path, bytes)));
         let then = with_drafts(committed.iter().chain(unfollowed), "in the last commit")?;
         let now = with_drafts(self.files().iter(), "now")?;
@@ -83,15 +74,11 @@ impl Workspace {
 
 /// The vocabulary that the files would make if all were registered. `when` says which version of them this is.
 fn with_drafts<'a>(files: impl Iterator<Item = &'a TagFile>, when: &str) -> Result<Vocabulary, Error> {
-    let register = |file: &'a TagFile| match file.registered {
-        true => Cow::Borrowed(file),
-        false => Cow::Owned(TagFile { registered: true, ..file.clone() }),
-    };
-    let files = Vec::from_iter(files.map(register));
+    let files = Vec::from_iter(files.map(|file| TagFile { registered: true, ..file.clone() }));
     // The tags of a file that cannot be read would all seem to have come or gone.
     if let Some(file) = files.iter().find(|file| file.tags.is_empty() && crate::has_errors(&file.diagnostics)) {
         let message = format!("{} cannot be read {when}, so the tags cannot be compared", file.path());
         return Err(Error::new(ErrorKind::Broken, message, "").with(file.diagnostics.clone()));
     }
-    Ok(merge::project(files.iter().map(|file| &**file), None).0)
+    Ok(merge::project(&files, None).0)
 }

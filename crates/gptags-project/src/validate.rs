@@ -11,7 +11,7 @@
 
 use crate::workspace::holds_tags;
 use crate::{Change, Error, ErrorKind, Plan, Tag, Tags, Workspace, rewrite};
-use gptags_build::idents::{self, Idents};
+use gptags_build::idents::Idents;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::{FILE_NAME as LOCK, Lock};
@@ -147,7 +147,8 @@ impl Workspace {
         let warnings = uses.filter(|(path, found)| is_lost(path, found)).map(|(path, found)| {
             // An old name is called by its tag's name, unless only its redirect goes.
             let name = Some(self.meaning(found)).filter(|tag| built.find(tag).is_none()).unwrap_or(&found.name);
-            let message = format!("`{name}` {} used here", if found.certain { "is still" } else { "may still be" });
+            let message =
+                format!("`{name}` {} used here", if found.is_certain() { "is still" } else { "may still be" });
             (path, Diagnostic::warning(Kind::StillUsed, message).at_span(found.span.clone()).about(&found.name))
         });
         self.with_places(warnings.collect())
@@ -184,16 +185,8 @@ fn side_effect(before: Tag<'_>, after: Tag<'_>) -> Option<Diagnostic> {
     fn lines(tag: Tag<'_>) -> BTreeSet<&str> {
         tag.comment().into_iter().flat_map(str::lines).collect()
     }
-    let type_of = |tag: Tag<'_>| match tag.family() {
-        Some(family) => format!("tag:{family}"),
-        None => tag.value_type().unwrap_or_default().to_string(),
-    };
-    let mut changes = Vec::new();
-    if (before.value_type().unwrap_or_default(), before.family())
-        != (after.value_type().unwrap_or_default(), after.family())
-    {
-        changes.push(format!("the type {} in place of {}", type_of(after), type_of(before)));
-    }
+    let [old, new] = [before, after].map(|tag| tag.declared().unwrap_or_default());
+    let mut changes = Vec::from_iter((old != new).then(|| format!("the type {new} in place of {old}")));
     if lines(before) != lines(after) {
         changes.push("another comment".to_owned());
     }
@@ -205,16 +198,7 @@ fn side_effect(before: Tag<'_>, after: Tag<'_>) -> Option<Diagnostic> {
 }
 
 fn renames_a_constant(before: &Vocabulary, after: &Vocabulary) -> bool {
-    // Only a tag that comes or goes can change another's constant, and only that of its twin.
-    let has_own_twin = |one: &Vocabulary, other: &Vocabulary| {
-        let mut others = other.names().peekable();
-        let is_own = |&index: &usize| {
-            while others.next_if(|name| *name < one.name(index)).is_some() {}
-            others.peek() != Some(&one.name(index))
-        };
-        idents::any_has_twin(one, (0..one.tags.len()).filter(is_own))
-    };
-    if !has_own_twin(before, after) && !has_own_twin(after, before) {
+    if before.tags == after.tags {
         return false;
     }
     let (old, new) = (Idents::new(before), Idents::new(after));

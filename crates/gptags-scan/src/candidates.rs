@@ -16,7 +16,8 @@ const LONGEST_UNDOTTED: usize = 200;
 
 /// What the place of a value says about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hint {
+pub enum Hint {
+    /// It may have nothing to do with tags.
     None,
     /// Its key suggests a tag.
     TagKey,
@@ -26,6 +27,8 @@ pub(crate) enum Hint {
     TagCall,
     /// It must be a tag.
     Tag,
+    /// It must be a scope.
+    Scope,
     /// It must be a rule of this form.
     Rule(rule::Form),
 }

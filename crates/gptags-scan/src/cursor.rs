@@ -7,44 +7,17 @@ use crate::rust::program::Program;
 use crate::rust::resolve::Macro;
 use crate::rust::{lex, strings};
 use crate::{Doubt, FileKind, Syntax};
-use gptags_format::rule::Form;
 
 /// Put at the cursor in a data file, this makes an empty or unfinished value one that the readers take for a name.
 const FILLER: &str = "x.x";
-
-/// What a string must be, by where it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expected {
-    /// It may have nothing to do with tags.
-    Anything,
-    /// A tag.
-    Tag,
-    /// A scope.
-    Scope,
-    /// A rule of this form.
-    Rule(Form),
-    /// A rule of any form.
-    AnyRule,
-}
-
-impl From<Hint> for Expected {
-    fn from(hint: Hint) -> Self {
-        match hint {
-            Hint::None => Self::Anything,
-            Hint::TagKey | Hint::TagCall | Hint::Tag => Self::Tag,
-            Hint::RuleKey => Self::AnyRule,
-            Hint::Rule(form) => Self::Rule(form),
-        }
-    }
-}
 
 /// A place inside a string where a tag could stand.
 #[derive(Debug)]
 pub struct Cursor {
     /// The string up to that place, with its escapes resolved.
     pub before: String,
-    /// What the string must be.
-    pub expected: Expected,
+    /// What its place says about the string.
+    pub expected: Hint,
     /// The name that the string is the value of, as `Player.Class` in `"Player.Class": ".."`.
     pub key: Option<String>,
     /// How the string is quoted.
@@ -59,9 +32,9 @@ impl Cursor {
         let in_macro = program.macro_calls(program.find(path)?).into_iter().find_map(|(kind, is_imported, call)| {
             let expected = match kind {
                 Macro::Vocabulary => return None,
-                Macro::Tag | Macro::Collection | Macro::Enum => Expected::Tag,
-                Macro::Scope => Expected::Scope,
-                Macro::Rule(form) => Expected::Rule(form),
+                Macro::Tag | Macro::Collection | Macro::Enum => Hint::Tag,
+                Macro::Scope => Hint::Scope,
+                Macro::Rule(form) => Hint::Rule(form),
             };
             let cursor = call.iter().find_map(|argument| {
                 let in_value = || Self::new(text, argument.name.as_ref()?, offset, expected);
@@ -73,7 +46,7 @@ impl Cursor {
         let in_call = |text: &str| {
             let tokens = Vec::from_iter(lex::stream(text).filter(|token| token.kind != lex::Kind::Comment));
             let at = tokens.iter().position(|token| token.quoting().is_some() && token.span.end >= offset)?;
-            Self::new(text, &tokens[at].literal(text)?, offset, strings::hint(text, &tokens, at)?.into())
+            Self::new(text, &tokens[at].literal(text)?, offset, strings::hint(text, &tokens, at)?)
         };
         in_macro.or_else(|| in_call(text)).or_else(|| in_call(&[&text[..offset], "\")"].concat()))
     }
@@ -95,7 +68,7 @@ impl Cursor {
         let (mut found, mut key) = (None, None);
         let read = collect(text, kind, &mut |candidate| match candidate {
             Candidate::Value(value) if found.is_none() && value.doubt != Some(Doubt::Module) => {
-                found = Self::new(text, &value.literal, offset, value.hint.into());
+                found = Self::new(text, &value.literal, offset, value.hint);
             }
             Candidate::Holds(holds) if holds.value.span().contains(&offset) => key = Some(holds.subject),
             _ => {}
@@ -106,7 +79,7 @@ impl Cursor {
     }
 
     /// `None` if the offset is not in the string.
-    fn new(text: &str, string: &Literal, offset: usize, expected: Expected) -> Option<Self> {
+    fn new(text: &str, string: &Literal, offset: usize, expected: Hint) -> Option<Self> {
         let (span, quoting) = (string.written_span(), string.quoting);
         let before =
             (span.start..=span.end).contains(&offset).then(|| Literal::new(text, span.start..offset, quoting))?;

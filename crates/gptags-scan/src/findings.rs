@@ -15,14 +15,14 @@ pub struct Findings {
 }
 
 /// How a file names a tag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     /// In one of gptags' macros.
     Macro,
     /// By its constant in `gptags::tags`, or its variant of a `tag_enum!`.
     Constant,
     /// As a string, a cell or an item of a list.
+    #[default]
     Text,
     /// In a rule that is written as text.
     Query,
@@ -39,7 +39,6 @@ impl Form {
 
 /// Why a name may not mean a tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Doubt {
     /// It has one segment, and nothing around it asks for a tag.
     OrdinaryWord,
@@ -82,7 +81,7 @@ impl Doubt {
 }
 
 /// A name in a file that is a tag, or seems to be meant as one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Use {
     /// Its byte offsets in the file's text.
     pub span: Range<usize>,
@@ -92,9 +91,7 @@ pub struct Use {
     pub tag: Option<usize>,
     /// How it is written.
     pub form: Form,
-    /// False if it may mean something else. `check` passes over those, and a rename lists them and leaves them.
-    pub certain: bool,
-    /// Why it is not certain.
+    /// Why it may mean something else.
     pub doubt: Option<Doubt>,
     /// How the string around it is quoted.
     pub quoting: Quoting,
@@ -115,27 +112,16 @@ pub struct Use {
 impl Use {
     /// A use that is certain.
     pub(crate) fn new(span: Range<usize>, name: &str, form: Form) -> Self {
-        Self {
-            span,
-            name: name.to_owned(),
-            tag: None,
-            form,
-            certain: true,
-            doubt: None,
-            quoting: Quoting::NoQuotesInside,
-            in_query: false,
-            in_rule: false,
-            is_effect: false,
-            in_library_macro: false,
-            uses_children: false,
-            ignored: false,
-        }
+        Self { span, name: name.to_owned(), form, ..Self::default() }
     }
 
     /// Makes it uncertain, if there is a doubt.
-    pub(crate) fn with_doubt(mut self, doubt: Option<Doubt>) -> Self {
-        self.doubt = doubt.or(self.doubt);
-        self.certain = self.doubt.is_none();
-        self
+    pub(crate) fn with_doubt(self, doubt: Option<Doubt>) -> Self {
+        Self { doubt: doubt.or(self.doubt), ..self }
+    }
+
+    /// False if it may mean something else. `check` passes over those, and a rename lists them and leaves them.
+    pub fn is_certain(&self) -> bool {
+        self.doubt.is_none()
     }
 }

@@ -24,8 +24,9 @@ mod saves;
 mod scan;
 mod syntax;
 
-pub use cursor::{Cursor, Expected};
-pub use data::keys::check_rewrite;
+pub use candidates::Hint;
+pub use cursor::Cursor;
+pub use data::keys::{Replacement, check_rewrite};
 pub use effects::is_library;
 pub use findings::{Doubt, Findings, Form, Use};
 pub use game::Game;

@@ -4,7 +4,7 @@ use gptags_format::rule::Local;
 use std::ops::Range;
 
 /// How a value is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Quoting {
     /// In double quotes, with backslash escapes.
     Backslash,
@@ -15,6 +15,7 @@ pub enum Quoting {
     /// Without escapes. It may hold a double quote.
     Verbatim,
     /// Without escapes. It cannot hold a double quote.
+    #[default]
     NoQuotesInside,
     /// Without quotes, so that `true` or `1.5` would not be text at all.
     Bare,

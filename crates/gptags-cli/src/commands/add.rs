@@ -1,7 +1,7 @@
 use crate::context::{Context, Outcome, Writing, path_in};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gptags_format::value::ValueType;
-use gptags_project::NewTag;
+use gptags_project::{Declared, NewTag};
 use std::path::PathBuf;
 
 /// Add tags, or give those that exist a comment or a type
@@ -38,10 +38,9 @@ impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
         let workspace = context.open_to_edit(&self.writing)?;
         let file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
-        let mut tags: Vec<NewTag> = self.tags.into_iter().map(NewTag::new).collect();
-        for tag in &mut tags {
-            (tag.comment, tag.value_type, tag.reuse) = (self.comment.clone(), self.value_type, self.reuse);
-        }
+        let declared = self.value_type.map(Declared::from);
+        let new = |name| NewTag { name, comment: self.comment.clone(), declared: declared.clone(), reuse: self.reuse };
+        let tags = Vec::from_iter(self.tags.into_iter().map(new));
         context.carry_out(&workspace.add(&tags, file.as_deref())?, &self.writing)
     }
 }

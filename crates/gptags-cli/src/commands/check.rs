@@ -31,8 +31,8 @@ impl Args {
         if self.game.is_some() && context.root.is_none() {
             context.root = Some(Context::current_folder()?);
         }
-        let (root, root_warning) = context.locate()?;
-        let mut workspace = context.open_at(&root)?;
+        let root = context.locate()?;
+        let mut workspace = context.open_at(&root.path)?;
         let problems = match &self.game {
             Some(game) => workspace.check_as_mod_of(&Release::from_path(game)?, &self.allow)?,
             None => [workspace.check(&self.allow), workspace.merge_problems()].concat(),
@@ -60,7 +60,7 @@ impl Args {
             problems.iter().try_for_each(|problem| writeln!(context.out, "{}", annotation(problem, &folder)))?;
             context.flush()?;
         }
-        if let Some(root_warning) = root_warning {
+        if let Some(root_warning) = root.warning {
             return Err(Error::new(ErrorKind::NoProject, root_warning, "").into());
         }
         if workspace.files().is_empty() && self.game.is_none() {

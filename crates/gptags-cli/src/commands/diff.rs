@@ -22,17 +22,17 @@ impl Args {
             true => Release::from_tagbin(path)?,
             false => Release::from_git(workspace.root(), &self.old)?,
         };
-        let comparison = workspace.compare(&release)?;
-        for difference in comparison.diff.iter() {
+        let (diff, losses) = workspace.compare(&release)?;
+        for difference in diff.iter() {
             writeln!(context.out, "{}", printable(&difference.to_string()))?;
         }
         context.flush()?;
-        if comparison.losses.is_empty() {
-            let changes = report::count(comparison.diff.iter().len(), "change");
+        if losses.is_empty() {
+            let changes = report::count(diff.iter().len(), "change");
             report::status("Compatible", &format!("{changes}, and saves of {} load whole", self.old));
             return Ok(());
         }
-        let losses = comparison.losses.iter().map(|loss| Diagnostic::error(Kind::Lock, loss.to_string()));
+        let losses = losses.iter().map(|loss| Diagnostic::error(Kind::Lock, loss.to_string()));
         report::problems(&Vec::from_iter(losses));
         let help = "unless that is meant, make each change with `cargo gptags mv`, `retype` or `split`";
         Err(Error::new(ErrorKind::Shipped, format!("saves of {} do not load whole", self.old), help).into())

@@ -20,8 +20,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let root = context.root()?;
-        let mut editor = Editor::start(context.open_at(&root)?, self.port.unwrap_or(0))?;
+        let workspace = context.open()?;
+        let root = workspace.root().to_owned();
+        let mut editor = Editor::start(workspace, self.port.unwrap_or(0))?;
         for path in &self.recordings {
             super::log::read(path, |bytes| editor.open_recording(&path.display().to_string(), bytes))?;
         }

@@ -40,9 +40,9 @@ impl Args {
             false => format.at(&Context::current_folder()?.join(&self.out)),
         };
         let workspace = context.open()?;
-        let exported = unreal::export(workspace.valid_vocabulary()?, workspace.files(), format, self.plain)
+        let (bytes, problems) = unreal::export(workspace.valid_vocabulary()?, workspace.files(), format, self.plain)
             .map_err(Error::from)?;
-        report::problems(&exported.problems);
-        context.deliver(&self.out, exported.bytes, self.force, &self.writing)
+        report::problems(&problems);
+        context.deliver(&self.out, bytes, self.force, &self.writing)
     }
 }

@@ -57,9 +57,8 @@ impl Args {
             others: project.iter().flat_map(|project| other_files(project, &self.out)).collect(),
             updated: old.as_ref().filter(|_| self.update),
         };
-        let mut options = ImportOptions::default();
-        (options.skip_invalid, options.repair) = (self.skip_invalid, self.repair);
-        (options.keep_case, options.encoding) = (self.keep_case, self.encoding.clone());
+        let Self { skip_invalid, repair, keep_case, .. } = self;
+        let options = ImportOptions { skip_invalid, repair, keep_case, encoding: self.encoding.clone() };
         let imported = unreal::import(&self.paths, &destination, &options).map_err(|problems| {
             report::problems(&problems);
             Failure::Reported

@@ -1,6 +1,7 @@
 use crate::context::{Context, Outcome};
 use crate::report;
 use gptags_editor::Happening;
+use gptags_format::name;
 use gptags_project::{Error, ErrorKind};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -52,10 +53,7 @@ impl Args {
     }
 
     fn is_wanted(&self, it: &Happening) -> bool {
-        let is_under = |family: &String| {
-            let mut names = it.tag.iter().chain(&it.effect);
-            names.any(|name| name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
-        };
+        let is_under = |family: &String| it.tag.iter().chain(&it.effect).any(|tag| name::is_within(tag, family));
         (self.from..=self.to.unwrap_or(u64::MAX)).contains(&it.frame)
             && self.tag.as_ref().is_none_or(is_under)
             && self.holder.as_ref().is_none_or(|text| it.holder.contains(text))

@@ -24,9 +24,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let mut options = RenameOptions::default();
-        options.merge = self.merge;
-        options.redirect = (self.redirect || self.no_redirect).then_some(self.redirect);
+        let redirect = (self.redirect || self.no_redirect).then_some(self.redirect);
+        let options = RenameOptions { merge: self.merge, redirect };
         let plan = context.open_to_edit(&self.writing)?.rename(&self.old, &self.new, &options)?;
         context.carry_out(&plan, &self.writing)
     }

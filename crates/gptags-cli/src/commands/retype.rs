@@ -1,6 +1,5 @@
 use crate::context::{Context, Outcome, Writing};
-use gptags_format::value::{self, FAMILY_PREFIX, ValueType};
-use gptags_project::{Error, RetypeOptions};
+use gptags_project::Declared;
 
 /// Change a tag's type, so that the values in old saves are converted as they load
 ///
@@ -21,14 +20,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let mut options = RetypeOptions::default();
-        options.family = self.value_type.strip_prefix(FAMILY_PREFIX).map(str::to_owned);
-        options.drop_values = self.drop;
-        let value_type = match options.family {
-            Some(_) => ValueType::Tag,
-            None => value::parse_type(&self.value_type).map_err(Error::from)?,
-        };
-        let plan = context.open_to_edit(&self.writing)?.retype(&[&self.tag], value_type, &options)?;
+        let declared = Declared::parse(&self.value_type)?;
+        let plan = context.open_to_edit(&self.writing)?.retype(&[&self.tag], &declared, self.drop)?;
         context.carry_out(&plan, &self.writing)
     }
 }

@@ -24,9 +24,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
         let workspace = context.open_to_edit(&self.writing)?;
-        let mut options = RemoveOptions::default();
-        options.file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
-        (options.keep_children, options.force) = (self.keep_children, self.force);
+        let file = self.file.map(|file| path_in(&workspace, &file)).transpose()?;
+        let options = RemoveOptions { file, keep_children: self.keep_children, force: self.force };
         let tags: Vec<&str> = self.tags.iter().map(String::as_str).collect();
         let plan = workspace.remove(&tags, &options).map_err(|mut error: Error| {
             if error.kind == ErrorKind::Shipped {

@@ -1,5 +1,4 @@
 use crate::context::{Context, Outcome, Writing};
-use gptags_project::SplitOptions;
 
 /// Turn a tag into a parent, so that old saves load it as one of its children
 #[derive(clap::Args)]
@@ -20,9 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Outcome {
-        let mut options = SplitOptions::default();
-        (options.siblings, options.drop_values) = (self.siblings, self.drop);
-        let plan = context.open_to_edit(&self.writing)?.split(&self.tag, &self.child, &options)?;
+        let plan = context.open_to_edit(&self.writing)?.split(&self.tag, &self.child, &self.siblings, self.drop)?;
         context.carry_out(&plan, &self.writing)
     }
 }

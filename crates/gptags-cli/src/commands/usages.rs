@@ -39,14 +39,14 @@ impl Args {
                     "tag": workspace.meaning(usage),
                     "written": usage.name,
                     "form": usage.form.name(),
-                    "certain": usage.certain,
+                    "certain": usage.is_certain(),
                 })
             });
             return Ok(report::json_list(&mut context.out, objects)?);
         }
         for (place, usage) in &usages {
             let line = place.excerpt.as_ref().map_or(usage.name.as_str(), |excerpt| excerpt.line.trim());
-            let maybe = if usage.certain { "" } else { "(maybe) " };
+            let maybe = if usage.is_certain() { "" } else { "(maybe) " };
             writeln!(context.out, "{}: {maybe}{}", printable(&place.to_string()), printable(line))?;
         }
         Ok(())

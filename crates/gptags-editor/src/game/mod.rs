@@ -12,7 +12,8 @@ use crate::rejection::Rejection;
 use gptags_debug::format::{Command, Frame, Record, Reply};
 use gptags_project::Workspace;
 use run::Run;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -33,14 +34,6 @@ pub(crate) struct Games {
 pub(crate) struct Sender {
     run: String,
     program: String,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Answer {
-    /// The id of each, its name, and whether it is `live`, `ended` or a `recording`.
-    runs: Vec<(String, String, &'static str)>,
-    run: Option<String>,
-    view: Option<view::View>,
 }
 
 /// A run, a holder, and an action or the id of an effect to revoke.
@@ -103,15 +96,13 @@ impl Games {
     }
 
     /// Without a run that it knows, it shows the newest.
-    pub fn view(&self, question: &Question, workspace: &Workspace) -> Result<Answer, Rejection> {
+    pub fn view(&self, question: &Question, workspace: &Workspace) -> Result<Value, Rejection> {
         let runs = self.runs();
         let chosen = runs.iter().find(|(id, _)| Some(id) == question.run.as_ref()).or(runs.last());
         let state = |run: &Run| run.heard_at.map_or("recording", |_| if is_live(run) { "live" } else { "ended" });
-        Ok(Answer {
-            runs: runs.iter().map(|(id, run)| (id.clone(), run.name.clone(), state(run))).collect(),
-            run: chosen.map(|(id, _)| id.clone()),
-            view: chosen.map(|(_, run)| run.view(question, workspace)).transpose().map_err(Rejection::new)?,
-        })
+        let view = chosen.map(|(_, run)| run.view(question, workspace)).transpose().map_err(Rejection::new)?;
+        let all = Vec::from_iter(runs.iter().map(|(id, run)| (id, &run.name, state(run))));
+        Ok(json!({ "runs": all, "run": chosen.map(|(id, _)| id), "view": view }))
     }
 
     pub fn act(&self, Act { run, holder, action, revoke }: Act) -> Result<(), Rejection> {

@@ -53,7 +53,6 @@ pub(super) struct Told {
 
 /// A change or an event, in words.
 #[derive(Serialize)]
-#[non_exhaustive]
 pub struct Happening {
     /// The game's frame.
     pub frame: u64,
@@ -119,28 +118,17 @@ impl Reader {
     fn resolve(&self, fact: format::Fact) -> Option<Fact> {
         use format::Fact::*;
         let cause_of = |number: u32| self.causes.get(number as usize).cloned();
-        let defined = |Applied {
-                           id,
-                           effect,
-                           definition,
-                           source,
-                           source_tags,
-                           remaining,
-                           duration,
-                           until_period,
-                           is_suspended,
-                       }: Applied| {
-            let definition = self.definitions.get(definition as usize)?.clone();
+        let defined = |it: Applied| {
             Some(Applied {
-                id,
-                effect,
-                definition,
-                source,
-                source_tags,
-                remaining,
-                duration,
-                until_period,
-                is_suspended,
+                id: it.id,
+                effect: it.effect,
+                definition: self.definitions.get(it.definition as usize)?.clone(),
+                source: it.source,
+                source_tags: it.source_tags,
+                remaining: it.remaining,
+                duration: it.duration,
+                until_period: it.until_period,
+                is_suspended: it.is_suspended,
             })
         };
         Some(match fact {

@@ -1,13 +1,14 @@
 //! What the page shows of one frame of a run.
 
-use super::recording::{Fact, Happening};
+use super::recording::Fact;
 use super::replay::{collection, with_tags};
 use super::run::{Holder, Holders, Moment, Run};
-use crate::trial::{self, Outcome};
+use crate::trial;
 use gptags::{Scope, Tag, TagQuery};
 use gptags_format::name;
 use gptags_project::Workspace;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_HOLDERS: usize = 200;
@@ -31,53 +32,8 @@ pub(crate) struct Question {
     scopes: BTreeMap<String, u32>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct View {
-    frame: u64,
-    frames: [u64; 2],
-    notes: Vec<String>,
-    holders: Vec<(u32, String)>,
-    found: usize,
-    /// Why the search is no query, if it finds nothing.
-    search_fault: Option<String>,
-    holder: Option<Shown>,
-    /// Newest first.
-    timeline: Vec<Happening>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Shown {
-    name: String,
-    is_gone: bool,
-    has_effects: bool,
-    /// A tag, its current value and its base.
-    values: Vec<[String; 3]>,
-    effects: Vec<ShownEffect>,
-    effect_count: usize,
-    why: Option<String>,
-    /// Frames and the values from then on.
-    plot: Vec<(u64, f64)>,
-    /// The scopes that the rule names, and what it comes to.
-    trial: Option<(Vec<&'static str>, Outcome)>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownEffect {
-    /// As text, since a page would round it.
-    id: String,
-    name: String,
-    stacks: usize,
-    source: Option<String>,
-    /// Seconds left, and in all.
-    times: Option<[f64; 2]>,
-    is_suspended: bool,
-}
-
 impl Run {
-    pub(super) fn view(&self, question: &Question, workspace: &Workspace) -> Result<View, String> {
+    pub(super) fn view(&self, question: &Question, workspace: &Workspace) -> Result<Value, String> {
         let frames = [0, u64::MAX].map(|frame| self.moment(frame).frame);
         let moment = self.moment(question.frame.unwrap_or(u64::MAX));
         let earlier = (moment.frame < frames[1]).then(|| self.holders_at(moment.frame));
@@ -91,29 +47,23 @@ impl Run {
         let tag = question.tag.as_deref().filter(|_| selected.is_some()).map(name::id);
         let is_wanted = |fact: &Fact| match fact {
             Fact::Change { tag: changed, .. } => !question.only_refusals && tag.is_none_or(|tag| tag == *changed),
-            Fact::Event { is_refusal, .. } => {
-                if question.only_refusals {
-                    *is_refusal
-                } else {
-                    tag.is_none()
-                }
-            }
+            Fact::Event { is_refusal, .. } if question.only_refusals => *is_refusal,
+            Fact::Event { .. } => tag.is_none(),
             _ => false,
         };
         let told = self.until(moment.frame).rev().filter(|told| question.holder.is_none_or(|it| it == told.holder));
         let timeline = told.filter(|told| is_wanted(&told.fact)).filter_map(|told| self.names.words(told));
-        let holders = found.iter().take(MOST_HOLDERS).map(|&number| (number, self.names.holder(number).to_owned()));
-        let (holders, timeline) = (holders.collect(), timeline.take(MOST_HAPPENINGS).collect());
-        Ok(View {
-            frame: moment.frame,
-            frames,
-            notes: self.notes(frames[0]),
-            holders,
-            found: found.len(),
-            search_fault,
-            holder,
-            timeline,
-        })
+        let holders = found.iter().take(MOST_HOLDERS).map(|&number| (number, self.names.holder(number)));
+        Ok(json!({
+            "frame": moment.frame,
+            "frames": frames,
+            "notes": self.notes(frames[0]),
+            "holders": Vec::from_iter(holders),
+            "found": found.len(),
+            "searchFault": search_fault,
+            "holder": holder,
+            "timeline": Vec::from_iter(timeline.take(MOST_HAPPENINGS)),
+        }))
     }
 
     fn notes(&self, first: u64) -> Vec<String> {
@@ -130,7 +80,7 @@ impl Run {
         notes.into_iter().flatten().collect()
     }
 
-    /// The holders whose names have the text, or whose tags match it.
+    /// The holders whose names have the text, or whose tags match it. If there is none, also why it is no query.
     fn search(&self, all: &Holders, text: &str) -> (Vec<u32>, Option<String>) {
         let (query, lowered) = (text.parse::<TagQuery>(), text.to_lowercase());
         let is_found = |&(&number, holder): &(&u32, &Holder)| {
@@ -153,7 +103,7 @@ impl Run {
         moment: &Moment,
         question: &Question,
         workspace: &Workspace,
-    ) -> Shown {
+    ) -> Value {
         let Moment { tags, clock, .. } = moment;
         let [bases, debts] = [&holder.bases, &holder.debts].map(|pairs| BTreeMap::from_iter(pairs.iter().copied()));
         let ids = BTreeSet::from_iter(holder.values.keys().chain(bases.keys()).chain(debts.keys()).copied());
@@ -165,16 +115,17 @@ impl Run {
         }));
         values.sort();
 
-        let effects = holder.applications.iter().take(MOST_EFFECTS).map(|applied| ShownEffect {
-            id: applied.id.to_string(),
-            name: tags.name(applied.effect),
-            stacks: holder.applications.iter().filter(|other| other.effect == applied.effect).count(),
-            source: self.names.source(applied.source),
-            times: holder
-                .left(applied.remaining, *clock)
-                .zip(applied.duration)
-                .map(|(left, whole)| [left, whole].map(|it| it as f64 / 1e9)),
-            is_suspended: applied.is_suspended,
+        let effects = holder.applications.iter().take(MOST_EFFECTS).map(|applied| {
+            let nanos = holder.left(applied.remaining, *clock).zip(applied.duration);
+            json!({
+                // As text, since a page would round it.
+                "id": applied.id.to_string(),
+                "name": tags.name(applied.effect),
+                "stacks": holder.applications.iter().filter(|other| other.effect == applied.effect).count(),
+                "source": self.names.source(applied.source),
+                "times": nanos.map(|(left, whole)| [left, whole].map(|it| it as f64 / 1e9)),
+                "isSuspended": applied.is_suspended,
+            })
         });
         let tag = question.tag.as_deref().map(Tag::from_name);
         let why = tag.map(|tag| {
@@ -187,17 +138,17 @@ impl Run {
             if scope == Scope::OWN { Some(holder) } else { other }?.to_set(*clock)
         };
         let is_rule = !question.rule.trim().is_empty();
-        Shown {
-            name: self.names.holder(number).to_owned(),
-            is_gone: holder.is_gone,
-            has_effects: holder.has_effects,
-            values,
-            effects: effects.collect(),
-            effect_count: holder.applications.len(),
-            why,
-            plot: tag.map_or_else(Vec::new, |tag| self.plot(number, holder, tag.id(), moment)),
-            trial: is_rule.then(|| workspace.with_libraries(|| trial::run_on(&question.rule, holder_of))),
-        }
+        json!({
+            "name": self.names.holder(number),
+            "isGone": holder.is_gone,
+            "hasEffects": holder.has_effects,
+            "values": values,
+            "effects": Vec::from_iter(effects),
+            "effectCount": holder.applications.len(),
+            "why": why,
+            "plot": tag.map_or_else(Vec::new, |tag| self.plot(number, holder, tag.id(), moment)),
+            "trial": is_rule.then(|| workspace.with_libraries(|| trial::run_on(&question.rule, holder_of))),
+        })
     }
 
     /// `why` knows sources only by their numbers.
@@ -209,7 +160,7 @@ impl Run {
         })
     }
 
-    /// Where there are too many points to draw, each stretch keeps its lowest and its highest.
+    /// Frames, and the values from then on. Where there are too many to draw, each stretch keeps its lowest and highest.
     fn plot(&self, number: u32, holder: &Holder, id: u64, moment: &Moment) -> Vec<(u64, f64)> {
         let mut points = Vec::new();
         for told in self.until(moment.frame).filter(|told| told.holder == number) {

@@ -8,16 +8,6 @@ use gptags_format::vocabulary::Vocabulary;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 
-/// A finished export.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Exported {
-    /// The file.
-    pub bytes: Vec<u8>,
-    /// What Unreal will not see as gptags does.
-    pub problems: Vec<Diagnostic>,
-}
-
 struct Row<'a> {
     tag: &'a str,
     comment: String,
@@ -26,8 +16,13 @@ struct Row<'a> {
 }
 
 /// The vocabulary of some files, for Unreal. What it has no place for goes in comments or extra columns, which an import reads
-/// back; `plain` leaves those out.
-pub fn export(vocabulary: &Vocabulary, files: &[TagFile], format: Format, plain: bool) -> Result<Exported, Diagnostic> {
+/// back; `plain` leaves those out. Beside the file, it gives what Unreal will not see as gptags does.
+pub fn export(
+    vocabulary: &Vocabulary,
+    files: &[TagFile],
+    format: Format,
+    plain: bool,
+) -> Result<(Vec<u8>, Vec<Diagnostic>), Diagnostic> {
     let rows = rows(vocabulary, files, plain);
     if rows.is_empty() {
         return Err(Diagnostic::error(Kind::LeftOut, "the project has no registered tags to export"));
@@ -60,7 +55,7 @@ pub fn export(vocabulary: &Vocabulary, files: &[TagFile], format: Format, plain:
         }
     }
     problems.extend(notes_on_redirects(&redirects, format));
-    Ok(Exported { bytes: [mark, &text].concat().into_bytes(), problems })
+    Ok(([mark, &text].concat().into_bytes(), problems))
 }
 
 fn notes_on_redirects(redirects: &Redirects<'_>, format: Format) -> Vec<Diagnostic> {
@@ -177,14 +172,11 @@ fn cells<'a>(rows: &'a [Row<'_>]) -> Vec<Vec<&'a str>> {
 }
 
 fn write_csv(cells: &[Vec<&str>]) -> std::io::Result<String> {
-    let mut out = Vec::new();
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut out);
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
     for row in cells {
         writer.write_record(row.iter().map(|cell| [if table::is_formula(cell) { "'" } else { "" }, cell].concat()))?;
     }
-    writer.flush()?;
-    drop(writer);
-    Ok(String::from_utf8_lossy(&out).into_owned())
+    Ok(String::from_utf8_lossy(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?).into_owned())
 }
 
 fn write_json(cells: &[Vec<&str>]) -> String {

@@ -13,7 +13,6 @@ use std::path::PathBuf;
 
 /// How to import.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ImportOptions {
     /// Goes on without the names that break the rules.
     pub skip_invalid: bool,
@@ -27,7 +26,6 @@ pub struct ImportOptions {
 
 /// A finished import.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Imported {
     /// The `.gptags` file. For an update, it has only what is to be added.
     pub bytes: Vec<u8>,

@@ -17,7 +17,7 @@ mod spellings;
 mod table;
 
 pub use destination::{Destination, losses};
-pub use export::{Exported, export};
+pub use export::export;
 pub use import::{ImportOptions, Imported, import};
 
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -27,7 +27,6 @@ use std::path::Path;
 
 /// The formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// An `.ini` file. An export has the section of `DefaultGameplayTags.ini`.
     Ini,

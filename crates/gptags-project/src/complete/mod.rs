@@ -14,7 +14,6 @@ const MOST_ITEMS: usize = 200;
 
 /// What a [`Completion`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CompletionKind {
     /// A tag without children.
     Tag,
@@ -41,7 +40,6 @@ impl CompletionKind {
 
 /// One thing that may be typed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     /// What a list shows.
     pub label: String,
@@ -65,23 +63,19 @@ impl Completion {
 
 /// What fits at one place. Ask again after each key, since a longer word has other matches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completions {
     /// The byte offsets of the word that is being typed.
     pub span: Range<usize>,
     /// Best first.
     pub items: Vec<Completion>,
-    /// Whether more would fit.
-    pub is_cut: bool,
     /// Whether nothing but the typed letters suggests that a tag belongs here.
     pub is_guess: bool,
 }
 
 impl Completions {
     fn new(span: Range<usize>, mut items: Vec<Completion>) -> Self {
-        let is_cut = items.len() > MOST_ITEMS;
         items.truncate(MOST_ITEMS);
-        Self { span, items, is_cut, is_guess: false }
+        Self { span, items, is_guess: false }
     }
 }
 

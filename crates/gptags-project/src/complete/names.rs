@@ -1,9 +1,8 @@
 //! Finds the tags that a half-typed name may mean.
 
 use super::{Completion, CompletionKind, MOST_ITEMS, starts_like};
-use crate::{Tag, Workspace};
+use crate::{Declared, Tag, Workspace};
 use gptags_format::name;
-use gptags_format::value::FAMILY_PREFIX;
 use gptags_format::vocabulary::Vocabulary;
 
 impl Workspace {
@@ -32,15 +31,11 @@ pub(super) fn tags_among(
     let item = |index: usize| {
         let name = tree.name(index);
         let kind = if tree.family(index).len() > 1 { CompletionKind::Family } else { CompletionKind::Tag };
-        let detail = match (vocabulary.families.get(name), vocabulary.types.get(name)) {
-            (Some(family), _) => [FAMILY_PREFIX, family].concat(),
-            (None, ty) => ty.map(ToString::to_string).unwrap_or_default(),
-        };
+        let detail = Declared::of(vocabulary, name).map(|ty| ty.to_string()).unwrap_or_default();
         let comment = vocabulary.comments.get(name).cloned().unwrap_or_default();
         Completion { detail, comment, ..Completion::word(kind, name, "") }
     };
-    // One more than is shown tells that the list is cut.
-    best(tree, typed, family, MOST_ITEMS + 1).into_iter().map(item).collect()
+    best(tree, typed, family, MOST_ITEMS).into_iter().map(item).collect()
 }
 
 /// The indexes of the tags that fit, best first: the next segments that start so, then leaves anywhere below, then looser
@@ -74,12 +69,8 @@ fn best(vocabulary: &Vocabulary, typed: &str, family: Option<usize>, most: usize
     };
     let candidates = within.start.max(below.start)..within.end.min(below.end);
     let mut found: Vec<_> = candidates.filter_map(|index| Some((rank(index)?, index))).collect();
-    if found.len() > most {
-        found.select_nth_unstable(most);
-        found.truncate(most);
-    }
     found.sort_unstable();
-    found.into_iter().map(|(_, index)| index).collect()
+    found.into_iter().take(most).map(|(_, index)| index).collect()
 }
 
 /// The tag of a name or an old name, or else the first that differs from it only by case.

@@ -7,7 +7,7 @@ use gptags_format::name::{self, SOURCE_SCOPE};
 use gptags_format::rule::{Function, is_plain_word};
 use gptags_format::value::FAMILY_PREFIX;
 use gptags_format::vocabulary::Vocabulary;
-use gptags_scan::{Cursor, Expected, Syntax};
+use gptags_scan::{Cursor, Hint, Syntax};
 
 impl Workspace {
     pub(super) fn complete_in_source(&self, path: &str, text: &str, offset: usize) -> Option<Completions> {
@@ -42,8 +42,8 @@ fn in_value(vocabulary: &Vocabulary, cursor: &Cursor) -> Option<Completions> {
     let follows_list =
         earlier.strip_suffix([',', ';', '|']).is_some_and(|list| list.split([',', ';', '|']).all(is_tag));
     match cursor.expected {
-        Expected::Rule(form) => rule::complete(vocabulary, before, before.len(), &[form]),
-        Expected::Scope => {
+        Hint::Rule(form) => rule::complete(vocabulary, before, before.len(), &[form]),
+        Hint::Scope => {
             let scopes = vocabulary.scopes.iter().map(String::as_str).chain([SOURCE_SCOPE]);
             let scopes = scopes.filter(|scope| earlier.is_empty() && starts_like(scope, typed));
             Some(Completions::new(
@@ -51,10 +51,10 @@ fn in_value(vocabulary: &Vocabulary, cursor: &Cursor) -> Option<Completions> {
                 scopes.map(|scope| Completion::word(CompletionKind::Scope, scope, "")).collect(),
             ))
         }
-        Expected::Tag if earlier.is_empty() => Some(tags(family)),
+        Hint::Tag | Hint::TagKey | Hint::TagCall if earlier.is_empty() => Some(tags(family)),
         _ if earlier == FAMILY_PREFIX || follows_list || (earlier.is_empty() && family.is_some()) => Some(tags(family)),
-        Expected::AnyRule => rule::complete(vocabulary, before, before.len(), &ANY_FORM),
-        Expected::Tag | Expected::Anything => {
+        Hint::RuleKey => rule::complete(vocabulary, before, before.len(), &ANY_FORM),
+        Hint::Tag | Hint::TagKey | Hint::TagCall | Hint::None => {
             let mut words = earlier.split(|c| !u8::try_from(c).is_ok_and(name::is_name_byte));
             if !words.clone().all(|word| is_tag(word) || belongs_in_rule(vocabulary, word)) {
                 return None;

@@ -5,10 +5,9 @@ use super::list::Entry;
 use super::open_file::{COMMENTS, TAGS, TYPES};
 use super::{Edit, plain_path};
 use crate::validate::Effect;
-use crate::{Error, ErrorKind, Plan, Workspace};
+use crate::{Declared, Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_format::name;
-use gptags_format::value::ValueType;
+use gptags_format::{name, suggest};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The file that a project's first tags go to.
@@ -16,16 +15,13 @@ pub(crate) const FIRST_FILE: &str = "tags/game.gptags";
 
 /// A tag to add.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct NewTag {
     /// Its full name.
     pub name: String,
     /// Its comment.
     pub comment: Option<String>,
-    /// Its type.
-    pub value_type: Option<ValueType>,
-    /// The family that its value must be in. With one, its type is `tag`.
-    pub family: Option<String>,
+    /// Its type. A tag that stays a `tag` keeps its family, unless another is given.
+    pub declared: Option<Declared>,
     /// Allows an old name of another tag. Saves that hold it from before still load as that other tag, and the plan lists
     /// the uses of the name [to review](Plan::to_review).
     pub reuse: bool,
@@ -76,9 +72,10 @@ impl Workspace {
             if let Some(comment) = &tag.comment {
                 comments.insert(tag.name.as_str(), Description::comment(comment, path));
             }
-            if let Some(ty) = tag.family.as_ref().map(|_| ValueType::Tag).or(tag.value_type) {
-                let family = tag.family.as_deref().or_else(|| self.tags().get(&tag.name)?.family());
-                types.insert(tag.name.as_str(), Description::value_type(Some(ty), family, path));
+            if let Some(new) = &tag.declared {
+                let old = self.tags().get(&tag.name).and_then(|old| old.declared());
+                let old = old.filter(|old| old.value_type == new.value_type && new.family.is_none());
+                types.insert(tag.name.as_str(), Description::value_type(old.as_ref().or(Some(new)), path));
             }
         }
         for (path, names) in additions {
@@ -146,11 +143,18 @@ impl Workspace {
 
     /// A warning if a new name, or one of its parents, differs only by case from a tag.
     pub fn case_clash(&self, name: &str) -> Option<Diagnostic> {
-        let tree = self.tags().tree();
-        let new = name::lineage(name).take_while(|part| tree.find(part).is_none()).last()?;
-        let siblings = tree.children(name::parent(new).and_then(|parent| tree.find(parent)));
-        let other = siblings.map(|index| tree.name(index)).find(|other| other.eq_ignore_ascii_case(new))?;
+        let new = name::lineage(name).take_while(|part| self.tags().get(part).is_none()).last()?;
+        let other = self.tags().siblings(new).find(|other| other.eq_ignore_ascii_case(new))?;
         let message = format!("`{new}` and `{other}` differ only by case, and are two tags");
         Some(Diagnostic::warning(Kind::Case, message).about(new))
+    }
+
+    /// A note if giving a tag this name would make a new parent. That is legal, but it is also what a slip in a parent's
+    /// name looks like, so the help names any like it that exist.
+    pub fn new_parent(&self, name: &str) -> Option<Diagnostic> {
+        let new = name::lineage(name).skip(1).take_while(|part| self.tags().get(part).is_none()).last()?;
+        let help = suggest::advice(new, self.tags().siblings(new), "");
+        let message = format!("`{new}` is not a tag yet, so it becomes a new parent");
+        Some(Diagnostic::note(Kind::SideEffect, message).help(help).about(new))
     }
 }

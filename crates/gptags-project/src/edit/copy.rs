@@ -1,7 +1,6 @@
 //! Copies a tag and all under it.
 
 use super::Edit;
-use super::describe::Description;
 use super::list::Entry;
 use super::open_file::{COMMENTS, META, TAGS, TYPES};
 use crate::validate::Effect;
@@ -30,9 +29,9 @@ impl Workspace {
             if let Some(comment) = tag.comment() {
                 add(COMMENTS, Entry::member(&name, comment));
             }
-            if let Some(ty) = Description::value_type(tag.value_type(), tag.family().map(copied).as_deref(), home).text
-            {
-                add(TYPES, Entry::member(&name, &ty));
+            if let Some(mut declared) = tag.declared() {
+                declared.family = tag.family().map(copied);
+                add(TYPES, Entry::member(&name, &declared.to_string()));
             }
             let mut meta = Entry::item(&name);
             meta.edit_object(|members| members.insert(tag.meta().map(|(key, value)| Entry::member(key, value))));

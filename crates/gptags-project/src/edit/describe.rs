@@ -5,10 +5,9 @@ use super::facts::{facts, scopes_home};
 use super::list::{Entry, List};
 use super::open_file::{COMMENTS, META, SCOPES, TYPES};
 use crate::validate::Effect;
-use crate::{Error, ErrorKind, Plan, Workspace};
+use crate::{Declared, Error, ErrorKind, Plan, Workspace};
 use gptags_format::file::TagFile;
 use gptags_format::name;
-use gptags_format::value::{FAMILY_PREFIX, ValueType};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A tag's new comment or type.
@@ -24,13 +23,8 @@ impl<'a> Description<'a> {
         Self { text: (!comment.trim().is_empty()).then(|| comment.to_owned()), home }
     }
 
-    /// A family counts only for the type `tag`.
-    pub fn value_type(value_type: Option<ValueType>, family: Option<&str>, home: &'a str) -> Self {
-        let text = value_type.map(|ty| match family {
-            Some(family) if ty == ValueType::Tag => [FAMILY_PREFIX, family].concat(),
-            _ => ty.to_string(),
-        });
-        Self { text, home }
+    pub fn value_type(declared: Option<&Declared>, home: &'a str) -> Self {
+        Self { text: declared.map(Declared::to_string), home }
     }
 }
 
@@ -42,34 +36,13 @@ impl Workspace {
         edit.finish(Effect::KeepsTags)
     }
 
-    /// Declares a tag's type, or with `None` removes the declaration. Saves are not converted, so for a
+    /// Declares the type of some tags, or with `None` removes the declaration. Saves are not converted, so for a
     /// tag that has shipped it is refused: use [`retype`](Self::retype).
-    pub fn set_type(&self, tag: &str, value_type: Option<ValueType>) -> Result<Plan, Error> {
-        self.set_types(&[tag], value_type)
-    }
-
-    /// As [`set_type`](Self::set_type), for several tags. One that stays a `tag` keeps its family.
-    pub fn set_types(&self, tags: &[&str], value_type: Option<ValueType>) -> Result<Plan, Error> {
+    pub fn set_type(&self, tags: &[&str], declared: Option<&Declared>) -> Result<Plan, Error> {
+        declared.and_then(|it| it.family.as_ref()).map(|family| self.tag(family)).transpose()?;
         let mut types = BTreeMap::new();
         for &tag in tags {
-            types.insert(tag, Description::value_type(value_type, self.tag(tag)?.family(), self.home_of(tag)?));
-        }
-        let mut edit = Edit::new(self);
-        edit.describe(TYPES, &types)?;
-        edit.finish(Effect::KeepsTags)
-    }
-
-    /// Gives a tag the type `tag:Family`, or without a family the type `tag`.
-    pub fn set_family(&self, tag: &str, family: Option<&str>) -> Result<Plan, Error> {
-        self.set_families(&[tag], family)
-    }
-
-    /// As [`set_family`](Self::set_family), for several tags.
-    pub fn set_families(&self, tags: &[&str], family: Option<&str>) -> Result<Plan, Error> {
-        family.map(|family| self.tag(family)).transpose()?;
-        let mut types = BTreeMap::new();
-        for &tag in tags {
-            types.insert(tag, Description::value_type(Some(ValueType::Tag), family, self.home_of(tag)?));
+            types.insert(tag, Description::value_type(declared, self.home_of(tag)?));
         }
         let mut edit = Edit::new(self);
         edit.describe(TYPES, &types)?;
@@ -95,22 +68,18 @@ impl Workspace {
         edit.finish(Effect::KeepsTags)
     }
 
-    /// Makes these the scopes that the registered files declare.
-    pub fn set_scopes(&self, scopes: &[&str]) -> Result<Plan, Error> {
-        scopes.iter().try_for_each(|scope| name::check_scope(scope))?;
-        let is_dropped = |scope: &str| !scopes.contains(&scope);
+    /// Declares a scope in a registered file, or takes it out of all of them.
+    pub fn declare_scope(&self, scope: &str, is_declared: bool) -> Result<Plan, Error> {
         let mut edit = Edit::new(self);
-        for file in self.files().iter().filter(|file| file.registered) {
-            if file.scopes.iter().any(|scope| is_dropped(&scope.value)) {
-                edit.file(file.path())?
-                    .edit(SCOPES, |list| list.take(|it| name::check_scope(it).is_ok() && is_dropped(it)));
+        if !is_declared {
+            let holders = self.files().iter().filter(|file| file.scopes.iter().any(|own| own.value == scope));
+            for file in holders.filter(|file| file.registered) {
+                edit.file(file.path())?.edit(SCOPES, |list| list.take(|own| own == scope));
             }
-        }
-        let is_new = |scope: &&str| *scope != name::SOURCE_SCOPE && !self.vocabulary().scopes.contains(*scope);
-        let new: BTreeSet<&str> = scopes.iter().copied().filter(is_new).collect();
-        if !new.is_empty() {
+        } else if scope != name::SOURCE_SCOPE && !self.vocabulary().scopes.contains(scope) {
+            name::check_scope(scope)?;
             let home = scopes_home(self.files().iter()).map_or_else(|| self.default_file("scopes"), Ok)?;
-            edit.file_or_new(home)?.edit(SCOPES, |list| list.insert(new.into_iter().map(Entry::item)));
+            edit.file_or_new(home)?.edit(SCOPES, |list| list.insert([Entry::item(scope)]));
         }
         edit.finish(Effect::KeepsTags)
     }

@@ -3,10 +3,11 @@
 //! An edit moves or removes only listings, and then calls [`Edit::carry_facts`]. A fact *counts* if its file is registered
 //! just when its tag is: the build reads only registered files, and there a fact about a draft's tag is an error.
 
-use super::Edit;
 use super::list::{Entry, List, json};
 use super::open_file::{COMMENTS, HISTORY, META, REDIRECTS, SCOPES, TYPES};
+use super::{Edit, check_valid};
 use crate::{Error, Tag, Tags, has_errors};
+use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::history::{Earlier, Meaning};
 use gptags_format::redirects::Redirects;
@@ -20,14 +21,14 @@ pub(crate) const DESCRIPTIONS: [&str; 3] = [COMMENTS, TYPES, META];
 
 /// One entry of a file that says something about a tag.
 #[derive(Clone, Copy)]
-pub(super) struct Fact<'a> {
+pub(crate) struct Fact<'a> {
     pub field: &'static str,
     pub key: &'a str,
     /// The tag, perhaps by an old name. Only for a redirect is it not the key.
     pub tag: &'a str,
 }
 
-pub(super) fn facts(file: &TagFile) -> impl Iterator<Item = Fact<'_>> {
+pub(crate) fn facts(file: &TagFile) -> impl Iterator<Item = Fact<'_>> {
     let comments = file.comments.iter().map(|(tag, _)| (COMMENTS, tag, tag));
     let types = file.types.iter().map(|(tag, _)| (TYPES, tag, tag));
     let meta = file.meta.iter().map(|(tag, ..)| (META, tag, tag));
@@ -229,7 +230,7 @@ impl Edit<'_> {
         if after.is_none_or(|after| before.facts.registered && !after.facts.registered) {
             // A file that cannot be read may list the tag, which would then lose this fact.
             let mut broken = workspace.broken_files_naming(name).filter(|other| other.registered || after.is_none());
-            broken.try_for_each(|other| workspace.check_valid(other))?;
+            broken.try_for_each(check_valid)?;
         }
         let Some(after) = after else { return Ok(Some(Fate::Drop)) };
 
@@ -274,7 +275,7 @@ impl Edit<'_> {
             }
             None => format!("no registered file is left to declare the scopes {names}"),
         };
-        self.remark(message);
+        self.notes.push(Diagnostic::note(Kind::SideEffect, message));
         Ok(())
     }
 }

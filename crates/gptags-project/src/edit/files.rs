@@ -1,7 +1,7 @@
 //! Edits of whole files.
 
 use super::open_file::OpenFile;
-use super::{Edit, plain_path};
+use super::{Edit, check_valid, plain_path};
 use crate::validate::Effect;
 use crate::{Change, Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Severity};
@@ -20,7 +20,7 @@ impl Workspace {
 
     /// Gives a tag file another path.
     pub fn move_file(&self, from: &str, to: &str) -> Result<Plan, Error> {
-        self.check_valid(self.file(from)?)?;
+        check_valid(self.file(from)?)?;
         self.check_not_linked(from)?;
         let to = &plain_path(to);
         self.check_path_in_place_of(to, Some(from))?;
@@ -84,7 +84,7 @@ impl Workspace {
     /// Refuses a tag that does not exist, or that `file` neither lists nor implies.
     pub(super) fn check_listed_in(&self, tag: &str, file: Option<&str>) -> Result<(), Error> {
         let Some(path) = file else { return self.tag(tag).map(drop) };
-        self.check_valid(self.file(path)?)?;
+        check_valid(self.file(path)?)?;
         let holders: Vec<&str> = self.tag(tag)?.facts.files.iter().map(|&index| self.files()[index].path()).collect();
         if holders.contains(&path) {
             return Ok(());

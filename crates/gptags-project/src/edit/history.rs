@@ -1,9 +1,9 @@
 //! What all changes of meaning share: writing histories, and listing the uses that a person must look at.
 
-use super::Edit;
 use super::facts::{history_entry, join};
 use super::meanings::Appended;
 use super::open_file::HISTORY;
+use super::{Edit, check_valid};
 use crate::{Error, ErrorKind, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
@@ -57,7 +57,7 @@ impl Workspace {
 
     /// A warning at each use for which `question` gives a message and a help.
     pub(super) fn to_review(&self, question: impl Fn(&Use) -> Option<(String, String)>) -> Vec<Diagnostic> {
-        let warnings = self.uses().filter_map(|(path, found)| {
+        let warnings = self.uses_for(|_| true).filter_map(|(path, found)| {
             let (message, help) = question(found)?;
             let warning = Diagnostic::warning(Kind::Meaning, message).help(help);
             Some((path, warning.at_span(found.span.clone()).about(&found.name)))
@@ -87,7 +87,7 @@ impl Edit<'_> {
         }
         for (name, entries) in &histories {
             // A history that cannot be read may have more entries than the new one would follow.
-            workspace.broken_files_naming(name).try_for_each(|file| workspace.check_valid(file))?;
+            workspace.broken_files_naming(name).try_for_each(check_valid)?;
             let mut paths = Vec::from_iter(unit.files.iter().filter(|it| has_history(it, name)).map(|it| it.path()));
             if paths.is_empty() {
                 paths.push(workspace.home_in(unit, name)?);

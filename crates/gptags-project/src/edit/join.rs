@@ -2,16 +2,13 @@
 
 use super::list::{Entry, List};
 use super::open_file::OpenFile;
-use crate::{Error, ErrorKind, has_errors};
+use crate::Error;
 use gptags_format::file::{FIELDS, TagFile};
 
 /// The bytes of `file` with the entries of `additions`, the text of a tag file that repeats none of its keys. All else
 /// in the file stays as it is written.
 pub fn join(file: &TagFile, additions: &str) -> Result<Vec<u8>, Error> {
-    if has_errors(&file.diagnostics) {
-        let message = format!("{} has an error, so it is left untouched", file.path());
-        return Err(Error::new(ErrorKind::Broken, message, "repair it first").with(file.diagnostics.clone()));
-    }
+    super::check_valid(file)?;
     let mut open = OpenFile::open(&file.text);
     let fields = List::parse(additions.trim()).into_iter().flat_map(|fields| fields.entries);
     for field in fields.filter(|field| field.value.starts_with(['[', '{'])) {

@@ -204,7 +204,7 @@ impl List {
     }
 
     /// Removes and returns the entries whose key is wanted.
-    pub fn take(&mut self, wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
+    pub fn take(&mut self, mut wanted: impl FnMut(&str) -> bool) -> Vec<Entry> {
         let (mut taken, mut gap) = (Vec::new(), String::new());
         for mut entry in std::mem::take(&mut self.entries) {
             // A blank line before a group stays when the group's first entry goes.

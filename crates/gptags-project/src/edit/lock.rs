@@ -8,6 +8,7 @@ use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::lock::{self, Lock, Shipped};
 use gptags_format::text::Text;
 use gptags_format::vocabulary::Vocabulary;
+use similar::DiffableStr;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 const HEADER: &str = "# The tags that have shipped, and their types. `cargo gptags lock` adds to it.\n\
@@ -30,17 +31,8 @@ fn needed(vocabulary: &Vocabulary) -> BTreeMap<String, Shipped> {
 
 /// Each line with its ending, and the tag on it.
 pub(crate) fn lines(lock: &Lock) -> impl Iterator<Item = (&str, Option<&str>)> {
-    let text = lock.text.as_str();
     let mut entries = lock.entries.iter().map(|(tag, _)| tag).peekable();
-    let lines = text.split_inclusive('\n').flat_map(|line| {
-        let ends_in_crlf = line.ends_with("\r\n");
-        let mut at = 0;
-        line.split_inclusive(move |character: char| {
-            at += character.len_utf8();
-            character == '\r' && !(ends_in_crlf && at + 1 == line.len())
-        })
-    });
-    lines.map(move |line| {
+    lock.text.as_str().tokenize_lines().into_iter().map(move |line| {
         let end = lock.text.span_of(line).end;
         (line, std::iter::from_fn(|| entries.next_if(|tag| tag.span.start < end)).last().map(|tag| tag.value.as_str()))
     })

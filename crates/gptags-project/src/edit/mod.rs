@@ -30,11 +30,9 @@ pub use moves::CommentChoice;
 pub use new_path::{plain_path, spelled_as_on_disk};
 pub use remove::RemoveOptions;
 pub use rename::RenameOptions;
-pub use retype::RetypeOptions;
-pub use split::SplitOptions;
 
 use crate::validate::Effect;
-use crate::{Change, Error, ErrorKind, Plan, Workspace, has_errors};
+use crate::{Change, Error, ErrorKind, Plan, Tags, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::FILE_NAME as LOCK;
@@ -74,9 +72,7 @@ impl<'a> Edit<'a> {
 
     /// A file to change; refused if it has an error.
     fn file(&mut self, path: &str) -> Result<&mut OpenFile, Error> {
-        if let Ok(file) = self.workspace.file(path) {
-            self.workspace.check_valid(file)?;
-        }
+        self.workspace.file(path).map_or(Ok(()), check_valid)?;
         match self.files.entry(path.to_owned()) {
             btree_map::Entry::Occupied(open) => Ok(open.into_mut()),
             btree_map::Entry::Vacant(slot) => Ok(slot.insert(OpenFile::open(&self.workspace.file(path)?.text))),
@@ -106,8 +102,9 @@ impl<'a> Edit<'a> {
         files
     }
 
-    fn remark(&mut self, message: String) {
-        self.notes.push(Diagnostic::note(Kind::SideEffect, message));
+    /// The tags of those files.
+    fn tags_now(&self) -> Tags {
+        Tags::new(self.files_now().iter().map(|file| &**file), None)
     }
 
     fn note(&mut self, tag: &str, message: String, help: &str) {
@@ -137,15 +134,6 @@ impl<'a> Edit<'a> {
 }
 
 impl Workspace {
-    /// Refuses a file that has an error.
-    fn check_valid(&self, file: &TagFile) -> Result<(), Error> {
-        if !has_errors(&file.diagnostics) {
-            return Ok(());
-        }
-        let message = format!("{} has an error, so it is left untouched", file.path());
-        Err(Error::new(ErrorKind::Broken, message, "repair it first").with(file.diagnostics.clone()))
-    }
-
     /// The files that name any tag of a family, or may.
     fn files_naming(&self, family: &str) -> impl Iterator<Item = &TagFile> {
         self.files().iter().filter(move |file| {
@@ -203,6 +191,15 @@ impl Workspace {
         let help = format!("choose another name, or give this one a new meaning with `cargo gptags add {old} --reuse`");
         Error::new(ErrorKind::OldName, message, help).with(places)
     }
+}
+
+/// Refuses a file that has an error.
+fn check_valid(file: &TagFile) -> Result<(), Error> {
+    if !has_errors(&file.diagnostics) {
+        return Ok(());
+    }
+    let message = format!("{} has an error, so it is left untouched", file.path());
+    Err(Error::new(ErrorKind::Broken, message, "repair it first").with(file.diagnostics.clone()))
 }
 
 fn is_broken_and_names(file: &TagFile, family: &str) -> bool {

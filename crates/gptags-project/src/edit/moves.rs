@@ -2,7 +2,7 @@
 
 use super::facts::covers;
 use super::open_file::{COMMENTS, TAGS};
-use super::{Edit, plain_path};
+use super::{Edit, check_valid, plain_path};
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -11,7 +11,8 @@ use gptags_format::name;
 use std::collections::HashMap;
 
 /// Which comment a tag has after a move to a file that gives it another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum CommentChoice {
     /// The one from the file that it leaves.
     Moved,
@@ -22,14 +23,11 @@ pub enum CommentChoice {
 }
 
 impl Workspace {
-    /// Moves the listings of a tag and all under it, with their facts, from one file (or from all) to another, which is
-    /// created if need be. No name changes.
-    pub fn move_listing(&self, tag: &str, from: Option<&str>, to: &str) -> Result<Plan, Error> {
-        self.move_listings(&[tag], from, to, None)
-    }
-
-    /// As [`move_listing`](Self::move_listing), for several tags. Without a choice of `comments` it is refused if a tag
-    /// has different ones in the two files ([`ErrorKind::CommentsDiffer`]).
+    /// Moves the listings of some tags and all under them, with their facts, from one file (or from all) to another,
+    /// which is created if need be. No name changes.
+    ///
+    /// Without a choice of `comments` it is refused if a tag has different ones in the two files
+    /// ([`ErrorKind::CommentsDiffer`]).
     pub fn move_listings(
         &self,
         tags: &[&str],
@@ -43,7 +41,7 @@ impl Workspace {
         let mut edit = Edit::new(self);
         for source in self.files().iter().filter(|file| file.path() != to && from.is_none_or(|it| it == file.path())) {
             if tags.iter().any(|tag| super::is_broken_and_names(source, tag)) {
-                self.check_valid(source)?;
+                check_valid(source)?;
             }
             if source.tags.iter().any(|tag| is_moved(&tag.value)) {
                 let moved = edit.file(source.path())?.edit(TAGS, |list| list.take(is_moved));

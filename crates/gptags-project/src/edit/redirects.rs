@@ -5,24 +5,13 @@ use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{limits, name};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// What becomes of a renamed tag's old name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum OldName {
-    Redirect,
-    Forget,
-}
-
-/// Whether renaming `old` to `new` takes back the last rename.
-pub(super) fn is_undo(before: &Vocabulary, old: &str, new: &str) -> bool {
-    before.redirects.get(new).is_some_and(|target| target == old)
-}
-
-/// All redirects after the rename. The error is an old name that would come to mean another tag.
+/// All redirects after the rename, in which the name `old` is redirected or else forgotten. The error is an old name that
+/// would come to mean another tag.
 pub(super) fn after_rename(
     before: &Vocabulary,
     old: &str,
     new: &str,
-    old_name: OldName,
+    is_redirected: bool,
     shipped: &HashSet<&str>,
 ) -> Result<BTreeMap<String, String>, String> {
     let mut redirects = before.redirects.clone();
@@ -48,9 +37,9 @@ pub(super) fn after_rename(
         return Err(old.to_owned());
     }
     redirects.retain(|key, _| !new_names.contains(key));
-    match old_name {
-        OldName::Redirect => drop(redirects.insert(old.to_owned(), new.to_owned())),
-        OldName::Forget => redirects.values_mut().for_each(|target| *target = moved(target)),
+    match is_redirected {
+        true => drop(redirects.insert(old.to_owned(), new.to_owned())),
+        false => redirects.values_mut().for_each(|target| *target = moved(target)),
     }
 
     // A name may have reached its tag through a redirect that is gone now. Parents get their new redirects

@@ -3,14 +3,14 @@
 use super::Edit;
 use super::open_file::TAGS;
 use crate::validate::Effect;
-use crate::{Error, Plan, Tag, Workspace};
+use crate::{Error, Plan, Workspace};
 use gptags_format::file::TagFile;
 use gptags_format::history::Loader;
 use gptags_format::name;
+use std::collections::HashSet;
 
 /// How to remove tags.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct RemoveOptions {
     /// Only from this file. A tag that another file has too lives on.
     pub file: Option<String>,
@@ -18,14 +18,6 @@ pub struct RemoveOptions {
     pub keep_children: bool,
     /// Also tags that have shipped. They leave the lock, and their histories note the removal.
     pub force: bool,
-}
-
-/// Which files still have a tag after a removal.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Presence {
-    Gone,
-    Draft,
-    Registered,
 }
 
 impl Workspace {
@@ -42,18 +34,18 @@ impl Workspace {
                 edit.file(file.path())?.edit(TAGS, |list| list.take(named));
             }
         }
-        let mut presence = self.presence(|file, member| in_scope(file) && named(member.name));
+        let (left, mut kept) = (edit.tags_now(), HashSet::new());
         for parent in tags.iter().flat_map(|tag| name::lineage(tag).skip(1)).filter(|parent| !named(parent)) {
-            let Some((index, home)) = self.tags().tree().find(parent).zip(self.home_file(parent)) else { continue };
-            let was = Presence::in_file(home);
-            if let Some(reason) = (presence[index] < was).then(|| self.reason_to_keep(parent)).flatten() {
+            let Some(home) = self.home_file(parent) else { continue };
+            // A draft does not keep a registered parent in the build.
+            let stays = left.get(parent).is_some_and(|left| left.facts.registered || !home.registered)
+                || kept.contains(&(parent, home.registered));
+            if let Some(reason) = (!stays).then(|| self.reason_to_keep(parent)).flatten() {
                 edit.keep_parent(parent, home.path(), reason)?;
-                for index in name::lineage(parent).filter_map(|name| self.tags().tree().find(name)) {
-                    presence[index] = presence[index].max(was);
-                }
+                kept.extend(name::lineage(parent).map(|above| (above, home.registered)));
             }
         }
-        edit.clean_up(&presence, options.force)?;
+        edit.clean_up(options.force)?;
         edit.finish(Effect::RemovesTags)
     }
 
@@ -62,47 +54,17 @@ impl Workspace {
         let mut edit = Edit::new(self);
         edit.file(path)?;
         self.check_not_linked(path)?;
-        let presence = self.presence(|file, _| file.path() == path);
         edit.deleted.insert(path.to_owned());
-        edit.clean_up(&presence, force)?;
+        edit.clean_up(force)?;
         edit.finish(Effect::RemovesTags)
-    }
-
-    /// What would be left of each tag without the `dropped` listings.
-    fn presence(&self, dropped: impl Fn(&TagFile, Tag<'_>) -> bool) -> Vec<Presence> {
-        let mut presence = vec![Presence::Gone; self.tags().iter().len()];
-        for member in self.tags().iter().rev() {
-            let index = member.index;
-            let kept = member
-                .facts
-                .listings
-                .iter()
-                .map(|listing| &self.files()[listing.file])
-                .filter(|file| !dropped(file, member));
-            presence[index] = kept.map(Presence::in_file).fold(presence[index], Presence::max);
-            if let Some(parent) = member.parent {
-                presence[parent] = presence[parent].max(presence[index]);
-            }
-        }
-        presence
-    }
-}
-
-impl Presence {
-    fn in_file(file: &TagFile) -> Self {
-        if file.registered { Self::Registered } else { Self::Draft }
     }
 }
 
 impl Edit<'_> {
     /// Takes the tags that leave the build out of the lock, and lets the facts follow their tags.
-    fn clean_up(&mut self, presence: &[Presence], force: bool) -> Result<(), Error> {
-        let (tags, loader) = (self.workspace.tags(), Loader::new(self.workspace.vocabulary()));
-        let leaves_build = |saved: &str| {
-            let tag = loader.tag(saved).and_then(|tag| tags.get(tag));
-            tag.is_some_and(|tag| presence[tag.index] < Presence::Registered)
-        };
-        self.retire(leaves_build, force)?;
+    fn clean_up(&mut self, force: bool) -> Result<(), Error> {
+        let (left, loader) = (self.tags_now(), Loader::new(self.workspace.vocabulary()));
+        self.retire(|saved| loader.tag(saved).is_some_and(|tag| left.built.find(tag).is_none()), force)?;
         self.carry_facts(None)?;
         self.retire_meanings()?;
         self.note_removals()

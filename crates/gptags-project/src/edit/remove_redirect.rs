@@ -3,7 +3,7 @@
 use super::Edit;
 use super::open_file::REDIRECTS;
 use crate::validate::Effect;
-use crate::{Error, ErrorKind, Plan, Tags, Workspace};
+use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::history::Loader;
 use gptags_format::name;
 
@@ -43,7 +43,7 @@ impl Workspace {
             edit.retarget_redirects(file.path(), shortcut)?;
             edit.retarget_families(file.path(), shortcut)?;
         }
-        let after = Tags::new(edit.files_now().iter().map(|file| &**file), None);
+        let after = edit.tags_now();
         let (before, after) = (Loader::new(self.vocabulary()), Loader::new(&after.built));
         edit.retire(|saved| before.tag(saved) != after.tag(saved), force)?;
         edit.note_removals()?;

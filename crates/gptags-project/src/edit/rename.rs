@@ -1,11 +1,11 @@
 //! Renames a tag and all under it.
 
-use super::Edit;
 use super::facts::{DESCRIPTIONS, facts, join};
 use super::history::Unit;
 use super::list::{Entry, json};
 use super::open_file::{REDIRECTS, TAGS, TYPES};
-use super::redirects::{self, OldName};
+use super::redirects;
+use super::{Edit, check_valid};
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Tag, Workspace, has_errors};
 use gptags_format::diagnostic::{Diagnostic, Kind};
@@ -15,7 +15,6 @@ use gptags_format::value::FAMILY_PREFIX;
 
 /// How to rename a tag.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct RenameOptions {
     /// Allows a new name that exists already: the two tags become one.
     pub merge: bool,
@@ -32,17 +31,20 @@ impl Workspace {
         let mut edit = Edit::new(self);
         let shipped = self.lock().is_some_and(|lock| has_errors(&lock.diagnostics))
             || self.shipped().keys().any(|saved| name::is_within(saved, old));
-        let undo = redirects::is_undo(self.vocabulary(), old, new) && !shipped && !self.is_in_a_history(old);
-        let old_name = if options.redirect.unwrap_or(!undo) { OldName::Redirect } else { OldName::Forget };
+        let takes_back = self.vocabulary().redirects.get(new).is_some_and(|target| target == old);
+        let undo = takes_back && !shipped && !self.is_in_a_history(old);
+        let is_redirected = options.redirect.unwrap_or(!undo);
         if undo && options.redirect.is_none() {
             let message = format!("this takes back the rename of `{new}`, so `{old}` gets no redirect");
             edit.note(old, message, "if a save that holds it must load, rename with --redirect");
         }
         for file in self.files_naming(old).filter(|file| has_errors(&file.diagnostics) || holds(file, old)) {
-            edit.rename_keys(file, old, new)?;
+            edit.file(file.path())?.edit(TAGS, |list| list.rename(old, new, |_, _| {}));
+            edit.rename_descriptions(file.path(), old, new)?;
+            edit.retarget_families(file.path(), |family| name::renamed(family, old, new))?;
         }
         for unit in self.units_with(old) {
-            edit.write_redirects(&unit, old, new, old_name)?;
+            edit.write_redirects(&unit, old, new, is_redirected)?;
         }
         for draft in self.files_naming(old).filter(|file| !file.registered) {
             edit.retarget_redirects(draft.path(), |target| name::renamed(target, old, new))?;
@@ -73,11 +75,7 @@ impl Workspace {
     /// Gives the comments, types and metadata that one file has under an old name to the tag that has it now.
     pub(crate) fn move_facts(&self, path: &str, old: &str, new: &str) -> Result<Plan, Error> {
         let mut edit = Edit::new(self);
-        for field in DESCRIPTIONS {
-            edit.file(path)?.edit(field, |list| {
-                list.rename(old, new, |stays, goes| join(field, stays, goes, self.tags().get(&stays.key)));
-            });
-        }
+        edit.rename_descriptions(path, old, new)?;
         edit.finish(Effect::KeepsTags)
     }
 
@@ -116,7 +114,7 @@ impl Workspace {
             return Err(Error::new(ErrorKind::Invalid, message, "rename it without --no-redirect"));
         }
         // A broken file might have the new name, as a tag or as an old name.
-        self.files_naming(new).try_for_each(|file| self.check_valid(file))?;
+        self.files_naming(new).try_for_each(check_valid)?;
         if name::is_under(new, old) {
             let message =
                 format!("`{old}` cannot move under itself: it would stay a tag, and so could not be redirected");
@@ -192,16 +190,13 @@ impl Edit<'_> {
         self.keep_parent(parent, home.path(), reason).map(|()| Some(parent))
     }
 
-    fn rename_keys(&mut self, file: &TagFile, old: &str, new: &str) -> Result<(), Error> {
+    fn rename_descriptions(&mut self, path: &str, old: &str, new: &str) -> Result<(), Error> {
         let tags = self.workspace.tags();
-        let open = self.file(file.path())?;
-        open.edit(TAGS, |list| list.rename(old, new, |_, _| {}));
         for field in DESCRIPTIONS {
-            open.edit(field, |list| {
-                list.rename(old, new, |stays, goes| join(field, stays, goes, tags.get(&stays.key)))
-            });
+            let join = |stays: &mut Entry, goes: &Entry| join(field, stays, goes, tags.get(&stays.key));
+            self.file(path)?.edit(field, |list| list.rename(old, new, join));
         }
-        self.retarget_families(file.path(), |family| name::renamed(family, old, new))
+        Ok(())
     }
 
     /// Gives each type such as `tag:Classes` the family that `new_name` returns, if any.
@@ -236,12 +231,12 @@ impl Edit<'_> {
     }
 
     /// Writes the redirects of a unit, and what its histories need. A redirect that exists changes where it stands.
-    fn write_redirects(&mut self, unit: &Unit<'_>, old: &str, new: &str, old_name: OldName) -> Result<(), Error> {
+    fn write_redirects(&mut self, unit: &Unit<'_>, old: &str, new: &str, is_redirected: bool) -> Result<(), Error> {
         let Unit { vocabulary: before, files } = unit;
         let workspace = self.workspace;
         let shipped = workspace.shipped();
         let shipped = shipped.keys().map(String::as_str).collect();
-        let after = redirects::after_rename(before, old, new, old_name, &shipped).map_err(|reused| {
+        let after = redirects::after_rename(before, old, new, is_redirected, &shipped).map_err(|reused| {
             let mut error = workspace.old_name_error(&reused);
             error.help += ", and then rename with --merge";
             error

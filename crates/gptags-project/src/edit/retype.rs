@@ -5,30 +5,21 @@ use super::describe::Description;
 use super::history::check_drop;
 use super::open_file::TYPES;
 use crate::validate::Effect;
-use crate::{Error, Plan, Tag, Workspace};
+use crate::{Declared, Error, Plan, Tag, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::history::{self, Destination, Loader, Meaning};
 use gptags_format::value::ValueType;
 use gptags_scan::Form;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How to change a tag's type.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct RetypeOptions {
-    /// For the type `tag`, the family that its value must be in.
-    pub family: Option<String>,
-    /// Allows a change between `tag` and a number, which drops the saved values.
-    pub drop_values: bool,
-}
-
 impl Workspace {
     /// Gives tags another type, and adds the old one to their histories. The plan lists their uses
     /// [to review](Plan::to_review).
     ///
-    /// It also repairs a type that was changed by hand, if the old one has shipped.
-    pub fn retype(&self, tags: &[&str], new: ValueType, options: &RetypeOptions) -> Result<Plan, Error> {
-        let family = options.family.as_deref().filter(|_| new == ValueType::Tag);
+    /// It also repairs a type that was changed by hand, if the old one has shipped. `may_drop` allows a change between
+    /// `tag` and a number, which drops the saved values.
+    pub fn retype(&self, tags: &[&str], declared: &Declared, may_drop: bool) -> Result<Plan, Error> {
+        let (new, family) = (declared.value_type, declared.family.as_deref());
         family.map(|family| self.tag(family)).transpose()?;
         self.check_saves_are_clear()?;
         let mut edit = Edit::new(self);
@@ -40,25 +31,24 @@ impl Workspace {
             for unit in self.units_with(name) {
                 let old = shipped.unwrap_or_else(|| unit.vocabulary.value_type(name));
                 if let Some(entry) = super::meanings::retype(old, new) {
-                    check_drop(name, &entry, new, options.drop_values)?;
+                    check_drop(name, &entry, new, may_drop)?;
                     edit.extend_histories(&unit, vec![(name.to_owned(), entry)])?;
                 }
             }
             let old = shipped.or(tag.value_type()).unwrap_or_default();
-            let description = Description::value_type(Some(new), family, home);
             if old != new || family.is_some() && family != tag.family() {
-                changes.insert(name, (old, description.text.clone().unwrap_or_default()));
+                changes.insert(name, old);
                 edit.notes.extend(loss_of_values(name, old, new).into_iter().chain(return_to_last_type(tag, old, new)));
             }
             if tag.value_type().is_some() || new != ValueType::U64 {
-                types.insert(name, description);
+                types.insert(name, Description::value_type(Some(declared), home));
             }
         }
         edit.describe(TYPES, &types)?;
         edit.notes.extend(self.to_review(|found| {
-            let (tag, (old, new)) =
-                changes.get_key_value(self.meaning(found)).filter(|_| found.form != Form::Mention)?;
-            Some((format!("`{tag}` changes from {old} to {new}"), "check that this still does what it should".into()))
+            let (tag, old) = changes.get_key_value(self.meaning(found)).filter(|_| found.form != Form::Mention)?;
+            let help = "check that this still does what it should".to_owned();
+            Some((format!("`{tag}` changes from {old} to {declared}"), help))
         }));
         edit.finish(Effect::KeepsTags)
     }

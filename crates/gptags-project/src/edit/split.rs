@@ -1,42 +1,33 @@
 //! Turns a tag into a parent, and sends its saved values to one of its children.
 
-use super::Edit;
-use super::describe::Description;
 use super::history::check_drop;
 use super::list::Entry;
 use super::open_file::{TAGS, TYPES};
 use super::retype::loss_of_values;
+use super::{Edit, check_valid};
 use crate::validate::Effect;
 use crate::{Error, ErrorKind, Plan, Workspace};
 use gptags_format::name;
 use gptags_scan::Form;
 use std::collections::BTreeSet;
 
-/// How to split a tag.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SplitOptions {
-    /// More children to add, by their full names.
-    pub siblings: Vec<String>,
-    /// Allows a child that exists with a type in which the saved values mean nothing. They are dropped.
-    pub drop_values: bool,
-}
-
 impl Workspace {
     /// Makes saves that hold `tag` load as `child`, which is given by its full name. Each new child gets the tag's type.
     /// No source or data is rewritten, since a question about the family stays right: the plan lists the uses
     /// [to review](Plan::to_review).
-    pub fn split(&self, tag: &str, child: &str, options: &SplitOptions) -> Result<Plan, Error> {
+    ///
+    /// `siblings` are more children to add. `may_drop` allows a child whose type cannot hold the saved values.
+    pub fn split(&self, tag: &str, child: &str, siblings: &[String], may_drop: bool) -> Result<Plan, Error> {
         let parent = self.tag(tag)?;
-        let children = BTreeSet::from_iter(options.siblings.iter().map(String::as_str).chain([child]));
+        let children = BTreeSet::from_iter(siblings.iter().map(String::as_str).chain([child]));
         children.iter().try_for_each(|child| self.check_child(tag, child))?;
-        self.files_naming(tag).try_for_each(|file| self.check_valid(file))?;
+        self.files_naming(tag).try_for_each(check_valid)?;
         self.check_saves_are_clear()?;
         let mut edit = Edit::new(self);
         let units = self.units_with(tag);
         for unit in &units {
             let (before, entry) = (unit.vocabulary, super::meanings::split(unit.vocabulary, tag, child));
-            check_drop(tag, &entry, before.value_type(child), options.drop_values)?;
+            check_drop(tag, &entry, before.value_type(child), may_drop)?;
             edit.extend_histories(unit, vec![(tag.to_owned(), entry)])?;
         }
         let mut homes = Vec::new();
@@ -50,7 +41,7 @@ impl Workspace {
             let new = Vec::from_iter(children.iter().copied().filter(|child| before.find(child).is_none()));
             let file = edit.file(home)?;
             file.edit(TAGS, |list| list.merge(new.iter().copied().map(Entry::item), |_, _| {}));
-            if let Some(ty) = Description::value_type(parent.value_type(), parent.family(), home).text {
+            if let Some(ty) = parent.declared().map(|ty| ty.to_string()) {
                 file.edit(TYPES, |list| list.replace(new.iter().map(|child| Entry::member(child, &ty))));
             }
         }

@@ -20,7 +20,6 @@ use std::path::Path;
 
 /// The result of [`merge`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Merged {
     /// The file, in our side's encoding and layout, with markers around each conflict.
     pub bytes: Vec<u8>,

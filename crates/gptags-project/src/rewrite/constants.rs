@@ -110,8 +110,9 @@ pub(super) fn rewrite(rewrite: &mut Rewrite<'_>) -> Result<(), Error> {
     }
     for (file, items) in items {
         let (source, text) = (&program.files[file], planner.sources[&file].0.as_str());
-        let (renamed, newline) =
-            (rewrite.replacements.get(source.path.as_str()).cloned().unwrap_or_default(), newline(text));
+        let mut renamed = rewrite.replacements.get(source.path.as_str()).cloned().unwrap_or_default();
+        renamed.sort_by_key(|replacement| replacement.span.start);
+        let newline = newline(text);
         for (item, changes) in items {
             let (item, paths) = (&source.outline.use_items[item], &source.outline.paths);
             for (span, text) in use_tree::patches(text, item, paths, changes, &renamed, newline) {

@@ -118,7 +118,7 @@ impl<'a> Rewrite<'a> {
                 let meaning = workspace.meaning(found);
                 let renamed = name::renamed(meaning, old, new);
                 let after = renamed.as_deref().unwrap_or(meaning);
-                if found.certain && found.tag.is_some() && name::is_within(after, new) {
+                if found.is_certain() && found.tag.is_some() && name::is_within(after, new) {
                     let first = firsts.entry(after.to_owned()).or_insert(Some(found));
                     if let Some(other) = first.take_if(|other| other.tag != found.tag) {
                         let message =
@@ -128,7 +128,7 @@ impl<'a> Rewrite<'a> {
                         self.notes.push((path, warning.help(help).at_span(found.span.clone())));
                     }
                 }
-                let is_traced = found.form == Form::Constant && found.certain;
+                let is_traced = found.form == Form::Constant && found.is_certain();
                 let Some(renamed) = renamed.filter(|renamed| *renamed != found.name && !is_traced) else { continue };
                 match self.new_text(path, found, &renamed) {
                     Ok(text) => self.replace(path, found.span.clone(), text),
@@ -175,8 +175,7 @@ impl Workspace {
     /// Why a data file would no longer load with some replacements.
     pub(crate) fn damage(&self, source: &SourceText, replacements: &[Replacement]) -> Vec<Diagnostic> {
         let Some(kind) = self.search().kind(source.text.path()).filter(|kind| kind.is_data) else { return Vec::new() };
-        let parts = Vec::from_iter(replacements.iter().map(|it| (it.span.clone(), it.text.as_str())));
-        let found = gptags_scan::check_rewrite(kind.syntax, source.text.as_str(), &parts);
+        let found = gptags_scan::check_rewrite(kind.syntax, source.text.as_str(), replacements);
         found.into_iter().map(|error| error.clone().at(&source.text, error.span)).collect()
     }
 }

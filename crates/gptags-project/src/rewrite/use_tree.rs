@@ -42,7 +42,7 @@ pub(super) fn in_place(path: &Path, segments: &[String]) -> Option<Patch> {
 
 /// The patches for a `use` item. `changes` has the new form of some of its paths, or `None` to drop one.
 ///
-/// `renamed` are the file's replacements so far. A comment that is moved takes its own along.
+/// `renamed` are the file's replacements so far, in order. A comment that is moved takes its own along.
 pub(super) fn patches(
     text: &str,
     item: &UseItem,
@@ -73,14 +73,8 @@ pub(super) fn patches(
     let comments = lex::stream(tree).filter(|token| token.kind == Kind::Comment);
     let indent = if alone { indent } else { "" };
     let comments: String = comments
-        .map(|comment| {
-            let span = item.tree.start + comment.span.start..item.tree.start + comment.span.end;
-            let mut moved = text[span.clone()].to_owned();
-            for inner in renamed.iter().rev().filter(|inner| span.contains(&inner.span.start)) {
-                moved.replace_range(inner.span.start - span.start..inner.span.end - span.start, &inner.text);
-            }
-            moved + newline + indent
-        })
+        .map(|comment| item.tree.start + comment.span.start..item.tree.start + comment.span.end)
+        .map(|comment| Replacement::apply(renamed, text, comment) + newline + indent)
         .collect();
     if leaves.is_empty() {
         let rest = text[item.span.end..].trim_start_matches([' ', '\t', '\r']);
@@ -90,51 +84,44 @@ pub(super) fn patches(
     }
     let leaves: Vec<&Leaf> = leaves.iter().collect();
     let column = text[..item.tree.start].bytes().rev().take(WIDTH).take_while(|&byte| byte != b'\n').count();
-    let layout = Layout { newline };
-    vec![(item.span.start..item.span.start, comments), (item.tree.clone(), layout.group(&leaves, 0, indent, column))]
+    vec![(item.span.start..item.span.start, comments), (item.tree.clone(), group(&leaves, 0, indent, column, newline))]
 }
 
-struct Layout {
-    newline: &'static str,
+/// The tree of leaves that share their first `depth` segments, without those. It starts at `column`.
+fn group(leaves: &[&Leaf], depth: usize, indent: &str, column: usize, newline: &str) -> String {
+    let (mut branches, mut indexes) = (Vec::<Vec<&Leaf>>::new(), HashMap::new());
+    for &leaf in leaves {
+        // Only a module can stand before braces, also when one constant is imported under two names.
+        let module = leaf.segments.get(depth).filter(|segment| !is_constant(segment));
+        let index = module.map(|module| *indexes.entry((module, leaf.absolute)).or_insert(branches.len()));
+        match index.and_then(|index| branches.get_mut(index)) {
+            Some(branch) => branch.push(leaf),
+            None => branches.push(vec![leaf]),
+        }
+    }
+    if let [only] = &branches[..] {
+        return branch(only, depth, indent, column, newline);
+    }
+    let inner = format!("{indent}    ");
+    let parts: Vec<String> =
+        branches.iter().map(|leaves| branch(leaves, depth, &inner, inner.len(), newline)).collect();
+    let line = format!("{{{}}}", parts.join(", "));
+    if column + line.len() < WIDTH && !line.contains('\n') {
+        return line;
+    }
+    let lines: String = parts.iter().flat_map(|part| [&inner, part.as_str(), ",", newline]).collect();
+    format!("{{{newline}{lines}{indent}}}")
 }
 
-impl Layout {
-    /// The tree of leaves that share their first `depth` segments, without those. It starts at `column`.
-    fn group(&self, leaves: &[&Leaf], depth: usize, indent: &str, column: usize) -> String {
-        let (mut branches, mut indexes) = (Vec::<Vec<&Leaf>>::new(), HashMap::new());
-        for &leaf in leaves {
-            // Only a module can stand before braces, also when one constant is imported under two names.
-            let module = leaf.segments.get(depth).filter(|segment| !is_constant(segment));
-            let index = module.map(|module| *indexes.entry((module, leaf.absolute)).or_insert(branches.len()));
-            match index.and_then(|index| branches.get_mut(index)) {
-                Some(branch) => branch.push(leaf),
-                None => branches.push(vec![leaf]),
-            }
-        }
-        if let [only] = &branches[..] {
-            return self.branch(only, depth, indent, column);
-        }
-        let inner = format!("{indent}    ");
-        let parts: Vec<String> =
-            branches.iter().map(|branch| self.branch(branch, depth, &inner, inner.len())).collect();
-        let line = format!("{{{}}}", parts.join(", "));
-        if column + line.len() < WIDTH && !line.contains('\n') {
-            return line;
-        }
-        let lines: String = parts.iter().flat_map(|part| [&inner, part.as_str(), ",", self.newline]).collect();
-        format!("{{{}{lines}{indent}}}", self.newline)
+fn branch(leaves: &[&Leaf], depth: usize, indent: &str, column: usize, newline: &str) -> String {
+    let first = leaves[0];
+    let alias = first.alias.as_ref().map_or(String::new(), |alias| format!(" as {alias}"));
+    let Some(segment) = first.segments.get(depth) else {
+        return if first.glob { "*".to_owned() } else { format!("self{alias}") };
+    };
+    let segment = [if depth == 0 && first.absolute { "::" } else { "" }, segment].concat();
+    if leaves.len() == 1 && first.segments.len() == depth + 1 && !first.glob {
+        return segment + &alias;
     }
-
-    fn branch(&self, leaves: &[&Leaf], depth: usize, indent: &str, column: usize) -> String {
-        let first = leaves[0];
-        let alias = first.alias.as_ref().map_or(String::new(), |alias| format!(" as {alias}"));
-        let Some(segment) = first.segments.get(depth) else {
-            return if first.glob { "*".to_owned() } else { format!("self{alias}") };
-        };
-        let segment = [if depth == 0 && first.absolute { "::" } else { "" }, segment].concat();
-        if leaves.len() == 1 && first.segments.len() == depth + 1 && !first.glob {
-            return segment + &alias;
-        }
-        format!("{segment}::{}", self.group(leaves, depth + 1, indent, column + segment.len() + 2))
-    }
+    format!("{segment}::{}", group(leaves, depth + 1, indent, column + segment.len() + 2, newline))
 }

@@ -55,9 +55,6 @@ impl Workspace {
                 if text.as_str().contains('\0') {
                     return without_text(version, &text, &names).map(Some);
                 }
-                if file.keeps_scan && may_sample {
-                    return Ok(Some(Contents::of_scan(version, Scan::new(&text, file.kind, None))));
-                }
                 let scan = match may_sample {
                     true => Scan::sample(&text, file.kind, &names),
                     false => Scan::new(&text, file.kind, Some(&names)),
@@ -142,11 +139,6 @@ impl Workspace {
             }
         }
         (all, problems)
-    }
-
-    /// Every use in every searched file, with that file's path, in reading order.
-    pub(crate) fn uses(&self) -> impl Iterator<Item = (&str, &Use)> {
-        self.uses_for(|_| true)
     }
 
     /// The uses in [`findings_for`](Self::findings_for): all that are wanted, among others.

@@ -1,13 +1,12 @@
 //! The search of source and data files: what is kept of each, and what a change makes out of date.
 //!
-//! | Kept for each file | Made again when |
+//! | Kept | Made again when |
 //! |---|---|
-//! | its [`Scan`] | its own contents change |
-//! | its [`Findings`] | also when the tags, a library, the set of files, or for Rust any Rust file changes |
+//! | a Rust file's [`Scan`] | its own contents change |
+//! | any file's [`Findings`] | also when the tags, a library, the set of files, or for Rust any Rust file changes |
 //!
 //! Rust files are read at once, since they depend on each other. Any other file is read when it is first asked about, so
-//! `check` never opens those that are not data. A scan can be larger than its file, so beyond [`KEPT_BYTES`] only the
-//! findings are kept, and the file is read again when they are out of date.
+//! `check` never opens those that are not data, and is read again when its findings are out of date.
 
 use super::{Version, Workspace, parse_tag_file};
 use crate::settings::Settings;
@@ -26,9 +25,6 @@ use std::time::{Duration, SystemTime};
 /// Some file systems store times this coarsely, so a file that is younger can change again and keep its time.
 const TIME_RESOLUTION: Duration = Duration::from_secs(2);
 
-/// The total size of the files, other than Rust, whose scans are kept. The smallest files come first.
-const KEPT_BYTES: u64 = 8 << 20;
-
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     /// Every file that the walk found, by path.
@@ -46,27 +42,20 @@ pub(super) struct SearchedFile {
     /// Its time on the disk, from before it was read. `None` if that could not show a change.
     time: Option<SystemTime>,
     length: u64,
-    pub keeps_scan: bool,
     pub contents: LazyContents,
 }
 
 /// A file, once it has been read. `Ok(None)` if it is not text.
 type LazyContents = OnceLock<io::Result<Option<Contents>>>;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Contents {
     pub version: Version,
-    /// If this is `None`, the findings are set.
+    /// Only a Rust file has one. The findings of any other are set.
     pub scan: Option<Scan>,
     pub findings: OnceLock<Findings>,
     /// If the findings are only a sample: the same file with all its uses.
     pub whole: Option<Box<LazyContents>>,
-}
-
-impl Contents {
-    pub fn of_scan(version: Version, scan: Scan) -> Self {
-        Self { version, scan: Some(scan), findings: OnceLock::new(), whole: None }
-    }
 }
 
 impl SearchedFile {
@@ -100,7 +89,7 @@ impl Search {
     pub(super) fn refresh(&mut self, workspace: &Workspace, names_changed: bool) {
         let manifests = workspace.manifests();
         self.settings = Arc::new(Settings::of_project(&manifests));
-        let packages = workspace.packages_of(&manifests);
+        let packages = workspace.packages(&manifests);
         let has_effects = packages.iter().flat_map(|it| it.dependencies.values()).any(|name| name == "gptags-effects");
         let (paths, walk_errors) = workspace.searched_files(&self.settings);
         self.walk_errors = walk_errors;
@@ -110,7 +99,7 @@ impl Search {
             let (is_data, is_library) = (self.settings.is_data(&path, syntax), gptags_scan::is_library(&path));
             let kind = FileKind { syntax, is_data, has_effects: has_effects || is_library, is_library };
             let (time, length) = workspace.stamp(&path);
-            let mut file = SearchedFile { kind, time, length, keeps_scan: true, contents: OnceLock::new() };
+            let mut file = SearchedFile { kind, time, length, contents: OnceLock::new() };
             let old = old.remove(&path).filter(|old| old.kind == kind);
             let is_unchanged =
                 old.as_ref().is_some_and(|old| time.is_some() && (old.time, old.length) == (time, length));
@@ -122,21 +111,10 @@ impl Search {
             }
             self.files.insert(path, file);
         }
-        self.choose_kept_scans();
         if names_changed {
             self.forget_findings();
         }
         self.update_program(workspace, &changed, packages, true);
-    }
-
-    fn choose_kept_scans(&mut self) {
-        let mut files: Vec<&mut SearchedFile> = self.files.values_mut().filter(|file| !file.is_rust()).collect();
-        files.sort_by_key(|file| (!file.kind.is_data, file.length));
-        let mut total = 0u64;
-        for file in files {
-            total = total.saturating_add(file.length);
-            file.keeps_scan = total <= KEPT_BYTES;
-        }
     }
 
     /// Takes in new contents of files, when no file has come or gone.
@@ -148,7 +126,6 @@ impl Search {
             if file.is_rust() {
                 rust_files.push(path.clone());
             } else {
-                file.keeps_scan &= file.length <= KEPT_BYTES;
                 file.contents.take();
             }
         }
@@ -196,7 +173,11 @@ impl Search {
         if matches!((&read, file.contents()), (Ok(Some((now, _))), Some(contents)) if *now == contents.version) {
             return false;
         }
-        let to_source = |(version, text)| Contents::of_scan(version, Scan::new(&text, file.kind, None));
+        let to_source = |(version, text)| Contents {
+            version,
+            scan: Some(Scan::new(&text, file.kind, None)),
+            ..Contents::default()
+        };
         file.contents = read.map(|text| text.map(to_source)).into();
         true
     }
@@ -252,11 +233,7 @@ impl Workspace {
     }
 
     /// The project's packages, read from their manifests.
-    pub(crate) fn packages(&self) -> Vec<Package> {
-        self.packages_of(&self.manifests())
-    }
-
-    fn packages_of(&self, manifests: &[Text]) -> Vec<Package> {
+    fn packages(&self, manifests: &[Text]) -> Vec<Package> {
         let above = self.root.ancestors().skip(1).filter_map(|folder| self.read_manifest(&folder.join("Cargo.toml")));
         manifest::packages(manifests, &above.collect::<Vec<_>>())
     }

@@ -24,7 +24,7 @@ fn a_redirect_and_a_parents_comment_follow_into_a_draft_and_back() {
     let pets = r#"{"registered": true, "tags": ["Own", "Pet.Kat"], "comments": {"Pet": "Tame."}}"#;
     let folder = Folder::new(&[("a.gptags", pets)]);
     folder.edit(|it| it.rename("Pet.Kat", "Pet.Cat", &RenameOptions::default()));
-    folder.edit(|it| it.move_listing("Pet.Cat", None, "pets.gptags"));
+    folder.edit(|it| it.move_listings(&["Pet.Cat"], None, "pets.gptags", None));
     assert_eq!(folder.json("a.gptags"), json!({"registered": true, "tags": ["Own"]}));
     folder.edit(|it| it.set_registered("pets.gptags", false));
     folder.edit(|it| it.add(&[NewTag::new("Pet.Cat")], Some("a.gptags")));
@@ -38,7 +38,7 @@ fn a_duplicate_keeps_its_facts_when_their_file_leaves_the_build() {
     let edits: [Edit; 3] = [
         |it| it.set_registered("a.gptags", false),
         |it| it.delete_file("a.gptags", false),
-        |it| it.move_listing("Stat", Some("a.gptags"), "draft.gptags"),
+        |it| it.move_listings(&["Stat"], Some("a.gptags"), "draft.gptags", None),
     ];
     for edit in edits {
         let folder = Folder::new(&[("a.gptags", HEALTH), ("b.gptags", BARE), ("draft.gptags", r#"{"tags": []}"#)]);
@@ -92,11 +92,14 @@ fn an_edit_lists_the_rules_and_values_that_it_breaks() {
     assert_eq!(rename("Class.Mage", "Pet.Mage"), ["data.json:1:16", "src/lib.rs:2:38"]);
     assert_eq!(rename("Pet.Owl", "Bird.Owl"), ["src/lib.rs:1:33"]);
     assert!(rename("Class", "Role").is_empty() && rename("Class.Mage", "Class.Witch").is_empty());
-    assert_eq!(places(&workspace.set_family("Hero.Job", Some("Pet")).unwrap()), ["data.json:1:16", "src/lib.rs:2:38"]);
-    assert_eq!(places(&workspace.set_family("Hero.Level", Some("Pet")).unwrap()), ["data.json:2:2"]);
-    assert_eq!(places(&workspace.set_scopes(&[]).unwrap()), ["data.json:2:16"]);
+    assert_eq!(
+        places(&crate::set_type(&workspace, "Hero.Job", Some("tag:Pet")).unwrap()),
+        ["data.json:1:16", "src/lib.rs:2:38"]
+    );
+    assert_eq!(places(&crate::set_type(&workspace, "Hero.Level", Some("tag:Pet")).unwrap()), ["data.json:2:2"]);
+    assert_eq!(places(&workspace.declare_scope("target", false).unwrap()), ["data.json:2:16"]);
 
-    let widen = folder.applied(|it| it.set_family("Hero.Job", None));
+    let widen = folder.applied(|it| crate::set_type(it, "Hero.Job", Some("tag")));
     folder.write("later.json", r#"{"Hero.Job": "Pet.Owl"}"#);
     assert_eq!(places(&folder.open().undo(&widen).unwrap()), ["later.json:1:15"]);
 }
@@ -109,7 +112,7 @@ fn a_librarys_file_stays_where_its_macro_looks() {
     for refused in [workspace.move_file("a.gptags", "b.gptags"), workspace.delete_file("a.gptags", false)] {
         assert!(refused.unwrap_err().message.contains("`vocabulary!` names a.gptags"));
     }
-    assert_eq!(places(&workspace.move_listing("Stat", None, "b.gptags").unwrap()), ["src/lib.rs:2:22"]);
+    assert_eq!(places(&workspace.move_listings(&["Stat"], None, "b.gptags", None).unwrap()), ["src/lib.rs:2:22"]);
 }
 
 #[test]
@@ -126,7 +129,10 @@ fn two_comments_that_meet_in_one_file_need_a_choice() {
         [(CommentChoice::Moved, "Life."), (CommentChoice::Target, "HP."), (CommentChoice::Both, "HP.\nLife.")];
     for (choice, comment) in choices {
         let folder = Folder::new(&[("a.gptags", HEALTH), ("b.gptags", &HEALTH.replace("Life", "HP"))]);
-        assert_eq!(folder.open().move_listing("Stat", None, "b.gptags").unwrap_err().kind, ErrorKind::CommentsDiffer);
+        assert_eq!(
+            folder.open().move_listings(&["Stat"], None, "b.gptags", None).unwrap_err().kind,
+            ErrorKind::CommentsDiffer
+        );
         folder.edit(|it| it.move_listings(&["Stat"], None, "b.gptags", Some(choice)));
         assert_eq!(folder.read("b.gptags"), HEALTH.replace("\"Life.\"", &json!(comment).to_string()));
     }
@@ -138,13 +144,16 @@ fn metadata_scopes_and_families_are_set_renamed_and_copied() {
         "a.gptags",
         "{\r\n\t\"registered\": true,\r\n\t\"tags\": [\"Hero.Class\", \"Hero.Job.Mage\"]\r\n}",
     )]);
-    folder.edit(|it| it.set_family("Hero.Class", Some("Hero.Job")));
-    folder.edit(|it| it.set_type("Hero.Class", Some(ValueType::Tag)));
+    folder.edit(|it| crate::set_type(it, "Hero.Class", Some("tag:Hero.Job")));
+    folder.edit(|it| it.add(&[NewTag { declared: Some(ValueType::Tag.into()), ..NewTag::new("Hero.Class") }], None));
     for (key, value) in [("icon", Some("a \"b\".png")), ("label", Some("Job")), ("x", Some("")), ("x", None)] {
         folder.edit(|it| it.set_meta("Hero.Job", key, value));
     }
-    folder.edit(|it| it.set_scopes(&["target", "caster"]));
-    folder.edit(|it| it.set_scopes(&["target", "world", "source"]));
+    for (scope, is_declared) in
+        [("target", true), ("caster", true), ("world", true), ("source", true), ("caster", false)]
+    {
+        folder.edit(|it| it.declare_scope(scope, is_declared));
+    }
     folder.edit(|it| it.rename("Hero.Job", "Hero.Role", &RenameOptions::default()));
     folder.edit(|it| it.copy_family("Hero", "Foe"));
     folder.edit(|it| it.remove(&["Hero.Role.Mage"], &RemoveOptions::default()));
@@ -159,7 +168,7 @@ fn metadata_scopes_and_families_are_set_renamed_and_copied() {
     });
     assert_eq!(folder.json("a.gptags"), expected);
     assert!(!folder.read("a.gptags").replace("\r\n", "").contains('\n'));
-    assert_eq!(folder.open().set_scopes(&["not"]).unwrap_err().kind, ErrorKind::Invalid);
+    assert_eq!(folder.open().declare_scope("not", true).unwrap_err().kind, ErrorKind::Invalid);
     assert_eq!(folder.open().remove(&["Foe.Role"], &RemoveOptions::default()).unwrap_err().kind, ErrorKind::WouldBreak);
 }
 
@@ -170,7 +179,7 @@ fn a_field_that_a_file_uses_for_something_else_is_never_overwritten() {
     let workspace = folder.open();
     assert!(workspace.format(&[]).unwrap().changes().is_empty());
     assert_eq!(workspace.set_meta("A", "icon", Some("a.png")).unwrap_err().kind, ErrorKind::Broken);
-    assert_eq!(workspace.set_scopes(&["target"]).unwrap_err().kind, ErrorKind::Broken);
+    assert_eq!(workspace.declare_scope("target", true).unwrap_err().kind, ErrorKind::Broken);
 }
 
 #[test]

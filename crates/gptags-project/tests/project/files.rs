@@ -37,13 +37,13 @@ fn the_hierarchy_spans_all_files() {
 fn a_listing_moves_with_its_comment_and_type() {
     let folder = folder();
     let fingerprint = folder.open().vocabulary().fingerprint();
-    folder.open().move_listing("Hex.Sleep", Some("b.gptags"), "a.gptags").unwrap().apply().unwrap();
+    folder.open().move_listings(&["Hex.Sleep"], Some("b.gptags"), "a.gptags", None).unwrap().apply().unwrap();
     assert_eq!(folder.json("b.gptags"), json!({"registered": true, "tags": ["Hex.Curse"]}));
-    folder.open().move_listing("Own", None, "new/c.gptags").unwrap().apply().unwrap();
+    folder.open().move_listings(&["Own"], None, "new/c.gptags", None).unwrap().apply().unwrap();
     assert_eq!(folder.json("new/c.gptags"), json!({"registered": true, "tags": ["Own"], "comments": {"Own": "Mine."}}));
     folder.open().move_file("a.gptags", "new/a.gptags").unwrap().apply().unwrap();
     assert_eq!(folder.open().vocabulary().fingerprint(), fingerprint);
-    folder.open().move_listing("Hex", None, "draft.gptags").unwrap().apply().unwrap();
+    folder.open().move_listings(&["Hex"], None, "draft.gptags", None).unwrap().apply().unwrap();
     assert_eq!(folder.json("draft.gptags")["redirects"], json!({"Spell": "Hex"}));
     assert_eq!(folder.json("draft.gptags")["types"], json!({"Hex.Mute": "bool", "Hex.Sleep": "f32"}));
 }
@@ -63,8 +63,8 @@ fn comments_types_and_registration() {
     let folder = folder();
     folder.open().set_comment("Hex.Curse", "Bad.").unwrap().apply().unwrap();
     folder.open().set_comment("Own", " ").unwrap().apply().unwrap();
-    folder.open().set_type("Hex.Sleep", None).unwrap().apply().unwrap();
-    folder.open().set_type("Hex.Mute", Some(ValueType::I32)).unwrap().apply().unwrap();
+    crate::set_type(&folder.open(), "Hex.Sleep", None).unwrap().apply().unwrap();
+    crate::set_type(&folder.open(), "Hex.Mute", Some("i32")).unwrap().apply().unwrap();
     folder.open().set_registered("draft.gptags", true).unwrap().apply().unwrap();
     let workspace = folder.open();
     assert_eq!(Vec::from_iter(workspace.vocabulary().comments.keys()), ["Hex", "Hex.Curse"]);

@@ -16,7 +16,7 @@ mod uncommitted;
 #[cfg(windows)]
 mod windows;
 
-use gptags_project::{Error, Plan, Workspace};
+use gptags_project::{Declared, Error, Plan, Workspace};
 use std::fs;
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -68,4 +68,9 @@ impl Folder {
         workspace.assume_unshipped();
         workspace
     }
+}
+
+/// Gives one tag a type, as a file writes it.
+fn set_type(workspace: &Workspace, tag: &str, written: Option<&str>) -> Result<Plan, Error> {
+    workspace.set_type(&[tag], written.map(|it| Declared::parse(it).unwrap()).as_ref())
 }

@@ -4,7 +4,6 @@ use crate::Folder;
 use crate::properties::config;
 use gptags_format::file::TagFile;
 use gptags_format::lock::Lock;
-use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_format::{merge as build, name};
 use gptags_project::{ErrorKind, Merged, NewTag, RemoveOptions, RenameOptions, Workspace, has_errors, merge};
@@ -60,12 +59,11 @@ impl Branch {
             let (Some(&tag), new) = (names.get(pick.index(names.len().max(1))), [new_root, new].concat()) else {
                 break;
             };
-            let mut options = RenameOptions::default();
-            (options.merge, options.redirect) = (*kind == 7, Some(true));
+            let options = RenameOptions { merge: *kind == 7, redirect: Some(true) };
             let plan = match kind {
                 0 | 1 => workspace.add(&[NewTag::new(&new)], None),
                 2 => workspace.set_comment(tag, &new),
-                3 => workspace.set_type(tag, Some(*pick.get(&[ValueType::I32, ValueType::F64, ValueType::Bool]))),
+                3 => crate::set_type(workspace, tag, Some(*pick.get(&["i32", "f64", "bool"]))),
                 4 => workspace.set_meta(tag, &new[new.len() - 1..], Some(&new)),
                 5..=7 => workspace.rename(tag, &new, &options),
                 8 => workspace.remove(&[tag], &RemoveOptions::default()),

@@ -87,25 +87,23 @@ fn plan(step: &Step, workspace: &Workspace, model: &mut Model, intent: &mut Inte
         3 => {
             let value_type = flag.then(|| *step.picks[1].get(&[ValueType::I32, ValueType::F32]));
             (said.value_type, said.family) = (value_type.unwrap_or_default(), None);
-            workspace.set_type(tag, value_type)
+            crate::set_type(workspace, tag, value_type.map(ValueType::name))
         }
         4 => {
             (said.value_type, said.family) = (ValueType::Tag, Some(other.to_owned()));
-            workspace.set_family(tag, Some(other))
+            crate::set_type(workspace, tag, Some(&format!("tag:{other}")))
         }
         5 => {
             said.meta = flag.then(|| ("k".to_owned(), new.to_owned())).into_iter().collect();
             workspace.set_meta(tag, "k", flag.then_some(new))
         }
         6 | 7 => {
-            let mut options = RenameOptions::default();
-            (options.merge, options.redirect) = (flag, Some(true));
+            let options = RenameOptions { merge: flag, redirect: Some(true) };
             intent.rename = Some((tag.to_owned(), new.to_owned()));
             workspace.rename(tag, new, &options)
         }
         8 => {
-            let mut options = RemoveOptions::default();
-            (options.file, options.force) = (flag.then(|| holder.to_owned()), true);
+            let options = RemoveOptions { file: flag.then(|| holder.to_owned()), force: true, keep_children: false };
             intent.removes.push(tag.to_owned());
             workspace.remove(&[tag], &options)
         }

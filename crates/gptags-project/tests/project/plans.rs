@@ -89,8 +89,7 @@ fn links_are_followed_only_inside_the_root() {
 
 #[test]
 fn a_tree_that_is_flattened_level_by_level_keeps_its_oldest_ids() {
-    let mut merge = RenameOptions::default();
-    merge.merge = true;
+    let merge = RenameOptions { merge: true, redirect: None };
     for (name, locked) in [("Item.Gear.Weapon.Sword", false), ("Item.Gear.Weapon.Blade.Sword", true)] {
         let folder = Folder::new(&[("a.gptags", &TAGS.replace("Hex.Sleep", name))]);
         if locked {

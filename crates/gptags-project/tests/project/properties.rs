@@ -32,8 +32,7 @@ proptest! {
             let old = *pick.get(&names);
             let earlier = meanings.iter().find(|(name, now)| *now == old && *name != old).map(|(name, _)| name.clone());
             let new = earlier.filter(|_| mode > 5).unwrap_or(new);
-            let mut options = RenameOptions::default();
-            options.merge = mode % 2 == 1;
+            let options = RenameOptions { merge: mode % 2 == 1, redirect: None };
             match if mode == 0 { workspace.add(&[NewTag::new(&new)], None) } else { workspace.rename(old, &new, &options) } {
                 Ok(plan) => plan.apply().unwrap(),
                 Err(error) => {

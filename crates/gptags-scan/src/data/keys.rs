@@ -1,4 +1,4 @@
-//! Finds the keys that a map has twice, or would have twice after a rewrite.
+//! Rewrites a text, and finds the keys that a map has twice, or would have twice after that.
 
 use super::{Scalar, Visitor, lines};
 use crate::Syntax;
@@ -14,10 +14,32 @@ pub(crate) fn repeats(keys: &[Scalar], text_of: impl Fn(&Scalar) -> String) -> V
     hashed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| [pair[0].1, pair[1].1]).collect()
 }
 
+/// A range of a file's text, and what takes its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replacement {
+    /// Byte offsets in the decoded text, as it is before the change.
+    pub span: Range<usize>,
+    /// The new text.
+    pub text: String,
+}
+
+impl Replacement {
+    /// A part of a text, with those of some replacements that lie in it. They are in order, and do not overlap.
+    pub fn apply(all: &[Self], whole: &str, part: Range<usize>) -> String {
+        let first = all.partition_point(|it| it.span.start < part.start);
+        let (mut new, mut done) = (String::new(), part.start);
+        for Self { span, text } in all[first..].iter().take_while(|it| it.span.end <= part.end) {
+            new.extend([&whole[done..span.start], text]);
+            done = span.end;
+        }
+        new + &whole[done..part.end]
+    }
+}
+
 /// Why a data file must not be rewritten so: it would no longer parse, or a map would get a key twice.
 ///
 /// The replacements are in order. The errors have their spans in `before`.
-pub fn check_rewrite(syntax: Syntax, before: &str, replacements: &[(Range<usize>, &str)]) -> Vec<Diagnostic> {
+pub fn check_rewrite(syntax: Syntax, before: &str, replacements: &[Replacement]) -> Vec<Diagnostic> {
     let mut clashes = Clashes { before, replacements, errors: Vec::new() };
     let parsed_before = super::read(before, syntax, &mut clashes).is_ok();
     // A reader does not give these as keys, since a table may have no headers, and `check` must not fail on its values.
@@ -26,12 +48,13 @@ pub fn check_rewrite(syntax: Syntax, before: &str, replacements: &[(Range<usize>
     }
     if parsed_before
         && clashes.errors.is_empty()
-        && let Err(error) = super::read(&clashes.replaced(0..before.len()), syntax, &mut Nothing)
+        && let Err(error) =
+            super::read(&Replacement::apply(replacements, before, 0..before.len()), syntax, &mut Nothing)
     {
-        let cause = replacements.iter().rfind(|(span, _)| span.start <= error.span.start).or(replacements.first());
+        let cause = replacements.iter().rfind(|it| it.span.start <= error.span.start).or(replacements.first());
         let error = Diagnostic::error(Kind::Syntax, format!("with the new name, {}", error.message));
         let error = error.help("choose another name, or put this text in quotes");
-        return vec![error.at_span(cause.map_or(0..0, |(span, _)| span.clone()))];
+        return vec![error.at_span(cause.map_or(0..0, |it| it.span.clone()))];
     }
     clashes.errors
 }
@@ -42,24 +65,13 @@ impl Visitor for Nothing {}
 
 struct Clashes<'a> {
     before: &'a str,
-    replacements: &'a [(Range<usize>, &'a str)],
+    replacements: &'a [Replacement],
     errors: Vec<Diagnostic>,
 }
 
 impl Clashes<'_> {
-    /// A part of the text, with the replacements that lie in it.
-    fn replaced(&self, part: Range<usize>) -> String {
-        let first = self.replacements.partition_point(|(span, _)| span.start < part.start);
-        let (mut text, mut done) = (String::new(), part.start);
-        for (span, new) in self.replacements[first..].iter().take_while(|(span, _)| span.end <= part.end) {
-            text.extend([&self.before[done..span.start], new]);
-            done = span.end;
-        }
-        text + &self.before[done..part.end]
-    }
-
     fn rewritten(&self, key: &Scalar) -> String {
-        let text = self.replaced(key.span.clone());
+        let text = Replacement::apply(self.replacements, self.before, key.span.clone());
         key.quoting.map(|quoting| Literal::new(&text, 0..text.len(), quoting).text).unwrap_or_default()
     }
 }

@@ -19,8 +19,8 @@ pub struct Outline {
     pub(crate) calls: Vec<Call>,
     /// The name of each enum that `tag_enum!` defines.
     pub enums: Vec<String>,
-    /// The paths of the calls that may be `vocabulary!`.
-    pub(crate) library_calls: Vec<usize>,
+    /// Whether one of the calls may be `vocabulary!`.
+    pub(crate) may_be_library: bool,
     /// The name of each `macro_rules!`.
     pub(crate) macros: Vec<String>,
     /// For each `mod name;`: its scope, and the files that it may mean.

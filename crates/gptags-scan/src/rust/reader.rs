@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
             self.bind(self.word(first - 2), Binding::Enum(index));
             self.outline.enums.push(self.word(first - 2).to_owned());
         } else if self.word(name) == "vocabulary" || call[0].text.text.ends_with(".gptags") {
-            self.outline.library_calls.push(self.outline.paths.len());
+            self.outline.may_be_library = true;
         }
         self.outline.calls.push(call);
         Some(Role::Macro(index))

@@ -16,15 +16,11 @@ use std::ops::Range;
 impl Program {
     /// For each call of `vocabulary!`: the index of its package, and the path from the root of the file that it names.
     pub fn library_files(&self) -> Vec<(usize, String)> {
-        let (no_tags, no_constants) = (Vocabulary::default(), Constants::default());
-        let mut resolver = Resolver::new(self, &no_tags, &no_constants);
         let mut libraries = Vec::new();
-        for (file, source) in self.files.iter().enumerate() {
-            for id in source.outline.library_calls.iter().map(|&index| Id { file, index }) {
-                if let Some((Macro::Vocabulary, call)) = self.macro_call(id, resolver.path(id).target) {
-                    libraries.push((source.package, join(&self.package(file).folder, &call[0].text.text)));
-                }
-            }
+        for (file, source) in self.files.iter().enumerate().filter(|(_, source)| source.outline.may_be_library) {
+            let calls = self.macro_calls(file).into_iter().filter(|(kind, ..)| *kind == Macro::Vocabulary);
+            let paths = calls.map(|(.., call)| join(&self.package(file).folder, &call[0].text.text));
+            libraries.extend(paths.map(|path| (source.package, path)));
         }
         libraries
     }

@@ -3,9 +3,7 @@
 use crate::Folder;
 use gptags::ValueType;
 use gptags_format::name;
-use gptags_project::{
-    Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, RetypeOptions, SplitOptions, Workspace,
-};
+use gptags_project::{Error, ErrorKind, NewTag, Plan, RemoveOptions, RenameOptions, Workspace};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -105,8 +103,7 @@ impl Project {
         let old = olds.get(first.index(olds.len().max(1)));
         let new_child = |parent: &str| format!("{parent}.N{}", self.names_made);
         let rename = |old: String, new: String| {
-            let mut options = RenameOptions::default();
-            (options.merge, options.redirect) = (true, Some(true));
+            let options = RenameOptions { merge: true, redirect: Some(true) };
             (workspace.rename(&old, &new, &options), Change::Moved { old, new })
         };
         let can_go = workspace.tags().family(&tag).count() == 1 && names.len() > 4;
@@ -122,22 +119,20 @@ impl Project {
                 rename(tag, target)
             }
             Command::Retype => {
-                let (to, mut options) = (*second.get(ValueType::ALL), RetypeOptions::default());
-                options.drop_values = true;
-                (workspace.retype(&[&tag], to, &options), Change::Retyped { tag, to })
+                let to = *second.get(ValueType::ALL);
+                (workspace.retype(&[&tag], &to.into(), true), Change::Retyped { tag, to })
             }
             Command::Split => {
                 let child = new_child(&tag);
-                (workspace.split(&tag, &child, &SplitOptions::default()), Change::Split { tag, child })
+                (workspace.split(&tag, &child, &[], false), Change::Split { tag, child })
             }
             Command::Reuse => {
                 let mut new = NewTag::new(old?.0);
-                (new.reuse, new.value_type) = (true, Some(*second.get(ValueType::ALL)));
+                (new.reuse, new.declared) = (true, Some((*second.get(ValueType::ALL)).into()));
                 (workspace.add(&[new], None), Change::Added)
             }
             Command::Retire => {
-                let mut options = RemoveOptions::default();
-                options.force = true;
+                let options = RemoveOptions { force: true, ..RemoveOptions::default() };
                 // Its names would be free for a later tag, which old saves would then be taken to hold.
                 let has_history = built.history.keys().any(|name| built.resolve(name) == built.find(&tag));
                 (can_go && !has_history)
