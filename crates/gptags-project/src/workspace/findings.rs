@@ -55,6 +55,9 @@ impl Workspace {
                 if text.as_str().contains('\0') {
                     return without_text(version, &text, &names).map(Some);
                 }
+                if file.keeps_scan && may_sample {
+                    return Ok(Some(Contents::of_scan(version, Scan::new(&text, file.kind, None))));
+                }
                 let scan = match may_sample {
                     true => Scan::sample(&text, file.kind, &names),
                     false => Scan::new(&text, file.kind, Some(&names)),

@@ -1,12 +1,13 @@
 //! The search of source and data files: what is kept of each, and what a change makes out of date.
 //!
-//! | Kept | Made again when |
+//! | Kept for each file | Made again when |
 //! |---|---|
-//! | a Rust file's [`Scan`] | its own contents change |
-//! | any file's [`Findings`] | also when the tags, a library, the set of files, or for Rust any Rust file changes |
+//! | its [`Scan`] | its own contents change |
+//! | its [`Findings`] | also when the tags, a library, the set of files, or for Rust any Rust file changes |
 //!
 //! Rust files are read at once, since they depend on each other. Any other file is read when it is first asked about, so
-//! `check` never opens those that are not data, and is read again when its findings are out of date.
+//! `check` never opens those that are not data. A scan can be larger than its file, so beyond [`KEPT_BYTES`] only the
+//! findings are kept, and the file is read again when they are out of date.
 
 use super::{Version, Workspace, parse_tag_file};
 use crate::settings::Settings;
@@ -25,6 +26,9 @@ use std::time::{Duration, SystemTime};
 /// Some file systems store times this coarsely, so a file that is younger can change again and keep its time.
 const TIME_RESOLUTION: Duration = Duration::from_secs(2);
 
+/// The total size of the files, other than Rust, whose scans are kept. The smallest files come first.
+const KEPT_BYTES: u64 = 8 << 20;
+
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     /// Every file that the walk found, by path.
@@ -42,20 +46,27 @@ pub(super) struct SearchedFile {
     /// Its time on the disk, from before it was read. `None` if that could not show a change.
     time: Option<SystemTime>,
     length: u64,
+    pub keeps_scan: bool,
     pub contents: LazyContents,
 }
 
 /// A file, once it has been read. `Ok(None)` if it is not text.
 type LazyContents = OnceLock<io::Result<Option<Contents>>>;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Contents {
     pub version: Version,
-    /// Only a Rust file has one. The findings of any other are set.
+    /// If this is `None`, the findings are set.
     pub scan: Option<Scan>,
     pub findings: OnceLock<Findings>,
     /// If the findings are only a sample: the same file with all its uses.
     pub whole: Option<Box<LazyContents>>,
+}
+
+impl Contents {
+    pub fn of_scan(version: Version, scan: Scan) -> Self {
+        Self { version, scan: Some(scan), findings: OnceLock::new(), whole: None }
+    }
 }
 
 impl SearchedFile {
@@ -99,7 +110,7 @@ impl Search {
             let (is_data, is_library) = (self.settings.is_data(&path, syntax), gptags_scan::is_library(&path));
             let kind = FileKind { syntax, is_data, has_effects: has_effects || is_library, is_library };
             let (time, length) = workspace.stamp(&path);
-            let mut file = SearchedFile { kind, time, length, contents: OnceLock::new() };
+            let mut file = SearchedFile { kind, time, length, keeps_scan: true, contents: OnceLock::new() };
             let old = old.remove(&path).filter(|old| old.kind == kind);
             let is_unchanged =
                 old.as_ref().is_some_and(|old| time.is_some() && (old.time, old.length) == (time, length));
@@ -111,10 +122,21 @@ impl Search {
             }
             self.files.insert(path, file);
         }
+        self.choose_kept_scans();
         if names_changed {
             self.forget_findings();
         }
         self.update_program(workspace, &changed, packages, true);
+    }
+
+    fn choose_kept_scans(&mut self) {
+        let mut files: Vec<&mut SearchedFile> = self.files.values_mut().filter(|file| !file.is_rust()).collect();
+        files.sort_by_key(|file| (!file.kind.is_data, file.length));
+        let mut total = 0u64;
+        for file in files {
+            total = total.saturating_add(file.length);
+            file.keeps_scan = total <= KEPT_BYTES;
+        }
     }
 
     /// Takes in new contents of files, when no file has come or gone.
@@ -126,6 +148,7 @@ impl Search {
             if file.is_rust() {
                 rust_files.push(path.clone());
             } else {
+                file.keeps_scan &= file.length <= KEPT_BYTES;
                 file.contents.take();
             }
         }
@@ -173,11 +196,7 @@ impl Search {
         if matches!((&read, file.contents()), (Ok(Some((now, _))), Some(contents)) if *now == contents.version) {
             return false;
         }
-        let to_source = |(version, text)| Contents {
-            version,
-            scan: Some(Scan::new(&text, file.kind, None)),
-            ..Contents::default()
-        };
+        let to_source = |(version, text)| Contents::of_scan(version, Scan::new(&text, file.kind, None));
         file.contents = read.map(|text| text.map(to_source)).into();
         true
     }
