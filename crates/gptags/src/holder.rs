@@ -74,6 +74,12 @@ pub fn value(tags: &Collection, tag: Tag) -> u64 {
     tags.value(registry(), tag.0)
 }
 
+/// What the game's code means by a tag. It still has the baked names after a reload has renamed them.
+#[inline(always)]
+pub fn compiled(tag: Tag) -> Tag {
+    Tag(registry().compiled(tag.0))
+}
+
 /// Gives a tag a raw value, and returns the one that it had. No subscriber hears of it.
 #[inline]
 pub fn replace(tags: &mut TagCollection, tag: Tag, raw: u64) -> u64 {

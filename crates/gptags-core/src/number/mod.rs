@@ -1,4 +1,6 @@
 //! A value as a number rather than as bits, and arithmetic on it.
+//!
+//! The larger steps are inlined only without debug assertions. Unoptimised, each use would be tens of kilobytes.
 
 mod fraction;
 mod printed;
@@ -26,7 +28,7 @@ pub fn one(ty: ValueType) -> u64 {
 }
 
 /// The bits of a value of type `ty` after some arithmetic. A result that is no number leaves them as they are.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn calculate(ty: ValueType, bits: u64, arithmetic: Arithmetic, operand: Value) -> u64 {
     let old = Value::from_raw(ty, bits);
     let result = match ty {

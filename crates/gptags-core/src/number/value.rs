@@ -85,7 +85,7 @@ impl Value {
     }
 
     /// The raw bits of the nearest value of a type. An integer rounds towards 0 and saturates. NaN has none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_raw(self, ty: ValueType) -> Option<u64> {
         // Adding 0.0 turns -0.0 into 0.0, which is absent.
         Some(match ty {
@@ -108,14 +108,14 @@ impl Value {
     }
 
     /// The whole number that is left when the fraction is cut off. Infinity saturates, and NaN has none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_whole(self) -> Option<i128> {
         let (floor, has_fraction) = self.split()?;
         Some(floor + i128::from(has_fraction && floor < 0))
     }
 
     /// The nearest `f64`. Processors differ in which NaN they make, so it is always the same one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_f64(self) -> f64 {
         match self.kind() {
             _ if self.is_nan() => f64::NAN,
@@ -125,7 +125,7 @@ impl Value {
     }
 
     /// The nearest `f32`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_f32(self) -> f32 {
         match self.kind() {
             // It would be rounded twice on the way through an `f64`.
@@ -136,7 +136,7 @@ impl Value {
     }
 
     /// As [`to_f64`](Self::to_f64), but an `f32` keeps its bits and not its digits.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn widened(self) -> f64 {
         match self.kind() {
             Kind::Exact(exact) => exact.to_f64(),
@@ -151,7 +151,7 @@ impl Value {
         self.bottom == 0 && self.widened().is_nan()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn exact(self) -> Option<Fraction> {
         match self.kind() {
             Kind::Exact(exact) => Some(exact),
@@ -162,7 +162,7 @@ impl Value {
     }
 
     /// The whole number at or below it, and whether anything is left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn split(self) -> Option<(i128, bool)> {
         self.exact().map(|exact| (exact.split().0, exact.split().1 != 0)).or_else(|| self.split_rounded())
     }
@@ -184,7 +184,7 @@ impl Value {
 
     /// Two numbers with a sign between them.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(self, sign: Sign, other: Self) -> Self {
         let exact = match (self.exact(), sign, other.exact()) {
             (Some(a), Sign::Add, Some(b)) => a.plus(b),
@@ -212,7 +212,7 @@ impl Value {
 
     /// The smaller of the two.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn min(self, other: Self) -> Self {
         // An `if` would be a branch that is often mispredicted.
         self.partial_cmp(&other).map_or(Self::NAN, |order| [self, other][usize::from(order.is_gt())])
@@ -220,7 +220,7 @@ impl Value {
 
     /// The larger of the two.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn max(self, other: Self) -> Self {
         self.partial_cmp(&other).map_or(Self::NAN, |order| [self, other][usize::from(order.is_lt())])
     }
@@ -274,7 +274,7 @@ impl Value {
     }
 
     /// Rounded as a tag that holds `held` would round it, so that a float that was set to `1 / 3` equals `1 / 3`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn rounded_like(self, held: Self) -> Self {
         match (held.kind(), self.kind()) {
             (Kind::Single(_), _) => self.to_f32().into(),
@@ -343,7 +343,7 @@ impl PartialEq for Value {
 }
 
 impl PartialOrd for Value {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (self.kind(), other.kind()) {
             (Kind::Exact(a), Kind::Exact(b)) => Some(a.compare(b)),

@@ -146,7 +146,7 @@ pub fn update_sources<'a>(
 
 /// The effect that has this tag.
 pub fn get(tag: Tag) -> Option<Effect> {
-    catalog().effects.get(&tag).cloned()
+    catalog().effects.get(&gptags::holder::compiled(tag)).cloned()
 }
 
 /// Every effect, by the id of its tag.

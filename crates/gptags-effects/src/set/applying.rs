@@ -4,6 +4,7 @@ use super::EffectSet;
 use super::journal::Mode;
 use super::roster::{Applied, Group, GroupId};
 use crate::amount::Amount;
+use crate::effect::Reads;
 use crate::nanos::{self, NEVER, SHORTEST};
 use crate::{Cause, Effect, EffectEvent, EffectEventKind, EffectId, Ending, Reason, Refused};
 use gptags::holder::{self, Collection, Effects};
@@ -110,22 +111,27 @@ impl EffectSet {
         found
     }
 
-    /// Copies what an effect reads of its source, or only what it reads once it has started. That includes what the effects
-    /// that it applies will read.
-    pub(super) fn copy_reads(&self, effect: &Effect, has_started: bool, source: &Collection, copy: &mut TagCollection) {
+    /// What an effect reads of its source, or only what it reads once it has started. That includes what the effects that it
+    /// applies will read.
+    #[inline]
+    pub(super) fn source_reads<'a>(&'a self, effect: &'a Effect, has_started: bool) -> impl Iterator<Item = &'a Reads> {
         let mut readers: SmallVec<[(&Effect, usize); 4]> = smallvec![(effect, has_started.into())];
-        let mut next = 0;
-        while let Some(&(reader, stage)) = readers.get(next) {
-            next += 1;
-            let reads = &reader.0.source_reads[stage];
-            reads.exact.iter().for_each(|&tag| copy.set_raw(tag, holder::value(source, tag)));
-            if !reads.families.is_empty() {
-                copy.extend(holder::collection(source).iter().filter(|&(tag, _)| reads.has_value(tag)));
-            }
+        (0..).map_while(move |next| {
+            let (reader, stage) = *readers.get(next)?;
             for applied in reader.0.applies[stage].iter().filter_map(|tag| self.state.catalog.effects.get(tag)) {
                 if !readers.contains(&(applied, 0)) {
                     readers.push((applied, 0));
                 }
+            }
+            Some(&reader.0.source_reads[stage])
+        })
+    }
+
+    pub(super) fn copy_reads(&self, effect: &Effect, has_started: bool, source: &Collection, copy: &mut TagCollection) {
+        for reads in self.source_reads(effect, has_started) {
+            reads.exact.iter().for_each(|&tag| copy.set_raw(tag, holder::value(source, tag)));
+            if !reads.families.is_empty() {
+                copy.extend(holder::collection(source).iter().filter(|&(tag, _)| reads.has_value(tag)));
             }
         }
     }
@@ -273,8 +279,9 @@ impl EffectSet {
 
     /// Takes some applications off, which come by id, and then runs what each does at its end.
     pub(super) fn take_off(&mut self, ended: &[Applied], ending: Ending) {
-        self.write_off(ended);
+        let spent = self.spent_of(ended);
         for (nth, applied) in ended.iter().enumerate() {
+            self.write_off(&spent, applied.id);
             self.write_applied(applied.id, None);
             self.tell_of(applied, EffectEventKind::Ended(ending));
             // Only the log can tell whether the tags are worked out after each.

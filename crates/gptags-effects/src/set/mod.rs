@@ -144,7 +144,7 @@ impl EffectSet {
 
     /// How many applications of an effect are on, suspended or not.
     pub fn stacks(&self, effect: Tag) -> usize {
-        self.view().state.roster.stacks(effect)
+        self.view().state.roster.stacks(gptags::holder::compiled(effect))
     }
 
     fn listed(&self) -> impl ExactSizeIterator<Item = Application<'_>> + DoubleEndedIterator + Clone {

@@ -4,11 +4,13 @@ use super::EffectSet;
 use super::journal::Step;
 use super::roster::Applied;
 use super::writes::to_stored;
-use crate::Cause;
 use crate::amount::Amount;
+use crate::{Cause, EffectId};
 use gptags::holder::Read;
 use gptags::{Arithmetic, Scopes, Tag, Value, ValueType};
 use smallvec::SmallVec;
+
+type Spent = SmallVec<[(EffectId, Tag, Value); 2]>;
 
 impl EffectSet {
     /// A bound does not apply if it is no number, or if it reads tags and the set holds none of them.
@@ -20,7 +22,7 @@ impl EffectSet {
     }
 
     /// The least of a type without a sign is 0.
-    fn least(&self, tag: Tag) -> Option<Value> {
+    pub(super) fn least(&self, tag: Tag) -> Option<Value> {
         let least = self.state.catalog.range(tag).and_then(|range| self.bound(&range.bounds[0]));
         let is_in_debt = self.debt(tag) != 0 && tag.is_registered();
         if is_in_debt { Some(least.unwrap_or_default().max(Value::ZERO)) } else { least }
@@ -50,28 +52,26 @@ impl EffectSet {
         }
     }
 
-    /// Takes off the bases what has been spent of some applications, which are about to end and come by id. Otherwise the
-    /// next shield would start with the damage of the last.
+    /// What has been spent of each of some applications, which come by id and are about to stop lending. The caller
+    /// [writes it off](Self::write_off), or the next shield would start with the damage of the last.
     #[inline]
-    pub(super) fn write_off(&mut self, ended: &[Applied]) {
-        if self.state.catalog.ranges.is_empty() && self.state.debts.is_none() {
-            return;
+    pub(super) fn spent_of(&self, leaving: &[Applied]) -> Spent {
+        let mut spent = Spent::new();
+        if !self.state.catalog.ranges.is_empty() || self.state.debts.is_some() {
+            let targets = leaving.iter().flat_map(|applied| &self.state.roster[applied.group].effect.0.targets);
+            let mut tags = SmallVec::<[Tag; 8]>::from_iter(targets.copied());
+            tags.sort_unstable();
+            tags.dedup();
+            tags.into_iter().for_each(|tag| self.share_out(tag, leaving, &mut spent));
+            spent.sort_unstable_by_key(|&(id, tag, _)| (id, tag));
         }
-        let targets = ended.iter().flat_map(|applied| &self.state.roster[applied.group].effect.0.targets);
-        let mut tags = SmallVec::<[Tag; 8]>::from_iter(targets.copied());
-        tags.sort_unstable();
-        tags.dedup();
-        for tag in tags {
-            if let Some(spent) = self.spent_of(ended, tag).filter(|&spent| spent > Value::ZERO) {
-                self.set_base_value(tag, self.base_value(tag) + spent);
-            }
-        }
+        spent
     }
 
     /// What the oldest application lends is spent first.
-    fn spent_of(&self, ended: &[Applied], tag: Tag) -> Option<Value> {
-        let base = Some(self.base_value(tag)).filter(|&base| base != Value::ZERO)?;
-        let (mut left, mut spent) = (self.least(tag)? - base, Value::ZERO);
+    fn share_out(&self, tag: Tag, leaving: &[Applied], spent: &mut Spent) {
+        let base = self.base_value(tag);
+        let mut left = self.least(tag).filter(|_| base != Value::ZERO).map_or(Value::ZERO, |least| least - base);
         for applied in self.state.roster.applied.iter().filter(|applied| !applied.is_suspended) {
             if left <= Value::ZERO {
                 break;
@@ -82,10 +82,16 @@ impl EffectSet {
             let granted = Value::from(group.effect.grants().contains(&tag));
             let part = left.min(amounts.fold(granted, |sum, amount| sum + amount));
             left = left - part;
-            if ended.binary_search_by_key(&applied.id, |it| it.id).is_ok() {
-                spent = spent + part;
+            if part > Value::ZERO && leaving.binary_search_by_key(&applied.id, |it| it.id).is_ok() {
+                spent.push((applied.id, tag, part));
             }
         }
-        Some(spent)
+    }
+
+    #[inline]
+    pub(super) fn write_off(&mut self, spent: &Spent, id: EffectId) {
+        for &(_, tag, part) in spent[spent.partition_point(|it| it.0 < id)..].iter().take_while(|it| it.0 == id) {
+            self.set_base_value(tag, self.base_value(tag) + part);
+        }
     }
 }

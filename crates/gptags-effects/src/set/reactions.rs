@@ -113,7 +113,7 @@ impl EffectSet {
 
         let earlier = journal.triggers.len();
         if has_ranges && !(groups.is_empty() && journal.overshot.is_empty()) {
-            changes.iter_mut().for_each(|change| self.wait_for_range(change));
+            changes.iter_mut().for_each(|change| self.hear_in_range(change));
         }
         for same in groups.chunk_by(|a, b| a.0 == b.0) {
             self.look_at(same[0].0, &SmallVec::<[_; 2]>::from_iter(same.iter().filter_map(|it| it.1)), &changes);
@@ -123,16 +123,15 @@ impl EffectSet {
         journal.changes = changes;
     }
 
-    /// `changed` hears of a value once it is in range. Otherwise healing at full health would be a gain, and then a loss.
-    fn wait_for_range(&mut self, change: &mut TagChange) {
-        let is_out_of_range = self.correction(change.tag).is_some();
+    /// `changed` hears of a value as its range will leave it. Otherwise healing at full health would be a gain, and then a loss.
+    fn hear_in_range(&mut self, TagChange { tag, old, new }: &mut TagChange) {
+        let in_range = self.correction(*tag).and_then(|base| self.terms(*tag).total(base).to_raw(tag.value_type()));
         let overshot = &mut self.journal().overshot;
-        if let Some(at) = overshot.iter().position(|&(tag, _)| tag == change.tag) {
-            change.old = overshot.swap_remove(at).1;
+        if let Some(at) = overshot.iter().position(|(other, _)| other == tag) {
+            *old = overshot.swap_remove(at).1;
         }
-        if is_out_of_range {
-            overshot.push((change.tag, std::mem::replace(&mut change.old, change.new)));
-        }
+        *new = in_range.unwrap_or(*new);
+        overshot.extend(in_range.map(|heard| (*tag, heard)));
     }
 
     /// To a new member of the group, a `when` that is true has just become so, and a value has changed only since it came.

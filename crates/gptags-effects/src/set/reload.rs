@@ -6,6 +6,7 @@ use super::EffectSet;
 use super::journal::Mode;
 use super::roster::{Applied, Roster};
 use super::values::Node;
+use crate::effect::Reads;
 use crate::nanos::{self, NEVER, SHORTEST};
 use crate::{Application, Cause, library};
 use std::sync::OnceLock;
@@ -107,9 +108,13 @@ impl EffectSet {
         let (saved, mut source_tags) = (application.effect.following_redirects(), application.source_tags.clone());
         source_tags.follow_redirects();
         // The source is gone, so a definition that reads more of it than was kept would work with zeros.
-        let is_kept = |tag| saved.0.source_reads[1].has(tag) || source_tags.contains(tag);
+        let kept = || self.source_reads(&saved, true);
+        let is_kept = |reads: &Reads| {
+            reads.exact.iter().all(|&tag| source_tags.contains_exact(tag) || kept().any(|kept| kept.has(tag)))
+                && reads.families.iter().all(|tag| kept().flat_map(|kept| &kept.families).any(|&it| tag.matches(it)))
+        };
         let present = self.state.catalog.effects.get(&saved.tag()).filter(|_| follows_library);
-        let effect = present.filter(|present| present.0.source_reads[1].tags().all(is_kept)).unwrap_or(&saved).clone();
+        let effect = present.filter(|present| self.source_reads(present, true).all(is_kept)).unwrap_or(&saved).clone();
 
         let (now, group) = (self.now(), self.state.roster.group_for(&effect, &source_tags, follows_library));
         if self.state.roster[group].count == 0 {

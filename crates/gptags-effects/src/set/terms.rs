@@ -107,8 +107,9 @@ impl Terms {
             _ => value,
         });
         // The total of an integer is cut off towards 0.
-        let outwards = if unscaled < Value::ZERO { unscaled.floor() } else { unscaled.ceil() };
-        Some(if self.is_of_floats() { unscaled } else { outwards } - self.lent())
+        let base = unscaled - self.lent();
+        let outwards = if unscaled < Value::ZERO { base.floor() } else { base.ceil() };
+        Some(if self.is_of_floats() { base } else { outwards })
     }
 
     #[inline]

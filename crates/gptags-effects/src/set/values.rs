@@ -4,7 +4,8 @@
 //! reads it, and such a group feeds its own targets. After a write, all that it feeds is worked out again, in order.
 
 use super::EffectSet;
-use super::journal::{Step, open_journal};
+use super::applying::Selection;
+use super::journal::{Mode, Step, open_journal};
 use super::roster::{Group, GroupId, Role};
 use super::terms::Terms;
 use crate::effect::{Modifier, Reads, unregistered};
@@ -135,8 +136,19 @@ impl EffectSet {
 
     /// Brings the current tags up to date with the writes since the last call, and logs what that changes.
     pub(super) fn work_out(&mut self) {
-        let journal = self.journal();
-        let (mut outdated, first_step) = (std::mem::take(&mut journal.outdated), journal.steps.len());
+        let first_step = self.journal().steps.len();
+        // A suspension may write to the base.
+        while !self.journal().outdated.is_empty() {
+            let from = self.journal().steps.len();
+            self.work_out_outdated();
+            self.follow_suspensions(from);
+        }
+        self.log_from(first_step);
+    }
+
+    #[inline]
+    fn work_out_outdated(&mut self) {
+        let mut outdated = std::mem::take(&mut self.journal().outdated);
         outdated.retain(|node| !matches!(*node, Node::Group(id) if self.state.roster[id].count == 0));
         // If listing what each node feeds comes to an end, there is no circle, and each is in order where it is listed last.
         let (roots, mut listed) = (outdated.len(), 0);
@@ -157,8 +169,6 @@ impl EffectSet {
         }
         outdated.clear();
         self.journal().outdated = outdated;
-        self.follow_suspensions(first_step);
-        self.log_from(first_step);
     }
 
     #[inline]
@@ -244,10 +254,13 @@ impl EffectSet {
         }
         changed.sort_unstable();
         changed.dedup();
-        for id in changed {
-            if let Some(applied) = self.state.roster.get(id) {
-                self.put(applied);
-            }
+        let changed = Selection::from_iter(changed.into_iter().filter_map(|id| self.state.roster.get(id)));
+        // A load finds out again what was suspended already.
+        let is_play = self.journal().mode == Mode::Play;
+        let spent = self.spent_of(if is_play { &changed } else { &[] });
+        for applied in changed {
+            self.write_off(&spent, applied.id);
+            self.put(applied);
         }
     }
 

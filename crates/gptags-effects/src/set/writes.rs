@@ -4,7 +4,7 @@ use super::EffectSet;
 use super::journal::Mode;
 use super::roster::Role;
 use crate::{Cause, Ending};
-use gptags::holder::{calculate, replace};
+use gptags::holder::{calculate, compiled, replace};
 use gptags::{Arithmetic, Key, Operand, Refusal, Tag, TagAction, TagChange, TagCollection, TagValue, Value, ValueType};
 use smallvec::SmallVec;
 use std::panic::Location;
@@ -28,14 +28,14 @@ impl EffectSet {
     #[track_caller]
     #[inline]
     pub fn add(&mut self, tag: Tag) {
-        self.write_one(tag, |tags| tags.add(tag), |set| set.set_base_value(tag, Value::whole(1)));
+        self.write_one(tag, |tags| tags.add(tag), |set, tag| set.set_base_value(tag, Value::whole(1)));
     }
 
     /// Takes a tag out of the base. What an effect grants stays.
     #[track_caller]
     #[inline]
     pub fn remove(&mut self, tag: Tag) {
-        self.write_one(tag, |tags| tags.remove(tag), |set| set.remove_from_base(tag));
+        self.write_one(tag, |tags| tags.remove(tag), Self::remove_from_base);
     }
 
     /// Takes a family out of the base, and takes off the effects that grant a tag of it.
@@ -59,7 +59,7 @@ impl EffectSet {
         let plainly = |tags: &mut TagCollection| tags.update(key, arithmetic, operand);
         match arithmetic {
             _ if tag.value_type() == T::TYPE => {
-                self.write_one(tag, plainly, |set| set.assign_value(tag, arithmetic, amount, false));
+                self.write_one(tag, plainly, |set, tag| set.assign_value(tag, arithmetic, amount, false));
             }
             // The collection knows what a key of another type means.
             Arithmetic::Set | Arithmetic::Mul | Arithmetic::Div => self.edit_base(plainly),
@@ -78,7 +78,7 @@ impl EffectSet {
     #[inline]
     pub fn apply_value(&mut self, tag: Tag, arithmetic: Arithmetic, operand: Value) {
         let plainly = |tags: &mut TagCollection| tags.apply_value(tag, arithmetic, operand);
-        self.write_one(tag, plainly, |set| set.assign_value(tag, arithmetic, operand, false));
+        self.write_one(tag, plainly, |set, tag| set.assign_value(tag, arithmetic, operand, false));
     }
 
     /// Lends a copy of the current tags for any change. Each base then moves by as much as its value did.
@@ -141,11 +141,11 @@ impl EffectSet {
     /// Most tags that a game writes concern no effect, range or listener. There is then nothing to work out, undo or tell.
     #[track_caller]
     #[inline(always)]
-    fn write_one(&mut self, tag: Tag, plainly: impl Fn(&mut TagCollection), change: impl Fn(&mut Self)) {
-        let (is_stale, state) = (self.is_stale(), &mut *self.state);
+    fn write_one(&mut self, tag: Tag, plainly: impl Fn(&mut TagCollection), change: impl Fn(&mut Self, Tag)) {
+        let (tag, is_stale, state) = (compiled(tag), self.is_stale(), &mut *self.state);
         let is_watched = is_stale || state.listeners.is_some() || state.debts.is_some() || state.catalog.may_bound(tag);
         if is_watched || !(state.next_id == 1 || state.roster.ignores(tag)) {
-            return self.write(change);
+            return self.write(|set| change(set, tag));
         }
         plainly(&mut state.current);
         let new = state.current.value(tag);
@@ -191,7 +191,7 @@ impl EffectSet {
     /// `reads_itself` is true for an `=` whose right side depends on the tag.
     pub(super) fn assign_value(&mut self, tag: Tag, arithmetic: Arithmetic, amount: Value, reads_itself: bool) {
         let (value_type, base) = (tag.value_type(), self.state.base.value(tag));
-        // To scale a base that is below 0, or to clear it, would give back what has been spent.
+        // To scale a base that is below its floor, or to clear it, would give back what has been spent.
         let scales = matches!(arithmetic, Arithmetic::Mul | Arithmetic::Div) && !self.is_partly_spent(tag);
         let sets = arithmetic == Arithmetic::Set && !reads_itself;
         if amount.is_nan() || sets && amount == Value::ZERO && self.is_partly_spent(tag) {
@@ -208,6 +208,8 @@ impl EffectSet {
         if is_float && new != 0 && matches!(arithmetic, Arithmetic::Add | Arithmetic::Sub) {
             // The current value is rounded, and going by it would round the base as coarsely.
             self.write_base(tag, calculate(value_type, base, arithmetic, amount), 0);
+        } else if matches!(arithmetic, Arithmetic::Mul | Arithmetic::Div) {
+            self.terms(tag).base_for(new_value).into_iter().for_each(|base| self.set_base_value(tag, base));
         } else if new != old {
             // A shield that is drained must leave no crumb of rounding behind.
             let lent = is_float.then(|| self.terms(tag)).filter(|terms| terms.only_adds()).map(|terms| terms.lent());
@@ -220,7 +222,8 @@ impl EffectSet {
 
     /// Whether some of what modifiers lend has been spent.
     fn is_partly_spent(&self, tag: Tag) -> bool {
-        self.base_value(tag) < Value::ZERO && self.terms(tag).lent() > Value::ZERO
+        let base = self.base_value(tag);
+        base < Value::ZERO && self.least(tag).is_some_and(|least| base < least) && self.terms(tag).lent() > Value::ZERO
     }
 
     fn remove_from_base(&mut self, tag: Tag) {

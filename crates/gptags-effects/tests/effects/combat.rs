@@ -195,3 +195,40 @@ fn a_meal_that_replaces_all_meals_can_be_eaten_twice() {
     let [_, second] = [(); 2].map(|()| apply(&mut hero, stew.clone()));
     assert!(hero.applications().map(|it| it.id).eq([second]));
 }
+
+#[test]
+fn shields_that_end_together_or_are_suspended_take_their_damage_along() {
+    let (_game, mut hero) = game();
+    play(&mut hero, "Stat.Shield", ["apply Fx.Barrier; apply Fx.Barrier", HIT]);
+    let (sender, logged) = channel();
+    hero.subscribe_log(move |entry| _ = sender.send(entry.change.to_string()));
+    hero.dispel(tag("Fx.Barrier"));
+    assert_eq!(Vec::from_iter(logged.try_iter()), ["Stat.Shield: 10.0 -> 0.0"]);
+
+    let aura = json!({ "tag": "Fx.Mail", "modifiers": ["Stat.Shield += 20"], "active_while": "not State.Stunned" });
+    apply(&mut hero, aura);
+    assert_eq!(play(&mut hero, "Stat.Shield", ["apply Fx.Barrier", GRAZE, "apply Fx.Stun"]), [40.0, 25.0, 20.0]);
+}
+
+#[test]
+fn an_overkill_is_heard_by_an_effect_that_death_takes_off_and_an_overheal_by_no_later_one() {
+    let _registry = isolated();
+    let [tally, death] = [
+        json!([{ "changed": "N.I32", "do": "N.U64 += abs(old - new)" }]),
+        json!([{ "when": "N.I32 <= 0", "do": "dispel E.0" }]),
+    ];
+    let effects = json!([{ "tag": "E.0", "reactions": tally }, { "tag": "E.1", "reactions": death }]);
+    define(json!({ "ranges": { "N.I32": [0, 100] }, "effects": effects }));
+    let steps = ["N.I32 += 50; apply E.0; apply E.1", "N.I32 -= 101"];
+    assert_eq!(play(&mut set(json!({ "N.I32": 80 })), "N.U64", steps), [0.0, 100.0]);
+}
+
+#[test]
+fn only_a_base_below_its_floor_counts_as_spent() {
+    let _registry = isolated();
+    define(json!({ "ranges": { "N.I32": [-100, 100], "N.F32": [0, null] } }));
+    let mut hero = set(json!({ "N.I32": -50 }));
+    apply(&mut hero, json!({ "modifiers": ["N.I32 += 10", "N.F32 += 20", "N.F32 *= 2"] }));
+    assert_eq!(play(&mut hero, "N.I32", ["N.I32 *= 0.5", "N.I32 = 0"]), [-15.0, 10.0]);
+    assert_eq!(play(&mut hero, "N.F32", ["N.F32 -= 15", "N.F32 *= 0.5"]), [10.0, 5.0]);
+}

@@ -227,6 +227,31 @@ fn a_patch_that_reads_more_of_the_source_leaves_running_effects_alone() {
 }
 
 #[test]
+fn code_that_has_a_tags_baked_name_still_writes_its_base_after_a_rename() {
+    let _registry = isolated();
+    let mut hero = set(json!({ "Stat.Power": 10 }));
+    apply(&mut hero, json!({ "modifiers": ["Stat.Power += 5"] }));
+    let text = include_str!("../../../../tags/fighters.gptags").replace("Stat.Power", "Stat.Might");
+    let mut renamed: serde_json::Value = serde_json::from_str(&text).unwrap();
+    renamed["redirects"]["Stat.Power"] = "Stat.Might".into();
+    set_source("tags/fighters.gptags", renamed);
+    (0..2).for_each(|_| hero.update(gptags::key!("Stat.Power"), gptags::Arithmetic::Add, 1.0));
+    assert_eq!([hero.base(), hero.tags()].map(|tags| tags.number(tag("Stat.Might"))), [12.0, 17.0]);
+}
+
+#[test]
+fn a_base_is_found_for_any_value_from_elsewhere() {
+    let _registry = isolated();
+    let mut hero = EffectSet::default();
+    apply(&mut hero, json!({ "modifiers": ["N.I32 += 0.5", "N.I32 *= 0.7", "N.I64 += N.I32"] }));
+    for value in -30..30 {
+        let wanted = tags(json!({ "N.I32": value, "N.I64": 7 }));
+        hero.make_up_for(|tags| tags.assign(&wanted));
+        assert_eq!(hero.tags(), &wanted);
+    }
+}
+
+#[test]
 fn an_end_that_a_patch_brings_about_is_reacted_to() {
     let _registry = isolated();
     let reactions = json!([{ "when": "N.I32 <= 0", "do": "add G.0" }, { "when": "N.U64 > 0", "do": "N.I64 += 1" }]);
