@@ -21,6 +21,8 @@ pub struct Debugger {
     file: Option<File>,
     mode: Mode,
     frame: u64,
+    /// The last frame in which a holder was watched.
+    looked_in: u64,
     /// Those of the registry and the library when everything was last told afresh.
     generations: (u64, u64),
     holders: HashMap<u64, Told>,
@@ -83,6 +85,7 @@ impl Debugger {
             file: None,
             mode: Mode::Idle,
             frame: 1,
+            looked_in: 0,
             generations: (0, 0),
             holders,
             holder_count: 0,
@@ -109,12 +112,15 @@ impl Debugger {
         self.mode != Mode::Idle
     }
 
-    /// Shows it a holder, once in each frame, and before it is dropped. Holders that share a name are told apart by their ids, or else by their order.
+    /// Shows it a holder, in each frame. Holders that share a name are told apart by their ids, or else by their order.
+    ///
+    /// A set with an id may be shown once more before it is dropped, so that its last changes are not lost.
     #[inline]
     pub fn watch(&mut self, name: &str, holder: &mut impl Watched) {
         if self.is_active() {
-            let mut key = mix(Tag::from_name(name).id(), holder.holder().map_or(0, |set| set.id()));
-            if self.holders.get(&key).is_some_and(|told| told.frame == self.frame) {
+            let id = holder.holder().map_or(0, |set| set.id());
+            let mut key = mix(Tag::from_name(name).id(), id);
+            if id == 0 && self.holders.get(&key).is_some_and(|told| told.frame == self.frame) {
                 key = mix(key, *self.namesakes.entry(key).and_modify(|count| *count += 1).or_default());
             }
             self.look(key, &|| name.to_owned(), holder.holder());
@@ -132,6 +138,10 @@ impl Debugger {
     fn look(&mut self, key: u64, name: &dyn Fn() -> String, holder: Result<&mut EffectSet, &mut TagCollection>) {
         if self.mode == Mode::Stop {
             return holder.map_or((), EffectSet::remove_tap);
+        }
+        // The changes of a frame in which a mod came need its names and types.
+        if std::mem::replace(&mut self.looked_in, self.frame) != self.frame && self.generations != generations() {
+            self.start();
         }
         let told = self.holders.entry(key).or_default();
         let (is_new, is_first) = (told.frame == 0, told.frame != self.frame);

@@ -1,8 +1,8 @@
 //! Turns what has happened to holders into records.
 
 use crate::format::{self, Applied, Command, Fact, Pairs, Record};
-use gptags::holder::mix;
-use gptags::{Tag, TagAction, TagChange, TagCollection};
+use gptags::holder::{Read, mix};
+use gptags::{Scope, Tag, TagAction, TagChange, TagCollection, TagQuery};
 use gptags_effects::{Cause, Effect, EffectEventKind, EffectId, EffectSet, News, Reason, StandIn, Tapped};
 use std::collections::HashMap;
 use std::panic::Location;
@@ -49,6 +49,11 @@ pub(crate) fn pairs(tags: &TagCollection) -> Pairs {
 
 fn nanos(time: Option<Duration>) -> Option<u64> {
     time.map(|time| time.as_nanos() as u64)
+}
+
+fn reads_only_own_tags(query: &TagQuery) -> bool {
+    let is_of_effects = |read| matches!(read, Read::Base | Read::Stacks | Read::Remaining);
+    !query.is_random() && query.uses().all(|used| used.scope == Scope::OWN && !is_of_effects(used.read))
 }
 
 impl Told {
@@ -157,11 +162,12 @@ impl Teller {
         // Most games advance all sets alike, so the time of one stands for all, and only a set that differs is told again.
         if let Some((before, _)) = told.clock.filter(|_| was_tapped && !self.has_ticked) {
             let step = set.clock().wrapping_sub(before);
-            (self.clock, self.has_ticked) = (self.clock.wrapping_add(if step >> 63 == 0 { step } else { 0 }), true);
+            (self.clock, self.has_ticked) =
+                (self.clock.wrapping_add(if step >> 63 == 0 { step } else { 0 }), step != 0);
         }
         let lead = set.clock().wrapping_sub(self.clock);
         let is_in_step = told.clock.replace((set.clock(), lead)).is_some_and(|(_, before)| before == lead);
-        if is_in_step && was_tapped && !has_news && told.revision == set.revision() {
+        if is_in_step && was_tapped && !has_news && told.revision == set.revision() && told.current == *set.tags() {
             return;
         }
         told.revision = set.revision();
@@ -211,7 +217,8 @@ impl Teller {
                 let cause = self.number(Origin::Effect(event.effect), None);
                 let is_refusal = matches!(event.kind, EffectEventKind::Refused(_) | EffectEventKind::Failed(_));
                 let text = match &event.kind {
-                    EffectEventKind::Refused(Reason::Blocked(query)) => {
+                    // Only its own tags are known as of that moment.
+                    EffectEventKind::Refused(Reason::Blocked(query)) if reads_only_own_tags(query) => {
                         format!("{event}\n{}", query.explain(&told.current))
                     }
                     _ => event.to_string(),
@@ -219,8 +226,8 @@ impl Teller {
                 self.event(told, text, is_refusal, cause, Some(event.source));
             }
             Tapped::Refusal(refusal, cause) => {
-                let cause = self.cause(&cause);
-                self.event(told, format!("an action is refused\n{refusal}"), true, cause, None);
+                let (source, cause) = (cause.source().filter(|&source| source != 0), self.cause(&cause));
+                self.event(told, format!("an action is refused\n{refusal}"), true, cause, source);
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use gptags::{TagCollection, tag};
 use gptags_debug::Debugger;
-use gptags_debug::format::{Frame, Record, Reply};
+use gptags_debug::format::{Fact, Frame, Record, Reply};
+use gptags_effects::{Effect, EffectSet};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
@@ -66,4 +67,40 @@ fn frames_go_on_while_the_editor_stands_still_and_it_hears_what_was_dropped() {
     answer(stream, "proof");
     let frame = Frame::take(&mut &requests.recv().unwrap().1[..]).unwrap().unwrap();
     assert!(matches!(frame.records[..2], [Record::Tags(_), Record::DroppedFrames(10..)]));
+}
+
+/// What a recording tells of some frames, each of which `play` is given the number of.
+fn record(frames: u32, mut play: impl FnMut(u32, &mut Debugger)) -> Vec<Record> {
+    let (mut debugger, file) = (Debugger::with_notes(Vec::new()), tempfile::NamedTempFile::new().unwrap());
+    debugger.record_to(file.path()).unwrap();
+    for frame in 0..frames {
+        play(frame, &mut debugger);
+        debugger.end_frame();
+    }
+    let bytes = std::fs::read(file.path()).unwrap();
+    let mut rest = bytes.strip_prefix(gptags_debug::format::HEADER).unwrap();
+    std::iter::from_fn(|| Frame::take(&mut rest).unwrap()).flat_map(|frame| frame.records).collect()
+}
+
+#[test]
+fn a_set_that_stands_still_costs_nothing_and_one_that_is_shown_twice_is_one() {
+    let [mut world, mut rat] = [EffectSet::default(), EffectSet::default()];
+    rat.set_id(7);
+    rat.apply(&Effect::builder(tag!("Spell.Ward")).seconds(9.0).build().unwrap(), 0, &TagCollection::new()).unwrap();
+    let records = record(10, |frame, debugger| {
+        rat.advance(Duration::from_millis(10)).unwrap();
+        debugger.watch("world", &mut world);
+        debugger.watch("rat", &mut rat);
+        if frame == 9 {
+            rat.add(tag!("Status.OnFire"));
+            debugger.watch("rat", &mut rat);
+        }
+    });
+    let kinds = records.iter().filter_map(|record| match record {
+        Record::Of(_, Fact::Is { .. }) => Some("is"),
+        Record::Of(_, Fact::Effects { .. }) => Some("effects"),
+        Record::Of(_, Fact::Change { .. }) => Some("change"),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(kinds), ["is", "is", "effects", "change"]);
 }

@@ -4,7 +4,7 @@ use super::recording::Tags;
 use super::run::Holder;
 use gptags::registry::{self, IsolatedHandle};
 use gptags::{Tag, TagCollection};
-use gptags_effects::{EffectId, EffectSet, Part, Parts};
+use gptags_effects::{Cause, EffectId, EffectSet, Part, Parts};
 use gptags_format::vocabulary::Vocabulary;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -51,6 +51,8 @@ impl Holder {
             });
         }
         parts.renumber();
-        EffectSet::from_parts(&parts, gptags_effects::Cause::Network).ok()
+        let mut set = EffectSet::from_parts(&parts, Cause::Network).ok()?;
+        set.set_id(self.id);
+        Some(set)
     }
 }

@@ -11,6 +11,8 @@ const MOST_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Default)]
 pub(super) struct Holder {
+    /// The id of its set.
+    pub id: u64,
     pub has_effects: bool,
     pub is_gone: bool,
     pub values: BTreeMap<u64, u64>,
@@ -27,9 +29,9 @@ pub(super) type Holders = BTreeMap<u32, Holder>;
 fn follow(holders: &mut Holders, told: &Told) {
     let holder = holders.entry(told.holder).or_default();
     match &told.fact {
-        Fact::Is { has_effects, values, .. } => {
-            *holder =
-                Holder { has_effects: *has_effects, values: values.iter().copied().collect(), ..Holder::default() };
+        Fact::Is { has_effects, values, source, .. } => {
+            let (id, values) = (source.unwrap_or(0), values.iter().copied().collect());
+            *holder = Holder { id, has_effects: *has_effects, values, ..Holder::default() };
         }
         Fact::Gone => holder.is_gone = true,
         Fact::Change { tag, new: 0, .. } => _ = holder.values.remove(tag),
