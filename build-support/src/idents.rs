@@ -87,20 +87,6 @@ pub fn variants(children: &[&str]) -> Vec<String> {
     leaves.iter().map(variant).collect()
 }
 
-/// Whether one of some tags has a sibling with the same plain identifier, so that both need a suffix.
-pub fn any_has_twin(vocabulary: &Vocabulary, tags: impl IntoIterator<Item = usize>) -> bool {
-    let plain = |index: usize| snake_case(name::leaf(vocabulary.name(index)));
-    let mut counts_under = HashMap::new();
-    tags.into_iter().any(|tag| {
-        let counts = counts_under.entry(vocabulary.tags[tag].parent).or_insert_with_key(|&parent| {
-            let mut counts = HashMap::<String, usize>::new();
-            vocabulary.children(parent).for_each(|child| *counts.entry(plain(child)).or_default() += 1);
-            counts
-        });
-        counts[&plain(tag)] > 1
-    })
-}
-
 /// The words of a segment in lower case, joined by `_`, and after a `_` if a digit comes first.
 fn snake_case(segment: &str) -> String {
     let bytes = segment.as_bytes();

@@ -24,7 +24,7 @@ fn gptags_comes_from_git_and_from_a_checkout_inside_the_game() {
     assert_eq!(game.run(), "Pet Pet.Owl\n");
 
     game.tags("far/c.gptags", &["Far"]).main(&list_with("Far"));
-    assert!(game.build().failure().report().contains("far/c.gptags, which the build has not read yet"));
+    assert!(game.build().failure().report().contains("far/c.gptags was added"));
     assert_eq!(game.run(), "Far Pet Pet.Owl\n");
 }
 

@@ -3,8 +3,12 @@
 use crate::{Error, ErrorKind, Workspace};
 use gptags_effects::{Library, library};
 use gptags_format::diagnostic::{Diagnostic, Kind};
-use gptags_scan::{Findings, Syntax, Use};
+use gptags_format::name;
+use gptags_scan::{Findings, Form, Use};
 use std::collections::HashSet;
+
+/// How the error for a tag that should be an effect ends.
+pub(crate) const IS_NO_EFFECT: &str = "is no effect";
 
 impl Workspace {
     /// Calls `work` while `gptags` has the project's tags, and the library has those of its files of effects that load.
@@ -35,11 +39,25 @@ impl Workspace {
         self.search().effect_files().filter_map(text).collect()
     }
 
+    /// Refuses a rename that would give two effects one tag.
+    pub(crate) fn check_effects_stay_apart(&self, old: &str, new: &str) -> Result<(), Error> {
+        let texts = if self.tags().get(new).is_some() { self.effect_texts() } else { return Ok(()) };
+        let Ok(Checked { defined, .. }) = self.tags().game.run(self.vocabulary(), || check_libraries(&texts)) else {
+            return Ok(());
+        };
+        let merged = defined.iter().filter_map(|tag| Some((tag, name::renamed(tag, old, new)?)));
+        merged.filter(|(_, new)| defined.contains(new)).min().map_or(Ok(()), |(old, new)| {
+            let message = format!("`{old}` and `{new}` are both effects, and a tag has only one");
+            Err(Error::new(ErrorKind::WouldBreak, message, "first remove one of the two definitions"))
+        })
+    }
+
     /// What is wrong with the libraries together, and each use in `files` that needs an effect where there is none.
     pub(crate) fn effect_problems<'a>(&'a self, files: &[(&'a str, &'a Findings)]) -> Vec<(&'a str, Diagnostic)> {
         let needs_effect =
             |found: &&Use| found.is_effect && found.is_certain() && !found.ignored && self.is_built(found);
-        let is_concerned = |(path, it): &(&str, &Findings)| {
+        let files = Vec::from_iter(files.iter().filter(|it| self.search().kind(it.0).is_some_and(|it| it.has_effects)));
+        let is_concerned = |(path, it): &&(&str, &Findings)| {
             gptags_scan::is_library(path) || it.uses.iter().any(|found| needs_effect(&found))
         };
         if !files.iter().any(is_concerned) {
@@ -47,32 +65,38 @@ impl Workspace {
         }
         let texts = self.effect_texts();
         let loaded = self.tags().game.run(self.vocabulary(), || check_libraries(&texts));
-        let Ok(Checked { defined, refused, problems }) = loaded else { return Vec::new() };
+        let Ok(Checked { defined, granted, refused, problems }) = loaded else { return Vec::new() };
+
+        // Code and other data can define an effect too, and then name its tag outside any rule. So can a library that does not load.
+        let (all, _) = self.checked_findings(|_| false);
+        let others =
+            all.iter().filter(|(path, _)| !gptags_scan::is_library(path) || refused.iter().any(|it| it.0 == *path));
+        let elsewhere = others.flat_map(|(_, findings)| &findings.uses).filter(|it| it.form != Form::Mention);
+        let named = HashSet::<_>::from_iter(elsewhere.clone().map(|it| self.meaning(it)));
+        let plain = elsewhere.filter(|it| !it.in_rule).map(|it| self.meaning(it));
+        let may_be_defined = HashSet::<_>::from_iter(plain.filter(|tag| !granted.contains(*tag)));
 
         let mut found = Vec::new();
         for &(path, findings) in files {
             // A fault that the search has found is told already, and an unknown name may be a mod's.
-            let is_clean =
-                findings.errors.is_empty() && findings.uses.iter().all(|it| !it.is_certain() || self.is_built(it));
-            found.extend(refused.iter().filter(|it| it.0 == path && is_clean).cloned());
+            let unknown = findings.uses.iter().filter(|it| self.vocabulary().resolve(&it.name).is_none());
+            let is_told = |error: &Diagnostic| {
+                !findings.errors.is_empty()
+                    || unknown.clone().any(|it| error.message.contains(&format!("`{}`", it.name)))
+            };
+            found.extend(refused.iter().filter(|it| it.0 == path && !is_told(&it.1)).cloned());
             for (_, tag, problem) in problems.iter().filter(|it| it.0 == path) {
-                let is_definition = |it: &&Use| !it.in_rule && self.meaning(it) == tag;
-                let span = findings.uses.iter().rfind(is_definition).map_or(0..0, |it| it.span.clone());
-                found.push((path, problem.clone().at_span(span)));
+                // An effect with only a tag is a mark, if the game asks for it.
+                if !(problem.message.ends_with("only a `tag`") && named.contains(&**tag)) {
+                    let is_definition = |it: &&Use| !it.in_rule && self.meaning(it) == tag;
+                    let span = findings.uses.iter().rfind(is_definition).map_or(0..0, |it| it.span.clone());
+                    found.push((path, problem.clone().about(tag).at_span(span)));
+                }
             }
-        }
-        // Code can define an effect too, and then names its tag outside any rule. So can a library that does not load.
-        let may_define = |path: &str| {
-            self.search().kind(path).is_some_and(|kind| matches!(kind.syntax, Syntax::Rust | Syntax::Lua))
-                || refused.iter().any(|it| it.0 == path)
-        };
-        let (all, _) = self.checked_findings(|_| false);
-        let in_code = all.iter().filter(|(path, _)| may_define(path)).flat_map(|(_, findings)| &findings.uses);
-        let in_code = HashSet::<_>::from_iter(in_code.filter(|it| !it.in_rule).map(|it| self.meaning(it)));
-        for &(path, findings) in files {
-            let is_missing = |it: &&Use| !defined.contains(self.meaning(it)) && !in_code.contains(self.meaning(it));
+            let is_missing =
+                |it: &&Use| !defined.contains(self.meaning(it)) && !may_be_defined.contains(self.meaning(it));
             for Use { name, span, .. } in findings.uses.iter().filter(needs_effect).filter(is_missing) {
-                let error = Diagnostic::error(Kind::Query, format!("`{name}` is no effect"));
+                let error = Diagnostic::error(Kind::Query, format!("`{name}` {IS_NO_EFFECT}"));
                 let help = "name an effect's `tag`, or define it in a file called *.effects.json";
                 found.push((path, error.help(help).about(name).at_span(span.clone())));
             }
@@ -92,6 +116,7 @@ fn with_libraries<R>(texts: &[(&str, String)], work: impl FnOnce() -> R) -> R {
 #[derive(Default)]
 struct Checked<'a> {
     defined: HashSet<String>,
+    granted: HashSet<String>,
     /// The files that do not load.
     refused: Vec<(&'a str, Diagnostic)>,
     /// Each with its file, and the name of its effect or range.
@@ -106,7 +131,10 @@ fn check_libraries<'a>(texts: &[(&'a str, String)]) -> Checked<'a> {
             Err(error) => checked.refused.push((path, error)),
         }
     }
-    checked.defined.extend(libraries.iter().flat_map(|(_, it)| it.effects()).map(|effect| effect.tag().to_string()));
+    for effect in libraries.iter().flat_map(|(_, library)| library.effects()) {
+        checked.defined.insert(effect.tag().to_string());
+        checked.granted.extend(effect.grants().iter().map(ToString::to_string));
+    }
     let libraries = Vec::from_iter(libraries.iter().map(|(path, library)| (*path, library)));
     // An `apply` of a tag that is no effect is found in every file alike, with its place.
     for problem in library::check(&libraries).into_iter().filter(|problem| problem.undefined.is_none()) {
@@ -129,5 +157,7 @@ fn load(path: &str, text: &str) -> Result<Library, Diagnostic> {
     if path.to_ascii_lowercase().ends_with(".ron") {
         return ron::from_str(text).map_err(|it| at(&it.code.to_string(), it.span.start.line, it.span.start.col));
     }
-    serde_json::from_str(text).map_err(|error| at(&error.to_string(), error.line(), error.column()))
+    // An unknown name would hide a later slip in the syntax.
+    let parsed = serde_json::from_str::<serde_json::Value>(text).and_then(|_| serde_json::from_str(text));
+    parsed.map_err(|error| at(&error.to_string(), error.line(), error.column()))
 }

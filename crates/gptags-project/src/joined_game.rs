@@ -1,5 +1,6 @@
 //! Checks a mod as a part of its game.
 
+use crate::effects::IS_NO_EFFECT;
 use crate::{Declared, Error, Release, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use serde_json::{Map, Value, json};
@@ -27,6 +28,9 @@ impl Workspace {
         let mut problems = self.check(allowed);
         // A mod may list a tag that the game has too.
         problems.retain(|it| !(it.kind == Kind::Duplicate && it.message.contains(GAME)));
+        // Which of the game's tags are effects is not known here.
+        let is_games = |it: &Diagnostic| it.tag.as_ref().is_some_and(|tag| game.resolve(tag).is_some());
+        problems.retain(|it| !(it.message.ends_with(IS_NO_EFFECT) && is_games(it)));
         problems.retain(|it| it.is_error() || it.path() != Some(GAME));
         self.set_buffer(GAME, None).map(|()| problems)
     }

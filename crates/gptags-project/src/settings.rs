@@ -140,6 +140,9 @@ impl Settings {
     /// Whether the strings in the file at a path from the root are tags and rules.
     pub fn is_data(&self, path: &str, syntax: Syntax) -> bool {
         let is_other = |part: &str| {
+            if gptags_scan::is_library(part) {
+                return false;
+            }
             let stem = part.split('.').next().unwrap_or(part).trim_end_matches(|last: char| !last.is_alphabetic());
             NOT_DATA.iter().any(|name| stem.eq_ignore_ascii_case(name))
         };

@@ -1,6 +1,6 @@
 //! What saves may hold, and what a change of the tags would do to that.
 //!
-//! A meaning counts as *shipped* if the lock has it, or git's last commit. Without git, it does if it was there when the
+//! A meaning counts as *shipped* if the lock has it, or git's last commit, or the one that git is merging. Without git, it does if it was there when the
 //! tool started.
 
 use crate::{Error, ErrorKind, Loss, Tag, Workspace, git};
@@ -21,11 +21,11 @@ pub(crate) struct Baseline {
     pub at_start: BTreeMap<String, Vec<u8>>,
     /// The user has said that no save holds anything.
     pub is_waived: bool,
-    known: Arc<Mutex<Option<AtCommit>>>,
+    known: Arc<Mutex<Option<AtCommits>>>,
 }
 
-/// Some tags, with the commit that they are of.
-type AtCommit = (Option<String>, Arc<Vocabulary>);
+/// Some commits, and the tags of each.
+type AtCommits = (Vec<Option<String>>, Arc<[Vocabulary]>);
 
 /// Every meaning that a save of these tags, or an earlier one, may hold and that loads as a tag.
 pub(crate) fn meanings(tags: &Vocabulary) -> Vec<(Meaning, usize, ValueType)> {
@@ -60,6 +60,15 @@ pub(crate) fn losses_of_merge(base: &Vocabulary, sides: [&Vocabulary; 2], merged
     for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
         let meant = HashSet::<_>::from_iter(losses(base, other));
         all.extend(losses(side, merged).into_iter().filter(|loss| !meant.contains(loss)));
+        // One side has given a tag a new name, which the other has given to something else.
+        let [here, there] = [side, other].map(Loader::new);
+        for meaning in base.names().map(|tag| base.current(tag)) {
+            let new = here.load(&meaning).map(|to| side.name(to.tag)).filter(|new| base.find(new).is_none());
+            let Some((new, taken)) = new.and_then(|new| Some((new, other.find(new)?))) else { continue };
+            if other.children(Some(taken)).next().is_none() && there.load(&meaning).is_none_or(|to| to.tag != taken) {
+                all.push(Loss::Mistaken(meaning.to_string(), new.to_owned()));
+            }
+        }
     }
     all
 }
@@ -70,32 +79,43 @@ impl Workspace {
         self.baseline.is_waived = true;
     }
 
-    pub(crate) fn baseline(&self) -> Arc<Vocabulary> {
+    fn baselines(&self) -> Arc<[Vocabulary]> {
         if self.baseline.is_waived {
             return Arc::default();
         }
-        let commit = git::commit(self.root(), "HEAD");
+        let mut commits = vec![git::commit(self.root(), "HEAD")];
+        commits.extend(git::commit(self.root(), "MERGE_HEAD").map(Some));
         let mut known = self.baseline.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.take_if(|(then, _)| *then != commit);
-        known.get_or_insert_with(|| (commit.clone(), Arc::new(self.vocabulary_at(commit.as_deref())))).1.clone()
+        known.take_if(|(then, _)| *then != commits);
+        let read = || commits.iter().map(|commit| self.vocabulary_at(commit.as_deref())).collect();
+        known.get_or_insert_with(|| (commits.clone(), read())).1.clone()
+    }
+
+    fn vocabulary_at(&self, commit: Option<&str>) -> Vocabulary {
+        merge::project(&self.files_at(commit), None).0
     }
 
     /// The files that git does not follow count as they were at the start, and so do all if it cannot be asked.
-    fn vocabulary_at(&self, commit: Option<&str>) -> Vocabulary {
+    fn files_at(&self, commit: Option<&str>) -> Vec<TagFile> {
         let committed = commit.map_or(Ok(Vec::new()), |commit| git::tag_files_at(self.root(), commit));
         let (committed, followed) = committed.ok().zip(git::followed_tag_files(self.root()).ok()).unwrap_or_default();
         let is_followed = |path: &str| followed.contains(path) && !self.root().join(path).is_symlink();
         let mut files = BTreeMap::from_iter(self.baseline.at_start.iter().filter(|(path, _)| !is_followed(path)));
         files.extend(committed.iter().map(|(path, bytes)| (path, bytes)));
         files.retain(|path, _| *path != LOCK);
-        merge::project(&Vec::from_iter(files.into_iter().map(|(path, bytes)| TagFile::parse(path, bytes))), None).0
+        files.into_iter().map(|(path, bytes)| TagFile::parse(path, bytes)).collect()
     }
 
     /// Each shipped meaning, as `Name` or `Name#1`, with the type in which saves hold it.
     pub(crate) fn shipped(&self) -> BTreeMap<String, ValueType> {
         let locked =
             self.lock().into_iter().flat_map(|lock| &lock.entries).map(|(saved, ty)| (saved.value.clone(), *ty));
-        meanings(&self.baseline()).into_iter().map(|(meaning, _, ty)| (meaning.to_string(), ty)).chain(locked).collect()
+        self.baselines()
+            .iter()
+            .flat_map(meanings)
+            .map(|(meaning, _, ty)| (meaning.to_string(), ty))
+            .chain(locked)
+            .collect()
     }
 
     /// Whether a save may hold a tag, under this name or an old one.
@@ -103,7 +123,7 @@ impl Workspace {
         let was_there = |baseline: &Vocabulary| {
             tag.facts.old_names.iter().map(String::as_str).chain([tag.name]).any(|name| baseline.find(name).is_some())
         };
-        tag.facts.shipped || tag.facts.registered && was_there(&self.baseline())
+        tag.facts.shipped || tag.facts.registered && self.baselines().iter().any(was_there)
     }
 
     /// Refuses tags with which a shipped meaning would load wrong. One that does so already is not their fault.
@@ -111,19 +131,37 @@ impl Workspace {
         if after == self.vocabulary() {
             return Ok(());
         }
-        let baseline = self.baseline();
-        let mut new = losses(&baseline, after);
+        self.baselines()
+            .iter()
+            .try_for_each(|baseline| self.check_against(baseline, self.vocabulary(), after, may_remove))
+    }
+
+    /// The same for the file of a library, which ships through `vocabulary!` although it is a draft.
+    pub(crate) fn check_saves_of(&self, path: &str, tags: [&Vocabulary; 2], may_remove: bool) -> Result<(), Error> {
+        let files = self.files_at(git::commit(self.root(), "HEAD").as_deref());
+        let draft = files.into_iter().find(|file| file.path() == path && !file.registered && !self.baseline.is_waived);
+        let (baseline, _) = merge::project(draft.map(|file| TagFile { registered: true, ..file }).as_ref(), None);
+        self.check_against(&baseline, tags[0], tags[1], may_remove)
+    }
+
+    fn check_against(
+        &self,
+        baseline: &Vocabulary,
+        now: &Vocabulary,
+        after: &Vocabulary,
+        may_remove: bool,
+    ) -> Result<(), Error> {
+        let mut new = losses(baseline, after);
         new.retain(|loss| !(may_remove && matches!(loss, Loss::Gone(_))));
         if !new.is_empty() {
-            let known = HashSet::<_>::from_iter(losses(&baseline, self.vocabulary()));
-            let is_known = |loss: &Loss| known.contains(loss) || known.contains(&Loss::Gone(loss.saved().to_owned()));
+            let known = HashSet::<_>::from_iter(losses(baseline, now));
             // A commit whose types contradict the lock was never built, so it has written no save.
-            let loader = Loader::new(&baseline);
+            let loader = Loader::new(baseline);
             let load = |saved: &str| loader.load(&Meaning::parse(saved)?);
             let locked = self.lock().into_iter().flat_map(|lock| &lock.entries);
             let unbuilt = locked.filter_map(|(saved, ty)| load(&saved.value).filter(|to| to.saved_type != *ty));
             let unbuilt = HashSet::<_>::from_iter(unbuilt.map(|to| to.tag));
-            new.retain(|loss| !is_known(loss) && load(loss.saved()).is_none_or(|to| !unbuilt.contains(&to.tag)));
+            new.retain(|loss| !known.contains(loss) && load(loss.saved()).is_none_or(|to| !unbuilt.contains(&to.tag)));
         }
         let Some(first) = new.first() else { return Ok(()) };
         let remedy = match first {
@@ -136,7 +174,7 @@ impl Workspace {
     }
 
     /// If git is merging, or its last commit is a merge: an error for each value that a save of either branch would now
-    /// misread. The merge driver sees only one file at a time, and may not have been there.
+    /// misread, and a warning for each that it would lose. The merge driver sees only one file at a time, and may not have been there.
     pub fn merge_problems(&self) -> Vec<Diagnostic> {
         let pair = |names: [&str; 2]| {
             git::commit(self.root(), names[1]).and_then(|second| Some([git::commit(self.root(), names[0])?, second]))
@@ -148,11 +186,16 @@ impl Workspace {
         let base = self.vocabulary_at(git::merge_base(self.root(), &parents).as_deref());
         let [ours, theirs] = parents.map(|parent| self.vocabulary_at(Some(&parent)));
         let mut losses = losses_of_merge(&base, [&ours, &theirs], self.vocabulary());
-        losses.retain(|loss| !matches!(loss, Loss::Gone(_)));
+        let is_retired = |saved: &str| self.vocabulary().history.contains_key(saved.split('#').next().unwrap_or(saved));
+        losses.retain(|loss| !matches!(loss, Loss::Gone(saved) if is_retired(saved)));
         let problem = |loss: &Loss| {
             let help =
                 "the branches changed it in different ways; take back one change, and make it again after the merge";
-            let error = Diagnostic::error(Kind::History, format!("in saves of a merged branch, {loss}")).help(help);
+            let message = format!("in saves of a merged branch, {loss}");
+            if matches!(loss, Loss::Gone(_)) {
+                return Diagnostic::warning(Kind::History, message).help("list it again");
+            }
+            let error = Diagnostic::error(Kind::History, message).help(help);
             let tag = Loader::new(self.vocabulary()).tag(loss.saved()).and_then(|tag| self.tags().get(tag));
             let file = tag.and_then(|tag| tag.facts.files.first()).map(|&file| self.files()[file].path());
             match tag.and_then(|tag| tag.facts.listings.first()) {

@@ -85,16 +85,24 @@ impl Workspace {
 
         refuse_new_errors(&tags.errors, &self.tags().errors, tolerated)?;
         self.check_saves(&tags.built, plan.may_remove)?;
-        let libraries = self.libraries_after(&written)?;
+        let libraries = self.libraries_after(&written, plan.may_remove)?;
         plan.errors_before.clone_from(&self.tags().errors);
         Ok(After { tags, libraries })
     }
 
     /// The vocabularies of the libraries whose files are written. `vocabulary!` compiles such a file by itself.
-    fn libraries_after(&self, written: &HashMap<&str, Option<TagFile>>) -> Result<HashMap<String, Vocabulary>, Error> {
+    fn libraries_after(
+        &self,
+        written: &HashMap<&str, Option<TagFile>>,
+        may_remove: bool,
+    ) -> Result<HashMap<String, Vocabulary>, Error> {
         // Finding the libraries reads all source, which adding a tag or a comment should not have to wait for.
         let may_break = |old: &TagFile| match written.get(old.path()) {
-            Some(Some(new)) => new.tags.len() < old.tags.len() || !families(new).eq(families(old)),
+            Some(Some(new)) => {
+                let may_spoil_saves =
+                    !old.registered && (new.tags.len() == old.tags.len() || new.types.len() != old.types.len());
+                may_spoil_saves || new.tags.len() < old.tags.len() || !families(new).eq(families(old))
+            }
             changed => changed.is_some(),
         };
         let mut vocabularies = HashMap::new();
@@ -114,6 +122,7 @@ impl Workspace {
             let (vocabulary, mut errors) = merge::project([&TagFile { registered: true, ..file.clone() }], None);
             errors.retain(Diagnostic::is_error);
             refuse_new_errors(&errors, &library.errors, &[])?;
+            self.check_saves_of(&library.path, [&library.vocabulary, &vocabulary], may_remove)?;
             vocabularies.insert(library.path.clone(), vocabulary);
         }
         Ok(vocabularies)

@@ -84,9 +84,18 @@ pub(crate) fn find(literal: &Literal, hint: Hint, names: &Names<'_>, findings: &
     // Whatever else the parser has taken for no tag is a word of the language, or a name that `let` has given.
     let tags =
         parsed.as_ref().map(|(_, nodes)| HashSet::<_>::from_iter(uses(literal, nodes, Form::Query).map(|it| it.name)));
+    let mut own_words = HashSet::<&str>::from_iter(literal.locals.iter().map(rule::Local::name));
+    own_words.extend(words(text).zip(words(text).skip(1)).filter_map(|(first, next)| match first {
+        "apply" => Some("with"),
+        "extend" => Some("by"),
+        _ => (first == "let").then_some(next),
+    }));
     let is_fitting = |word: &str| {
         let is_local = text.contains("let") || !literal.locals.is_empty() || ["with", "by"].contains(&word);
-        is_local && tags.as_ref().is_some_and(|tags| !tags.contains(word) && !text.contains(&format!("{word}:")))
+        match &tags {
+            Some(tags) => is_local && !tags.contains(word) && !text.contains(&format!("{word}:")),
+            None => own_words.contains(word),
+        }
     };
     let kinds = words(text).map(|word| if is_fitting(word) { Word::Fitting } else { classify(text, word, names) });
     let kinds = Vec::from_iter(kinds);

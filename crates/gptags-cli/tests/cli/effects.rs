@@ -144,3 +144,46 @@ fn a_rename_reaches_all_of_a_library() {
     game.ok("mv Effects States");
     assert_eq!(game.read("a.effects.json"), library.to_string().replace("Effects", "States"));
 }
+
+#[test]
+fn check_judges_an_effect_by_what_the_whole_game_does_with_it() {
+    let mut game = game();
+    let venom = json!({ "tag": "Spell.Venom", "grants": ["Effects.Debuff.Poison"] });
+    game.write("saves.effects.json", json!({ "effects": [venom, { "tag": "Spell.Ward" }] }).to_string());
+    game.write("items.json", r#"[{ "tag": "Effects.Buff.Speed", "seconds": 1 }]"#);
+    game.write("src/lib.rs", r#"const POISON: gptags::Tag = gptags::tag!("Effects.Debuff.Poison");"#);
+    game.write("cast.json", r#"{ "action": "require stacks(Spell.Ward) >= 3; apply Effects.Buff.Speed" }"#);
+    game.looks("check -D");
+    assert!(game.fails("mv Spell.Ward Spell.Venom --merge").stderr.contains("both effects"));
+    for action in [
+        "apply Effects.Debuff.Poison",
+        "apply Spell.Venom with Stat.Power == 5",
+        "extend Spell.Venom by 2 *",
+        "let x = Stat.Power *; Stat.Health -= x",
+    ] {
+        game.write("more.json", json!({ "action": action }).to_string());
+        assert!(game.fails("check").stderr.contains("more.json:1:"), "{action}");
+    }
+}
+
+#[test]
+fn an_old_or_allowed_name_does_not_hide_that_a_library_is_refused() {
+    let mut game = game();
+    game.ok("mv Spell.Ward Spell.Guard");
+    for library in [
+        r#"{ "ranges": { "Stat.Mana": [5, 1] }, "effects": [{ "tag": "Spell.Ward", "seconds": 1 }] }"#,
+        r#"{ "effects": [{ "tag": "Spell.Frost", "seconds": 1 },] }"#,
+    ] {
+        game.write("a.effects.json", library);
+        assert!(game.fails("check --allow Spell.Frost").stderr.contains("a.effects.json:1:"), "{library}");
+    }
+}
+
+#[test]
+fn a_mod_may_apply_the_games_effects() {
+    let mut game = game();
+    game.tags("../pets/pets.gptags", &["Pet.Bite"]);
+    let bite = json!({ "tag": "Pet.Bite", "seconds": 0, "on_start": "apply Spell.Venom" });
+    game.write("../pets/pets.effects.json", json!({ "effects": [bite] }).to_string());
+    game.looks("check -D --root ../pets --game .");
+}

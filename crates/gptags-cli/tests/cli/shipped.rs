@@ -137,6 +137,45 @@ fn git_is_asked_through_its_filters_and_about_any_file_name() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "runs git")]
+fn check_finds_what_a_clean_merge_does_to_saves() {
+    for (ours, theirs, said) in [
+        ("mv P.a Fire", "add Fire --file tags/more.gptags", "error: in saves of a merged branch, `P.a`"),
+        ("mv P.a Q.a", "mv P.b R.b", "warning: in saves of a merged branch, `P`"),
+    ] {
+        let mut game = repository(&["P.a", "P.b"]);
+        branches(&mut game, ours, theirs);
+        assert_eq!(git(&game, "merge --no-edit theirs").code, 0);
+        let problems = game.fails("check -D").stderr;
+        assert!(problems.contains(said), "{problems}");
+    }
+}
+
+#[test]
+#[cfg_attr(wine, ignore = "runs git")]
+fn the_tags_of_a_branch_that_is_being_merged_have_shipped() {
+    let mut game = repository(&["A"]);
+    branches(&mut game, "add Axe", "mv A B");
+    git(&game, "merge --no-commit theirs");
+    let theirs = vocabulary(&game).current("B");
+    game.ok("mv B A");
+    assert_eq!(loaded(&vocabulary(&game), &theirs), Some(("A".to_owned(), ValueType::U64)));
+}
+
+#[test]
+#[cfg_attr(wine, ignore = "runs git")]
+fn a_tag_that_was_deleted_by_hand_or_is_a_librarys_keeps_its_type() {
+    let mut game = repository(&["Axe", "Gold"]);
+    game.write("climb.gptags", r#"{ "registered": false, "tags": ["Climb.Stamina"] }"#);
+    game.write("src/lib.rs", r#"gptags::vocabulary!("climb.gptags");"#);
+    commit(&game);
+    game.tags(FILE, &["Axe"]);
+    for line in ["add Gold -t f32", "add Climb.Stamina -t f32 -f climb.gptags", "mv Climb.Stamina Grip --no-redirect"] {
+        assert!(game.fails(line).stderr.contains("saves would load wrong"), "{line}");
+    }
+}
+
+#[test]
 fn a_mod_is_checked_against_its_game() {
     let mut game = Sandbox::game();
     game.ok("build --out ../game.tagbin");

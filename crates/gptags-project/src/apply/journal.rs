@@ -188,7 +188,12 @@ impl Journal {
             let path = &recorded.path;
             if !step().and_then(|()| file.put_back(recorded)).map_err(|cause| not_replaced("restore", path, &cause))? {
                 let message = format!("{path} has been changed since that edit, so it is left as it is");
-                left.push(Diagnostic::warning(Kind::SideEffect, message).help("run `cargo gptags check`"));
+                // A file that is overwritten in place may hold anything after a power cut.
+                let help = match fs::rename(&file.copy, file.copy.with_extension("before")) {
+                    Ok(()) => format!("what it held is in {}", file.copy.with_extension("before").display()),
+                    Err(_) => "run `cargo gptags check`".to_owned(),
+                };
+                left.push(Diagnostic::warning(Kind::SideEffect, message).help(help));
             }
         }
         let folders = BTreeSet::from_iter(staged.iter().filter_map(|file| file.path.parent()).filter(|it| it.is_dir()));

@@ -55,10 +55,12 @@ impl WriteLock {
     /// For a program that only reads: waits for an edit that is under way, or deals with one that was interrupted, and
     /// returns what the user should hear of that. Otherwise it writes nothing.
     pub fn recover(root: &Path) -> Result<Vec<Diagnostic>, Error> {
-        if !root.join(FILE_NAME).exists() {
-            return Ok(Vec::new());
+        let Ok(journal) = root.join(FILE_NAME).metadata() else { return Ok(Vec::new()) };
+        match Self::acquire(root) {
+            // An empty journal has nothing to undo. It may be another user's, or on a disk without locks.
+            Err(_) if journal.len() == 0 => Ok(Vec::new()),
+            lock => Ok(lock?.recovered),
         }
-        Ok(Self::acquire(root)?.recovered)
     }
 
     /// What was done about an interrupted edit. Empty if there was none.

@@ -39,9 +39,13 @@ pub(super) fn merge(base_file: Option<&TagFile>, ours: &TagFile, theirs: &TagFil
         if let Some(base) = base_file.filter(|_| found.is_empty()) {
             found = misreadings(base, [ours, theirs], &TagFile::from_text(merged));
         }
-        outcome.conflicts.extend(found.iter().map(|error| Diagnostic {
-            tag: error.tag.clone(),
-            ..conflict(format!("with the changes of both sides, {}", error.message))
+        outcome.conflicts.extend(found.iter().map(|error| {
+            Diagnostic {
+                tag: error.tag.clone(),
+                ..conflict(format!("with the changes of both sides, {}", error.message)).help(
+                    "every difference is marked, so join the two sides by hand; taking one drops all of the other",
+                )
+            }
         }));
         if !found.is_empty() {
             outcome.ours = our_entries.write(our_file.clone(), &our_entries);

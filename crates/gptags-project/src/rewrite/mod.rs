@@ -41,6 +41,7 @@ pub(crate) fn extend(
     let mut rewrite = Rewrite { workspace, after, renaming, replacements: BTreeMap::new(), notes: Vec::new() };
     plan.notes.extend(workspace.unsearched());
     if let Some((old, new)) = renaming {
+        workspace.check_effects_stay_apart(old, new)?;
         rewrite.names(old, new);
         plan.notes.extend(tag_files::notes(&rewrite, old, new));
         let libraries = workspace.search().libraries.iter().filter(|library| library.vocabulary.find(old).is_some());
