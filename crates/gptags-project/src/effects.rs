@@ -4,8 +4,8 @@ use crate::{Error, ErrorKind, Workspace};
 use gptags_effects::{Library, library};
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::name;
-use gptags_scan::{Findings, Form, Use};
-use std::collections::HashSet;
+use gptags_scan::{Findings, Form, Syntax, Use, is_library};
+use std::collections::{HashMap, HashSet};
 
 /// How the error for a tag that should be an effect ends.
 pub(crate) const IS_NO_EFFECT: &str = "is no effect";
@@ -41,10 +41,8 @@ impl Workspace {
 
     /// Refuses a rename that would give two effects one tag.
     pub(crate) fn check_effects_stay_apart(&self, old: &str, new: &str) -> Result<(), Error> {
-        let texts = if self.tags().get(new).is_some() { self.effect_texts() } else { return Ok(()) };
-        let Ok(Checked { defined, .. }) = self.tags().game.run(self.vocabulary(), || check_libraries(&texts)) else {
-            return Ok(());
-        };
+        let checked = self.tags().get(new).and_then(|_| self.check_libraries());
+        let defined = checked.map(|checked| checked.defined).unwrap_or_default();
         let merged = defined.iter().filter_map(|tag| Some((tag, name::renamed(tag, old, new)?)));
         merged.filter(|(_, new)| defined.contains(new)).min().map_or(Ok(()), |(old, new)| {
             let message = format!("`{old}` and `{new}` are both effects, and a tag has only one");
@@ -52,29 +50,58 @@ impl Workspace {
         })
     }
 
+    /// Loads the libraries with their unknown names registered, since those may be a mod's and must not hide other faults.
+    fn check_libraries(&self) -> Option<Checked<'_>> {
+        let texts = self.effect_texts();
+        let uses = texts.iter().filter_map(|(path, _)| self.findings_of(path)).flat_map(|findings| &findings.uses);
+        let names = uses.filter(|found| found.is_certain()).map(|found| found.name.as_str());
+        let unknown = Vec::from_iter(names.filter(|name| self.vocabulary().resolve(name).is_none()));
+        self.tags().game.run_with(self.vocabulary(), &unknown, || check_libraries(&texts)).ok()
+    }
+
+    /// Whether a use outside the libraries may define an effect: as the `tag` of a record, or anywhere in code.
+    fn may_define(&self, path: &str, found: &Use, is_granted: bool) -> bool {
+        let Ok(source) = self.source_text(path) else { return true };
+        let before = source.text.as_str().get(..found.span.start).unwrap_or_default();
+        let is_sign = |next: char| next.is_whitespace() || "\"':=(".contains(next);
+        let before = before.trim_end_matches(is_sign).trim_end_matches("tag!").trim_end_matches("gptags::");
+        let follows = |word: &&str| before.trim_end_matches(is_sign).ends_with(word);
+        let is_code = self.search().kind(path).is_some_and(|kind| matches!(kind.syntax, Syntax::Rust | Syntax::Lua));
+        ["tag", "builder"].iter().any(follows)
+            || is_code && !is_granted && !["dispel", "stacks", "remaining", "contains", "get"].iter().any(follows)
+    }
+
     /// What is wrong with the libraries together, and each use in `files` that needs an effect where there is none.
     pub(crate) fn effect_problems<'a>(&'a self, files: &[(&'a str, &'a Findings)]) -> Vec<(&'a str, Diagnostic)> {
         let needs_effect =
             |found: &&Use| found.is_effect && found.is_certain() && !found.ignored && self.is_built(found);
-        let files = Vec::from_iter(files.iter().filter(|it| self.search().kind(it.0).is_some_and(|it| it.has_effects)));
-        let is_concerned = |(path, it): &&(&str, &Findings)| {
-            gptags_scan::is_library(path) || it.uses.iter().any(|found| needs_effect(&found))
-        };
+        // A game without effects may have commands of its own that read alike, and a test may bring its own library.
+        let has_libraries = self.search().effect_files().next().is_some();
+        let has_effects = |path: &str| has_libraries || self.search().kind(path).is_some_and(|kind| kind.has_effects);
+        let files = Vec::from_iter(files.iter().filter(|(path, _)| has_effects(path)));
+        let is_test = |path: &str| path.split('/').any(|folder| folder == "tests");
+        let is_concerned =
+            |(path, it): &&(&str, &Findings)| is_library(path) || it.uses.iter().any(|found| needs_effect(&found));
         if !files.iter().any(is_concerned) {
             return Vec::new();
         }
-        let texts = self.effect_texts();
-        let loaded = self.tags().game.run(self.vocabulary(), || check_libraries(&texts));
-        let Ok(Checked { defined, granted, refused, problems }) = loaded else { return Vec::new() };
+        let Some(Checked { defined, granted, refused, problems }) = self.check_libraries() else { return Vec::new() };
 
-        // Code and other data can define an effect too, and then name its tag outside any rule. So can a library that does not load.
         let (all, _) = self.checked_findings(|_| false);
-        let others =
-            all.iter().filter(|(path, _)| !gptags_scan::is_library(path) || refused.iter().any(|it| it.0 == *path));
-        let elsewhere = others.flat_map(|(_, findings)| &findings.uses).filter(|it| it.form != Form::Mention);
-        let named = HashSet::<_>::from_iter(elsewhere.clone().map(|it| self.meaning(it)));
-        let plain = elsewhere.filter(|it| !it.in_rule).map(|it| self.meaning(it));
-        let may_be_defined = HashSet::<_>::from_iter(plain.filter(|tag| !granted.contains(*tag)));
+        let mut elsewhere = HashMap::<&str, Vec<(&str, &Use)>>::new();
+        for &(path, findings) in all.iter().filter(|it| !is_library(it.0) || refused.iter().any(|file| file.0 == it.0))
+        {
+            for found in findings.uses.iter().filter(|found| found.form != Form::Mention) {
+                elsewhere.entry(self.meaning(found)).or_default().push((path, found));
+            }
+        }
+        let mut is_effect = HashMap::new();
+        let mut is_missing = |found: &&'a Use| {
+            let tag = self.meaning(found);
+            let mut uses = elsewhere.get(tag).into_iter().flatten().filter(|(_, found)| !found.in_rule);
+            let is_defined_elsewhere = || uses.any(|(path, found)| self.may_define(path, found, granted.contains(tag)));
+            !defined.contains(tag) && !*is_effect.entry(tag).or_insert_with(is_defined_elsewhere)
+        };
 
         let mut found = Vec::new();
         for &(path, findings) in files {
@@ -87,15 +114,14 @@ impl Workspace {
             found.extend(refused.iter().filter(|it| it.0 == path && !is_told(&it.1)).cloned());
             for (_, tag, problem) in problems.iter().filter(|it| it.0 == path) {
                 // An effect with only a tag is a mark, if the game asks for it.
-                if !(problem.message.ends_with("only a `tag`") && named.contains(&**tag)) {
+                if !(problem.message.ends_with("only a `tag`") && elsewhere.contains_key(&**tag)) {
                     let is_definition = |it: &&Use| !it.in_rule && self.meaning(it) == tag;
                     let span = findings.uses.iter().rfind(is_definition).map_or(0..0, |it| it.span.clone());
                     found.push((path, problem.clone().about(tag).at_span(span)));
                 }
             }
-            let is_missing =
-                |it: &&Use| !defined.contains(self.meaning(it)) && !may_be_defined.contains(self.meaning(it));
-            for Use { name, span, .. } in findings.uses.iter().filter(needs_effect).filter(is_missing) {
+            let needed = findings.uses.iter().filter(|found| needs_effect(found) && !is_test(path));
+            for Use { name, span, .. } in needed.filter(&mut is_missing) {
                 let error = Diagnostic::error(Kind::Query, format!("`{name}` {IS_NO_EFFECT}"));
                 let help = "name an effect's `tag`, or define it in a file called *.effects.json";
                 found.push((path, error.help(help).about(name).at_span(span.clone())));

@@ -93,7 +93,11 @@ pub(crate) fn attributes(root: &Path) -> Result<Option<Change>, Error> {
 /// Tells the git repository around `root` how to run the merge driver. Returns whether that was needed, which it is not
 /// outside a repository or if another driver is set. With `dry_run` nothing is written.
 pub fn set_up_merge_driver(root: &Path, dry_run: bool) -> Result<bool, Error> {
-    let is_needed = is_repository(root) && git(root, &["config", "--get", DRIVER_KEY]).is_err();
+    // The setting that an earlier release made does not fall back on git's own merge.
+    let is_missing = || {
+        git(root, &["config", "--get", DRIVER_KEY]).ok().is_none_or(|it| it.starts_with(b"cargo-gptags merge-driver"))
+    };
+    let is_needed = is_repository(root) && is_missing();
     if is_needed && !dry_run {
         git(root, &["config", "--local", DRIVER_KEY, DRIVER])?;
     }

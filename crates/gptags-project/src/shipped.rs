@@ -60,17 +60,24 @@ pub(crate) fn losses_of_merge(base: &Vocabulary, sides: [&Vocabulary; 2], merged
     for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
         let meant = HashSet::<_>::from_iter(losses(base, other));
         all.extend(losses(side, merged).into_iter().filter(|loss| !meant.contains(loss)));
-        // One side has given a tag a new name, which the other has given to something else.
-        let [here, there] = [side, other].map(Loader::new);
-        for meaning in base.names().map(|tag| base.current(tag)) {
-            let new = here.load(&meaning).map(|to| side.name(to.tag)).filter(|new| base.find(new).is_none());
-            let Some((new, taken)) = new.and_then(|new| Some((new, other.find(new)?))) else { continue };
-            if other.children(Some(taken)).next().is_none() && there.load(&meaning).is_none_or(|to| to.tag != taken) {
-                all.push(Loss::Mistaken(meaning.to_string(), new.to_owned()));
-            }
-        }
     }
+    let mut seen = HashSet::new();
+    all.retain(|loss| seen.insert(loss.to_string()));
     all
+}
+
+/// The new names that one branch has given to a tag, while the other has given them to something else. Each follows its old name.
+fn collisions<'a>(base: &'a Vocabulary, side: &'a Vocabulary, other: &'a Vocabulary) -> Vec<(&'a str, &'a str)> {
+    let [here, there] = [side, other].map(Loader::new);
+    let new_name = |old| Some((old, side.name(here.load(&base.current(old))?.tag)));
+    let renamed = Vec::from_iter(base.names().filter_map(new_name).filter(|(_, new)| base.find(new).is_none()));
+    let is_shared =
+        |&&(old, new): &&(&str, &str)| there.load(&base.current(old)).is_some_and(|to| other.name(to.tag) == new);
+    let shared = HashSet::<_>::from_iter(renamed.iter().filter(is_shared).map(|(_, new)| *new));
+    let is_described = |new: &str| other.comments.contains_key(new) || other.types.contains_key(new);
+    let is_taken =
+        |new| other.find(new).is_some_and(|at| other.children(Some(at)).next().is_none() || is_described(new));
+    renamed.iter().copied().filter(|&(_, new)| !shared.contains(new) && is_taken(new)).collect()
 }
 
 impl Workspace {
@@ -79,12 +86,16 @@ impl Workspace {
         self.baseline.is_waived = true;
     }
 
+    /// Where they disagree, the last counts.
+    fn shipped_commits(&self) -> Vec<Option<String>> {
+        git::commit(self.root(), "MERGE_HEAD").map(Some).into_iter().chain([git::commit(self.root(), "HEAD")]).collect()
+    }
+
     fn baselines(&self) -> Arc<[Vocabulary]> {
         if self.baseline.is_waived {
             return Arc::default();
         }
-        let mut commits = vec![git::commit(self.root(), "HEAD")];
-        commits.extend(git::commit(self.root(), "MERGE_HEAD").map(Some));
+        let commits = self.shipped_commits();
         let mut known = self.baseline.known.lock().unwrap_or_else(PoisonError::into_inner);
         known.take_if(|(then, _)| *then != commits);
         let read = || commits.iter().map(|commit| self.vocabulary_at(commit.as_deref())).collect();
@@ -138,10 +149,12 @@ impl Workspace {
 
     /// The same for the file of a library, which ships through `vocabulary!` although it is a draft.
     pub(crate) fn check_saves_of(&self, path: &str, tags: [&Vocabulary; 2], may_remove: bool) -> Result<(), Error> {
-        let files = self.files_at(git::commit(self.root(), "HEAD").as_deref());
-        let draft = files.into_iter().find(|file| file.path() == path && !file.registered && !self.baseline.is_waived);
-        let (baseline, _) = merge::project(draft.map(|file| TagFile { registered: true, ..file }).as_ref(), None);
-        self.check_against(&baseline, tags[0], tags[1], may_remove)
+        self.shipped_commits().iter().filter(|_| !self.baseline.is_waived).try_for_each(|commit| {
+            let draft =
+                self.files_at(commit.as_deref()).into_iter().find(|file| file.path() == path && !file.registered);
+            let (baseline, _) = merge::project(draft.map(|file| TagFile { registered: true, ..file }).as_ref(), None);
+            self.check_against(&baseline, tags[0], tags[1], may_remove)
+        })
     }
 
     fn check_against(
@@ -165,7 +178,10 @@ impl Workspace {
         }
         let Some(first) = new.first() else { return Ok(()) };
         let remedy = match first {
-            Loss::Misread(tag, _, to) => format!("convert them with `cargo gptags retype {tag} {to}`"),
+            Loss::Misread(tag, from, to) if now.find(tag).is_some() && now.value_type(tag) == *from => {
+                format!("convert them with `cargo gptags retype {tag} {to}`")
+            }
+            Loss::Misread(_, from, _) => format!("give it the type {from} first, and `retype` it as a later step"),
             _ => "rename or retire it instead".to_owned(),
         };
         let more = if new.len() > 1 { format!(", and so for {} more", new.len() - 1) } else { String::new() };
@@ -193,7 +209,7 @@ impl Workspace {
                 "the branches changed it in different ways; take back one change, and make it again after the merge";
             let message = format!("in saves of a merged branch, {loss}");
             if matches!(loss, Loss::Gone(_)) {
-                return Diagnostic::warning(Kind::History, message).help("list it again");
+                return Diagnostic::warning(Kind::History, message).help("if a save may hold it, bring it back");
             }
             let error = Diagnostic::error(Kind::History, message).help(help);
             let tag = Loader::new(self.vocabulary()).tag(loss.saved()).and_then(|tag| self.tags().get(tag));
@@ -203,6 +219,14 @@ impl Workspace {
                 None => error.in_file(file.unwrap_or_default()),
             }
         };
-        losses.iter().take(gptags_format::limits::DIAGNOSTICS).map(problem).collect()
+        let joined = [collisions(&base, &ours, &theirs), collisions(&base, &theirs, &ours)].concat().into_iter().map(
+            |(old, new)| {
+                let message =
+                    format!("one merged branch renames `{old}` to `{new}`, and the other has a `{new}` of its own");
+                Diagnostic::warning(Kind::History, message)
+                    .help("they are now one tag; if they differ, rename one before merging")
+            },
+        );
+        losses.iter().map(problem).chain(joined).take(gptags_format::limits::DIAGNOSTICS).collect()
     }
 }

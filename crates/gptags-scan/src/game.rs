@@ -33,4 +33,19 @@ impl Game {
         }
         Ok(work())
     }
+
+    /// As [`run`](Self::run), with some more names registered. One that cannot be is left out.
+    pub fn run_with<R>(
+        &self,
+        tags: &Vocabulary,
+        more: &[&str],
+        work: impl FnOnce() -> R,
+    ) -> Result<R, gptags::RegistryError> {
+        self.run(tags, || {
+            more.iter().for_each(|name| _ = registry::register(name));
+            let result = work();
+            registry::reset();
+            result
+        })
+    }
 }

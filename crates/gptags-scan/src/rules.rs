@@ -94,7 +94,7 @@ pub(crate) fn find(literal: &Literal, hint: Hint, names: &Names<'_>, findings: &
         let is_local = text.contains("let") || !literal.locals.is_empty() || ["with", "by"].contains(&word);
         match &tags {
             Some(tags) => is_local && !tags.contains(word) && !text.contains(&format!("{word}:")),
-            None => own_words.contains(word),
+            None => hint == Hint::RuleKey && own_words.contains(word),
         }
     };
     let kinds = words(text).map(|word| if is_fitting(word) { Word::Fitting } else { classify(text, word, names) });

@@ -153,10 +153,12 @@ fn check_judges_an_effect_by_what_the_whole_game_does_with_it() {
     game.write("items.json", r#"[{ "tag": "Effects.Buff.Speed", "seconds": 1 }]"#);
     game.write("src/lib.rs", r#"const POISON: gptags::Tag = gptags::tag!("Effects.Debuff.Poison");"#);
     game.write("cast.json", r#"{ "action": "require stacks(Spell.Ward) >= 3; apply Effects.Buff.Speed" }"#);
+    game.write("icons.json", r#"{ "Effects.Debuff.Slow": "slow.png" }"#);
     game.looks("check -D");
     assert!(game.fails("mv Spell.Ward Spell.Venom --merge").stderr.contains("both effects"));
     for action in [
         "apply Effects.Debuff.Poison",
+        "apply Effects.Debuff.Slow",
         "apply Spell.Venom with Stat.Power == 5",
         "extend Spell.Venom by 2 *",
         "let x = Stat.Power *; Stat.Health -= x",
@@ -173,6 +175,7 @@ fn an_old_or_allowed_name_does_not_hide_that_a_library_is_refused() {
     for library in [
         r#"{ "ranges": { "Stat.Mana": [5, 1] }, "effects": [{ "tag": "Spell.Ward", "seconds": 1 }] }"#,
         r#"{ "effects": [{ "tag": "Spell.Frost", "seconds": 1 },] }"#,
+        r#"{ "effects": [{ "tag": "Spell.Frost", "seconds": 1 }], "ranges": { "Stat.Mana": [5, 1] } }"#,
     ] {
         game.write("a.effects.json", library);
         assert!(game.fails("check --allow Spell.Frost").stderr.contains("a.effects.json:1:"), "{library}");

@@ -140,7 +140,7 @@ fn git_is_asked_through_its_filters_and_about_any_file_name() {
 #[cfg_attr(wine, ignore = "runs git")]
 fn check_finds_what_a_clean_merge_does_to_saves() {
     for (ours, theirs, said) in [
-        ("mv P.a Fire", "add Fire --file tags/more.gptags", "error: in saves of a merged branch, `P.a`"),
+        ("mv P.a Fire", "add Fire --file tags/more.gptags", "renames `P.a` to `Fire`, and the other has"),
         ("mv P.a Q.a", "mv P.b R.b", "warning: in saves of a merged branch, `P`"),
     ] {
         let mut game = repository(&["P.a", "P.b"]);
@@ -173,6 +173,18 @@ fn a_tag_that_was_deleted_by_hand_or_is_a_librarys_keeps_its_type() {
     for line in ["add Gold -t f32", "add Climb.Stamina -t f32 -f climb.gptags", "mv Climb.Stamina Grip --no-redirect"] {
         assert!(game.fails(line).stderr.contains("saves would load wrong"), "{line}");
     }
+    game.looks("rm Climb.Stamina --force -n");
+}
+
+#[test]
+#[cfg_attr(wine, ignore = "runs git")]
+fn a_child_that_was_added_beside_its_parents_rename_can_follow_it() {
+    let mut game = repository(&["A.X"]);
+    branches(&mut game, "mv A B", "add A.T --file tags/more.gptags");
+    assert_eq!(git(&game, "merge --no-edit theirs").code, 0);
+    game.fails("check");
+    game.ok("mv A.T B.T");
+    game.looks("check -D");
 }
 
 #[test]

@@ -101,6 +101,7 @@ impl Edit<'_> {
             return Err(Error::new(ErrorKind::Broken, message, "repair it first").with(lock.diagnostics.clone()));
         }
         let shipped = Vec::from_iter(self.workspace.shipped().into_keys().filter(|saved| gone(saved)));
+        self.may_remove |= force;
         let Some(first) = shipped.first() else { return Ok(()) };
         let (more, it) = match shipped.len() {
             1 => ("has".to_owned(), "it"),
@@ -114,7 +115,6 @@ impl Edit<'_> {
             let help = "rename it or merge it into another tag instead, or force the removal to retire it for good";
             return Err(Error::new(ErrorKind::Shipped, message, help).with(here));
         }
-        self.may_remove = true;
         self.note(first, message, "");
         if let Some((lock, _)) = line {
             let kept: String = lines(lock).filter(|(_, tag)| !tag.is_some_and(&gone)).map(|(line, _)| line).collect();

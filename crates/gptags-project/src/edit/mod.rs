@@ -158,7 +158,9 @@ impl Workspace {
 
     /// Why a tag must not vanish as a side effect, if there is a reason.
     fn reason_to_keep(&self, tag: &str) -> Option<&'static str> {
-        let found = self.tags().get(tag)?;
+        // After a merge, a name may be both a parent and redirected. Saves then follow the redirect.
+        let is_redirected = self.files().iter().flat_map(|file| &file.redirects).any(|(old, _)| old.value == tag);
+        let found = self.tags().get(tag).filter(|_| !is_redirected)?;
         let comments = self.files().iter().flat_map(|file| &file.comments);
         let mut families = self.files().iter().flat_map(|file| &file.families);
         let reasons = [
