@@ -4,6 +4,7 @@ use super::Collection;
 use crate::number::Value;
 use crate::registry::View;
 use crate::store::{Pairs, Store};
+use gptags_format::order;
 use gptags_format::value::ValueType;
 use std::fmt;
 
@@ -127,7 +128,7 @@ impl fmt::Debug for Tags<'_, '_> {
         // A space sorts before every character of a name.
         let show = |(id, bits)| format!("{} {}", self.view.show(id), self.view.show_value(id, bits));
         let mut shown = Vec::from_iter(self.store.iter().map(show));
-        shown.sort_unstable();
+        order::sort_by(&mut shown, &Ord::cmp);
         let mut map = f.debug_map();
         for (name, value) in shown.iter().filter_map(|pair| pair.split_once(' ')) {
             map.entry(&format_args!("{name}"), &format_args!("{value}"));

@@ -7,6 +7,7 @@ use crate::bits::Bits;
 use crate::collection::Collection;
 use crate::registry::Registry;
 use crate::rule::{Reader, Resolved};
+use gptags_format::order;
 use gptags_format::rule::{Logic, Node, OWN_SCOPE, Operator, Read, parts};
 
 /// A part of a query.
@@ -40,7 +41,8 @@ impl<'a> Term<'a> {
             }
             [Node::Operator(Operator::Group(logic), _), inner @ ..] => {
                 let mut terms = Vec::from_iter(parts(inner).map(|part| Self::new(registry, part, column)));
-                terms.sort_by_key(|term| (term.has_test(), matches!(term.kind, Kind::Column(_))));
+                let rank = |term: &Self| (term.has_test(), matches!(term.kind, Kind::Column(_)));
+                order::sort_by(&mut terms, &|a, b| rank(a).cmp(&rank(b)));
                 Kind::Group(*logic, terms)
             }
             [Node::Tag(read, tag)] if tag.reference.scope == OWN_SCOPE => {

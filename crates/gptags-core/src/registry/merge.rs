@@ -20,7 +20,7 @@ use gptags_format::redirects::{KnownEnds, Redirects};
 use gptags_format::validity::{self, Declaration, Tags};
 use gptags_format::value::ValueType;
 use gptags_format::vocabulary::Vocabulary;
-use gptags_format::{limits, name, suggest};
+use gptags_format::{limits, name, order, suggest};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -97,7 +97,7 @@ impl<'a> Merger<'a, '_> {
     fn join_redirects_and_histories(&mut self) {
         let mut redirects = declarations(self.sources, |it| &it.redirects, String::as_str);
         // Of two ways that meet, the first counts.
-        redirects.sort_by_key(|redirect| redirect.origin);
+        order::sort_by(&mut redirects, &|a, b| a.origin.cmp(b.origin));
         self.merged.redirects = validity::join_redirects(redirects, |_, error| self.errors.push(error));
         self.merged.facts.redirects = self.merged.redirects.as_map().clone();
         let histories = declarations(self.sources, |it| &it.history, Vec::as_slice);
@@ -229,7 +229,7 @@ impl<'a> Merger<'a, '_> {
                 });
             }
         }
-        named.sort_unstable();
+        order::sort_by(&mut named, &Ord::cmp);
         named.dedup();
         (self.draft.snapshot.old_ids, self.draft.old_id_count) = (Some(SharedMap::new()), 0);
         self.errors.extend(self.draft.add_old_ids(redirects, named).err());
@@ -287,7 +287,9 @@ impl<'a> Merger<'a, '_> {
 
     fn join_scopes_and_notes(&mut self) {
         let mut sorted = self.sources.to_vec();
-        sorted.sort_by_key(|source| (source.kind, Some(&source.name).filter(|_| source.kind != SourceKind::Permanent)));
+        let rank =
+            |source: &'a Source| (source.kind, Some(&source.name).filter(|_| source.kind != SourceKind::Permanent));
+        order::sort_by(&mut sorted, &|a, b| rank(a).cmp(&rank(b)));
         let notes = sorted.iter().flat_map(|source| source.vocabulary.notes());
         let notes = Vec::from_iter(notes.map(|note| (self.today(note.tag), note)));
         let (facts, draft) = (&mut self.merged.facts, &mut *self.draft);

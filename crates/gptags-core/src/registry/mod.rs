@@ -36,9 +36,9 @@ use crate::subscription::SubscriptionId;
 use crate::vocabulary::{self, Vocabulary};
 use arc_swap::{ArcSwapOption, Guard};
 use gptags_format::diagnostic::Diagnostic;
-use gptags_format::name;
 use gptags_format::tables::{self, Slot, Tables};
 use gptags_format::value::ValueType;
+use gptags_format::{name, order};
 use snapshot::Snapshot;
 use source::{Source, SourceKind};
 use std::collections::BTreeMap;
@@ -371,7 +371,7 @@ impl Registry {
             let named = writer.sources.iter().filter(|source| source.kind != SourceKind::Permanent);
             Vec::from_iter(named.map(|source| source.name.clone()))
         });
-        names.sort_unstable();
+        order::sort_by(&mut names, &Ord::cmp);
         names
     }
 
@@ -406,7 +406,7 @@ impl Registry {
         self.with_writer(|view, writer| {
             (self.first.generation..=view.generation()).contains(&generation).then(|| {
                 let mut ids = Vec::from_iter(writer.changed.range((generation + 1, 0)..).map(|&(_, id)| id));
-                ids.sort_unstable();
+                order::sort_by(&mut ids, &Ord::cmp);
                 ids
             })
         })

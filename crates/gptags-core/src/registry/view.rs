@@ -4,7 +4,7 @@ use super::ordinals;
 use super::snapshot::{Node, Reasons, Snapshot};
 use gptags_format::tables::{OrdinalRange, Tables};
 use gptags_format::value::ValueType;
-use gptags_format::{name, notes};
+use gptags_format::{name, notes, order};
 use std::ops::Range;
 
 /// One state of a registry.
@@ -164,7 +164,7 @@ impl<'a> View<'a> {
     /// The scopes that a rule may name, sorted. `source` is always among them.
     pub fn scopes(self) -> Vec<&'static str> {
         let mut scopes = Vec::from_iter(self.unsorted_scopes());
-        scopes.sort_unstable();
+        order::sort_by(&mut scopes, &Ord::cmp);
         scopes
     }
 
@@ -210,7 +210,7 @@ impl<'a> View<'a> {
             });
         }
         if !self.has_baked_tree() {
-            children.sort_by_cached_key(|&id| (self.name(id), id));
+            order::sort_by(&mut children, &|&a, &b| (self.name(a), a).cmp(&(self.name(b), b)));
         }
         children
     }

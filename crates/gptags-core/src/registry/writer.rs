@@ -10,8 +10,8 @@ use super::source::{Source, SourceKind};
 use gptags_format::diagnostic::Diagnostic;
 use gptags_format::history::Resolver;
 use gptags_format::history::table::{OwnedTable, Table};
-use gptags_format::name;
 use gptags_format::redirects::Redirects;
+use gptags_format::{name, order};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -167,7 +167,7 @@ impl Writer {
         let mut moves = IdMap::from_iter(changed.iter().filter_map(|&id| Some((id, transition.of(id)?))));
         // Of several tags that had been merged into one, the lowest id gets the value back.
         let mut ascending = Vec::from_iter(changed.iter().copied());
-        ascending.sort_unstable();
+        order::sort_by(&mut ascending, &Ord::cmp);
         moves.extend(ascending.into_iter().rev().filter_map(|old| transition.back_to(old)));
         changed.extend(moves.iter().flat_map(|(&id, step)| [id, step.tag]));
 

@@ -1,11 +1,11 @@
 //! Walks the nodes of a condition or a formula. The parser's limit on nesting bounds the recursion.
 //!
-//! A single tag or number is handled inline, so only an operator costs a call. That is not so in a debug
+//! A single tag or number is handled inline by its operator, so only that costs a call. That is not so in a debug
 //! build, where it would make each level of the recursion take many kilobytes of stack.
 
 use super::{Reader, Resolved};
 use crate::number::Value;
-use gptags_format::rule::{Comparison, Function, Logic, Node, Operator, Read, parts};
+use gptags_format::rule::{Comparison, Function, Logic, Node, OWN_SCOPE, Operator, Read, parts};
 
 /// Splits the first whole part off some nodes.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -19,40 +19,48 @@ impl Reader<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn test(&self, nodes: &[Node<Resolved>]) -> bool {
         match nodes {
-            [] => true,
-            [Node::Tag(Read::Has, tag)] => self.has(tag),
-            _ => self.logic(nodes),
+            [Node::Operator(Operator::Group(logic), _), inner @ ..] => self.group(*logic, inner),
+            _ => self.condition(nodes),
         }
     }
 
     #[inline(never)]
-    fn logic(&self, nodes: &[Node<Resolved>]) -> bool {
+    fn group(&self, logic: Logic, mut rest: &[Node<Resolved>]) -> bool {
+        let (own, mut passed, mut failed) = (self.own.store, 0_u32, false);
+        let has = |tag: &Resolved| own.contains(self.registry, tag.reference.id, tag.slot);
+        loop {
+            // Asking for one more tag costs less than a mispredicted branch.
+            let (answer, after) = match rest {
+                [] => break,
+                [Node::Tag(Read::Has, tag), after @ ..] if tag.reference.scope == OWN_SCOPE => (has(tag), after),
+                [Node::Operator(Operator::Not, _), Node::Tag(Read::Has, tag), after @ ..]
+                    if tag.reference.scope == OWN_SCOPE =>
+                {
+                    (!has(tag), after)
+                }
+                _ if logic == Logic::And && failed || logic == Logic::Or && passed > 0 => break,
+                _ => {
+                    let (part, after) = split_part(rest);
+                    (self.test(part), after)
+                }
+            };
+            (passed, failed, rest) = (passed + u32::from(answer), failed | !answer, after);
+        }
+        match logic {
+            Logic::And => !failed,
+            Logic::Or => passed > 0,
+            Logic::Xor => passed % 2 == 1,
+        }
+    }
+
+    #[inline(never)]
+    fn condition(&self, nodes: &[Node<Resolved>]) -> bool {
         match nodes {
-            [Node::Operator(Operator::Group(logic), _), inner @ ..] => {
-                let (mut all, mut any, mut odd) = (true, false, false);
-                let mut rest = inner;
-                while !rest.is_empty() {
-                    let part;
-                    (part, rest) = split_part(rest);
-                    // Asking for one more tag costs less than a mispredicted branch.
-                    let answer = match part {
-                        [Node::Tag(Read::Has, tag)] => self.has(tag),
-                        [Node::Operator(Operator::Not, _), Node::Tag(Read::Has, tag)] => !self.has(tag),
-                        _ if *logic == Logic::And && !all || *logic == Logic::Or && any => break,
-                        _ => self.logic(part),
-                    };
-                    (all, any, odd) = (all & answer, any | answer, odd ^ answer);
-                }
-                match logic {
-                    Logic::And => all,
-                    Logic::Or => any,
-                    _ => odd,
-                }
-            }
+            [Node::Tag(Read::Has, tag)] => self.has(tag),
+            [Node::Tag(_exact, tag)] => self.has_exact(tag),
             [Node::Operator(Operator::Compare(comparison), _), sides @ ..] => self.comparison(*comparison, sides),
             [Node::Operator(_not, _), inner @ ..] => !self.test(inner),
-            [Node::Tag(_exact, tag)] => self.has_exact(tag),
-            _ => matches!(nodes, [Node::Constant(true)]),
+            _ => matches!(nodes, [] | [Node::Constant(true)]),
         }
     }
 

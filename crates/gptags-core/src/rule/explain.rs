@@ -5,6 +5,7 @@ use super::run::{Outcome, Runner};
 use super::{Reader, Resolved, Rule, to_text};
 use crate::number::Value;
 use crate::registry::View;
+use gptags_format::order;
 use gptags_format::rule::{Node, OWN_SCOPE, Operator, Read, StatementParts, parts};
 use std::panic::Location;
 
@@ -130,7 +131,7 @@ impl Explainer<'_> {
             _ => {}
         }
         let mut held = Vec::from_iter(self.reader.members(tag).iter().map(|(id, bits)| self.value(scope, id, bits)));
-        held.sort_unstable();
+        order::sort_by(&mut held, &Ord::cmp);
         match held.len() {
             0 => format!("holds nothing of {name}"),
             1..=NAMED => held.join(", "),
