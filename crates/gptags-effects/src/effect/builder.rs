@@ -29,8 +29,14 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    pub(super) fn follow_redirects(&mut self) {
-        std::iter::once(&mut self.tag).chain(&mut self.grants).for_each(|tag| *tag = tag.follow_redirects());
+    /// Its bare tags are of a generation of the registry. Its rules know their own.
+    pub(super) fn follow_redirects(&mut self, generation: u64) {
+        let changed = self.reactions.iter_mut().map(|reaction| &mut reaction.changed);
+        let targets = self.modifiers.iter_mut().map(|modifier| &mut modifier.tag).chain(&mut self.grants);
+        changed
+            .chain(targets)
+            .chain([&mut self.tag])
+            .for_each(|tag| *tag = tag.follow_since(generation).follow_redirects());
         self.modifiers.iter_mut().for_each(TagOperation::follow_redirects);
         [&mut self.seconds, &mut self.period].into_iter().for_each(Amount::follow_redirects);
         let actions = [&mut self.on_start, &mut self.each_period, &mut self.on_expiry, &mut self.on_end];
@@ -39,7 +45,6 @@ impl Fields {
         queries.into_iter().for_each(TagQuery::follow_redirects);
         for reaction in &mut self.reactions {
             reaction.when.follow_redirects();
-            reaction.changed = reaction.changed.follow_redirects();
             reaction.r#do.0.follow_redirects();
         }
     }

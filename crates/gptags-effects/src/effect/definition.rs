@@ -33,6 +33,8 @@ pub(crate) struct Definition {
     pub fingerprint: u64,
     /// Whether it has been in the library. A game that still applies it after a reload means its successor.
     pub is_from_library: AtomicBool,
+    /// That of the registry when it was made, of which its bare tags are.
+    pub(super) generation: u64,
     /// The stamp under which every tag of it was last found to be registered.
     pub(super) registered_at: AtomicU64,
 }
@@ -90,6 +92,7 @@ impl Definition {
             source_reads: lifetimes.clone().map(|uses| Reads::new(Scope::SOURCE, uses)),
             applies: lifetimes.map(|uses| uses.filter(|used| used.read == Read::Effect).map(|used| used.tag).collect()),
             is_from_library: AtomicBool::new(false),
+            generation: gptags::registry::generation(),
             registered_at: AtomicU64::new(NEVER),
             modifiers,
             fields,
@@ -106,10 +109,17 @@ impl Definition {
         &later[..later.partition_point(|modifier| modifier.tag == tag)]
     }
 
-    /// Whether every tag that it names is registered, under the present [stamp](crate::library::stamp).
+    /// Whether every tag that it names is registered and has not moved, under the present [stamp](crate::library::stamp).
     #[inline]
     pub fn is_registered(&self, stamp: u64) -> bool {
         self.registered_at.load(Ordering::Relaxed) == stamp || self.look_up_tags(stamp)
+    }
+
+    /// Whether a change of the registry has given one of its tags another id.
+    pub(super) fn has_moved(&self) -> bool {
+        let read = [&self.reads, &self.watches, &self.source_reads[0]].into_iter().flat_map(Reads::tags);
+        let mut tags = read.chain(self.targets.iter().chain(&self.applies[0]).chain([&self.fields.tag]).copied());
+        self.generation != gptags::registry::generation() && tags.any(|tag| tag.follow_since(self.generation) != tag)
     }
 
     #[cold]
@@ -117,6 +127,7 @@ impl Definition {
         let Fields { tag, grants, .. } = &self.fields;
         let mut plain = grants.iter().chain(&self.watches.exact).chain([tag]);
         let is_registered = plain.all(|tag| tag.is_registered()) && unregistered(self.uses().map(|it| it.1)).is_none();
+        let is_registered = is_registered && !self.has_moved();
         if is_registered {
             self.registered_at.store(stamp, Ordering::Relaxed);
         }

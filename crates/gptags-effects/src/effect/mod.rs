@@ -117,6 +117,16 @@ impl Effect {
         self.0.fields.stacking
     }
 
+    /// The tags that decide what it does to values, and until when.
+    #[doc(hidden)]
+    pub fn deciding_tags(&self) -> impl Iterator<Item = Tag> {
+        let uses = self
+            .0
+            .uses()
+            .filter(|(field, it)| matches!(*field, "modifiers" | "active_while" | "until") && !it.is_written);
+        uses.map(|(_, used)| used.tag)
+    }
+
     /// Whether its own tag, or a tag that it grants, is in a family.
     pub(crate) fn is_in(&self, family: Tag) -> bool {
         self.tag().matches(family) || self.grants().iter().any(|tag| tag.matches(family))
@@ -125,8 +135,8 @@ impl Effect {
     /// With the tags that redirects lead to in place of old ids, as loading gives it.
     pub(crate) fn following_redirects(&self) -> Self {
         let mut fields = self.0.fields.clone();
-        fields.follow_redirects();
-        if fields == self.0.fields {
+        fields.follow_redirects(self.0.generation);
+        if fields == self.0.fields && !self.0.has_moved() {
             return self.clone();
         }
         let is_from_library = self.0.is_from_library.load(Ordering::Relaxed).into();

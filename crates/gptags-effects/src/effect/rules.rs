@@ -44,6 +44,7 @@ impl Modifier {
     }
 
     /// Its right side; `None` if its condition is false.
+    #[inline]
     pub fn evaluate(&self, scopes: &Scopes<'_>) -> Option<Value> {
         let holds = self.conditions.iter().all(|query| query.is_empty() || query.matches_in(scopes));
         holds.then(|| self.amount.eval_exact_in(scopes))

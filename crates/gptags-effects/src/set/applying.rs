@@ -48,7 +48,7 @@ impl EffectSet {
     ///
     /// An effect that refreshes and is at its limit adds no application. The id is then that of the stack's newest.
     pub fn apply(&mut self, effect: &Effect, source_id: u64, source_tags: &TagCollection) -> Result<EffectId, Refused> {
-        self.refresh();
+        self.resume();
         let (effect, follows_library) = self.as_of_now(effect);
         self.open(|| Cause::Range);
         let mut result = self.apply_or_tell(&effect, source_id, source_tags, follows_library);
@@ -90,7 +90,7 @@ impl EffectSet {
     }
 
     fn take_off_now(&mut self, ending: Ending, select: impl FnOnce(&Self) -> Selection) -> usize {
-        self.refresh();
+        self.resume();
         let selection = select(self);
         self.write(|set| set.take_off(&selection, ending));
         selection.len()
@@ -199,6 +199,10 @@ impl EffectSet {
         let group = self.state.roster.group_for(effect, &kept, follows_library);
         self.journal().emptied.push(group);
         if fields.stacking.refresh {
+            // It has been paid for again, so one application lends afresh.
+            let oldest = renewed
+                .and_then(|_| self.stack(actor).into_iter().find(|it| self.state.roster[it.group].effect == *effect));
+            oldest.inspect(|oldest| self.write_off(&self.spent_of(&[*oldest]), oldest.id));
             for applied in self.stack(actor) {
                 self.renew(applied, group, actor.source, duration);
             }

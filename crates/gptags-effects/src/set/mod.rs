@@ -8,7 +8,7 @@
 //! | `writes`, `applying`, `statements`, `time` | are the ways to change a set |
 //! | `listeners`, `tap` | tell of it |
 //! | `reactions`, `ranges` | run what a change sets off |
-//! | `reload`, `parts`, `saves` | put applications back under the present library |
+//! | `reload`, `unplayed`, `parts`, `saves` | put applications back under the present library |
 
 mod applying;
 mod journal;
@@ -24,6 +24,7 @@ mod statements;
 mod tap;
 mod terms;
 mod time;
+mod unplayed;
 mod values;
 mod why;
 mod writes;
@@ -78,6 +79,7 @@ struct State {
     journal: Option<Box<Journal>>,
     /// How far the base of a tag without a sign is below 0, since what a modifier lends has been spent.
     debts: Option<Box<TagCollection>>,
+    unplayed: Option<Box<unplayed::Unplayed>>,
     catalog: Arc<Catalog>,
     next_id: u64,
     /// What the clock will read when the slack is used up.
@@ -105,6 +107,7 @@ impl EffectSet {
             current: base.clone(),
             base: base.clone(),
             debts: None,
+            unplayed: None,
             roster: Roster::default(),
             horizon: NEVER,
             next_id: 1,
@@ -231,6 +234,7 @@ impl EffectSet {
         state.base.assign(&from.base);
         state.current.assign(&from.current);
         state.debts.clone_from(&from.debts);
+        state.unplayed.clone_from(&from.unplayed);
         state.roster.assign(&from.roster);
         (state.horizon, state.next_id, state.seed) = (from.horizon, from.next_id, from.seed);
         (state.catalog, state.successor) = (from.catalog.clone(), Successor::default());

@@ -13,11 +13,12 @@ use smallvec::SmallVec;
 type Spent = SmallVec<[(EffectId, Tag, Value); 2]>;
 
 impl EffectSet {
-    /// A bound does not apply if it is no number, or if it reads tags and the set holds none of them.
+    /// A bound does not apply if it is no number, or if it reads tags and the set holds none of them, nor has just held one.
     fn bound(&self, bound: &Amount) -> Option<Value> {
         let Some(formula) = bound.formula() else { return bound.constant() };
         let mut values = formula.uses().filter(|used| matches!(used.read, Read::Value | Read::Base)).peekable();
-        let applies = values.peek().is_none() || values.any(|used| self.state.current.contains_exact(used.tag));
+        let applies = values.peek().is_none()
+            || values.any(|it| self.state.current.contains_exact(it.tag) || self.has_had(it.tag));
         applies.then(|| formula.eval_exact_in(&Scopes::new(self))).filter(|value| !value.is_nan())
     }
 
@@ -40,9 +41,13 @@ impl EffectSet {
         }
         let stored = (self.state.base.value(tag), self.debt(tag));
         // A range does not give a tag to a set that never had it.
+        (to_stored(value_type, value)? != stored && self.has_had(tag)).then_some(value)
+    }
+
+    /// Whether the base has a tag, or had it during this change.
+    fn has_had(&self, tag: Tag) -> bool {
         let mut steps = self.state.journal.iter().flat_map(|journal| journal.steps.iter().rev());
-        let mut has_had = || stored != (0, 0) || steps.any(|step| matches!(step, Step::Base(it, _) if *it == tag));
-        (to_stored(value_type, value)? != stored && has_had()).then_some(value)
+        self.base_value(tag) != Value::ZERO || steps.any(|step| matches!(step, Step::Base(it, _) if *it == tag))
     }
 
     pub(super) fn keep_in_range(&mut self, tag: Tag) {
@@ -54,17 +59,22 @@ impl EffectSet {
 
     /// What has been spent of each of some applications, which come by id and are about to stop lending. The caller
     /// [writes it off](Self::write_off), or the next shield would start with the damage of the last.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spent_of(&self, leaving: &[Applied]) -> Spent {
-        let mut spent = Spent::new();
-        if !self.state.catalog.ranges.is_empty() || self.state.debts.is_some() {
-            let targets = leaving.iter().flat_map(|applied| &self.state.roster[applied.group].effect.0.targets);
-            let mut tags = SmallVec::<[Tag; 8]>::from_iter(targets.copied());
-            tags.sort_unstable();
-            tags.dedup();
-            tags.into_iter().for_each(|tag| self.share_out(tag, leaving, &mut spent));
-            spent.sort_unstable_by_key(|&(id, tag, _)| (id, tag));
+        if self.state.catalog.ranges.is_empty() && self.state.debts.is_none() {
+            Spent::new()
+        } else {
+            self.find_spent(leaving)
         }
+    }
+
+    fn find_spent(&self, leaving: &[Applied]) -> Spent {
+        let targets = leaving.iter().flat_map(|applied| &self.state.roster[applied.group].effect.0.targets);
+        let (mut tags, mut spent) = (SmallVec::<[Tag; 8]>::from_iter(targets.copied()), Spent::new());
+        tags.sort_unstable();
+        tags.dedup();
+        tags.into_iter().for_each(|tag| self.share_out(tag, leaving, &mut spent));
+        spent.sort_unstable_by_key(|&(id, tag, _)| (id, tag));
         spent
     }
 

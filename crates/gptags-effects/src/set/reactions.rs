@@ -21,7 +21,7 @@ pub(super) struct Trigger {
 }
 
 impl Trigger {
-    fn new(id: EffectId, reaction: usize) -> Self {
+    pub(super) fn new(id: EffectId, reaction: usize) -> Self {
         Self { id, reaction, values: [0; 2] }
     }
 }

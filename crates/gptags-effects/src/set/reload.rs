@@ -7,7 +7,7 @@ use super::journal::Mode;
 use super::roster::{Applied, Roster};
 use super::values::Node;
 use crate::effect::Reads;
-use crate::nanos::{self, NEVER, SHORTEST};
+use crate::nanos::{self, GRACE, NEVER, SHORTEST};
 use crate::{Application, Cause, library};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -83,6 +83,7 @@ impl EffectSet {
     /// No reaction runs.
     pub(super) fn install(&mut self, applications: &[Application<'_>], cause: Cause) {
         self.state.roster = Roster::default();
+        let open = self.reopen();
         let mode = if matches!(cause, Cause::Network) { Mode::Verbatim } else { Mode::NoReactions };
         self.force(cause, |set| {
             if set.journal().mode == Mode::Play {
@@ -101,6 +102,9 @@ impl EffectSet {
             set.work_out();
             applications.iter().for_each(|application| set.fit_timers(application));
         });
+        if mode != Mode::Verbatim {
+            self.leave_open(open, applications);
+        }
     }
 
     fn restore(&mut self, application: &Application<'_>) {
@@ -127,7 +131,7 @@ impl EffectSet {
         );
     }
 
-    /// An application keeps its timers, but gains or loses one where its effect has.
+    /// An application keeps its timers, but gains or loses one where its effect has, and waits no longer than a period.
     fn fit_timers(&mut self, application: &Application<'_>) {
         let Some(mut applied) = self.state.roster.get(application.id) else { return };
         let (now, group) = (self.now(), self.state.roster[applied.group].clone());
@@ -141,6 +145,11 @@ impl EffectSet {
         }
         if group.effect.0.period == Some(NEVER) || application.until_period.is_none() {
             applied = applied.with_period(now, group.effect.0.period.unwrap_or(NEVER));
+        }
+        if let Some(period) =
+            group.effect.0.period.filter(|period| period.saturating_add(GRACE) < applied.until_period(now))
+        {
+            applied = applied.with_period(now, period);
         }
         self.put(applied);
     }

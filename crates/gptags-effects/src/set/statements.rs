@@ -21,7 +21,7 @@ impl HolderMut for EffectSet {
     #[inline]
     fn target(&mut self) -> Target<'_> {
         if self.state.journal.is_none() {
-            self.refresh();
+            self.resume();
         }
         Target::Effects(self)
     }
@@ -65,7 +65,7 @@ impl Effects for EffectSet {
 
     fn copy(&self) -> Box<dyn Effects> {
         let mut copy = self.clone();
-        copy.refresh();
+        copy.resume();
         Box::new(copy)
     }
 

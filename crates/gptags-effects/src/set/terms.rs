@@ -25,6 +25,14 @@ struct Term {
     count: u64,
 }
 
+impl Term {
+    /// What so many of it add, or multiply by.
+    #[inline(never)]
+    fn repeated(self) -> Value {
+        if self.stage == Stage::Add { self.amount * self.count.into() } else { self.amount.pow(self.count.into()) }
+    }
+}
+
 /// All that changes one tag.
 pub(super) struct Terms {
     pub value_type: ValueType,
@@ -89,7 +97,7 @@ impl Terms {
     #[inline]
     pub fn lent(&self) -> Value {
         let added = self.terms.iter().take_while(|term| term.stage == Stage::Add);
-        let amounts = added.map(|term| if term.count == 1 { term.amount } else { term.amount * term.count.into() });
+        let amounts = added.map(|term| if term.count == 1 { term.amount } else { term.repeated() });
         amounts.reduce(|sum, amount| sum + amount).filter(|sum| !sum.is_nan()).unwrap_or_default()
     }
 
@@ -102,8 +110,8 @@ impl Terms {
     pub fn base_for(&self, total: Value) -> Option<Value> {
         self.terms.first().filter(|first| first.stage <= Stage::Divide)?;
         let unscaled = self.terms.iter().fold(total, |value, term| match term.stage {
-            Stage::Multiply => value / term.amount.pow(term.count.into()),
-            Stage::Divide => value * term.amount.pow(term.count.into()),
+            Stage::Multiply => value / term.repeated(),
+            Stage::Divide => value * term.repeated(),
             _ => value,
         });
         // The total of an integer is cut off towards 0.
@@ -117,7 +125,7 @@ impl Terms {
         let mut value = base;
         for stage in self.terms.chunk_by(|a, b| a.stage == b.stage) {
             let amounts = stage.iter().map(|term| term.amount);
-            let powers = stage.iter().map(|it| if it.count == 1 { it.amount } else { it.amount.pow(it.count.into()) });
+            let powers = stage.iter().map(|it| if it.count == 1 { it.amount } else { it.repeated() });
             let result = match stage[0].stage {
                 Stage::Add => value + self.lent(),
                 Stage::Multiply => powers.fold(value, |value, factor| value * factor),

@@ -70,7 +70,8 @@ impl EffectSet {
     #[inline]
     pub(super) fn set_clock(&mut self, now: u64) {
         let next = self.state.roster.next_timer(now);
-        self.slack = next.map_or(NEVER, |timer| timer.time.wrapping_sub(now).saturating_sub(GRACE));
+        let slack = next.map_or(NEVER, |timer| timer.time.wrapping_sub(now).saturating_sub(GRACE));
+        self.slack = if self.state.unplayed.is_some() { 0 } else { slack };
         self.state.horizon = now.wrapping_add(self.slack);
     }
 
@@ -79,7 +80,7 @@ impl EffectSet {
     fn advance_past_due(&mut self, step: Duration) -> Result<(), Tag> {
         self.state.roster.warm();
         std::hint::black_box([&self.state.base, &self.state.current].map(|tags| tags.value(Tag::from_id(1 << 63))));
-        self.refresh();
+        self.resume();
         if step <= Duration::from_secs(1) {
             self.pass(step, u64::MAX)?;
         } else {

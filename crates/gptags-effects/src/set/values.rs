@@ -8,8 +8,8 @@ use super::applying::Selection;
 use super::journal::{Mode, Step, open_journal};
 use super::roster::{Group, GroupId, Role};
 use super::terms::Terms;
+use crate::EffectEventKind;
 use crate::effect::{Modifier, Reads, unregistered};
-use crate::{EffectEventKind, EffectId};
 use gptags::holder::TagUse;
 use gptags::{Arithmetic, Scope, Scopes, Tag, TagCollection, Value};
 use smallvec::SmallVec;
@@ -128,10 +128,8 @@ impl EffectSet {
             let modifiers = effect.modifiers.iter().filter(|_| !(is_decided && roster[id].is_suspended));
             modifiers.filter(|it| is_read(&it.reads)).for_each(|it| fed.push(Node::Value(it.tag)));
         };
-        match is_input {
-            true => roster.linked(Role::Reader, !tag.id()).for_each(&mut feed),
-            false => roster.concerned(Role::Reader, tag).for_each(&mut feed),
-        }
+        roster.linked(Role::Reader, if is_input { !tag.id() } else { tag.id() }).for_each(&mut feed);
+        roster.linked(Role::Reader, 0).take_while(|_| !is_input).for_each(&mut feed);
     }
 
     /// Brings the current tags up to date with the writes since the last call, and logs what that changes.
@@ -149,7 +147,6 @@ impl EffectSet {
     #[inline]
     fn work_out_outdated(&mut self) {
         let mut outdated = std::mem::take(&mut self.journal().outdated);
-        outdated.retain(|node| !matches!(*node, Node::Group(id) if self.state.roster[id].count == 0));
         // If listing what each node feeds comes to an end, there is no circle, and each is in order where it is listed last.
         let (roots, mut listed) = (outdated.len(), 0);
         while listed < outdated.len() && outdated.len() <= FEW_FED {
@@ -175,8 +172,10 @@ impl EffectSet {
     fn work_out_one(&mut self, node: Node) {
         match node {
             Node::Value(tag) => self.write_current(tag, self.value(tag, true)),
-            Node::Group(id) => self.suspend(id, !self.is_active(&self.state.roster[id])),
-            Node::Input(_) => {}
+            Node::Group(id) if self.state.roster[id].count > 0 => {
+                self.suspend(id, !self.is_active(&self.state.roster[id]))
+            }
+            _ => {}
         }
     }
 
@@ -242,23 +241,22 @@ impl EffectSet {
     /// Stops or starts the periods of the groups that have been suspended or resumed from a step on.
     fn follow_suspensions(&mut self, first_step: usize) {
         let (roster, journal) = (&self.state.roster, open_journal(&mut self.state.journal));
-        let mut changed = SmallVec::<[EffectId; 8]>::new();
+        let mut changed = Selection::new();
         for at in first_step..journal.steps.len() {
             let Step::Suspension(id, _) = journal.steps[at] else { continue };
             let behind = roster.members(id).take_while(|applied| applied.is_suspended != roster[id].is_suspended);
-            changed.extend(behind.map(|applied| applied.id));
+            behind.for_each(|&applied| changed.push(applied));
             journal.steps.extend(roster[id].effect.0.is_watchful.then_some(Step::Look(id, None)));
         }
         if changed.is_empty() {
             return;
         }
-        changed.sort_unstable();
-        changed.dedup();
-        let changed = Selection::from_iter(changed.into_iter().filter_map(|id| self.state.roster.get(id)));
+        changed.sort_unstable_by_key(|applied| applied.id);
+        changed.dedup_by_key(|applied| applied.id);
         // A load finds out again what was suspended already.
         let is_play = self.journal().mode == Mode::Play;
         let spent = self.spent_of(if is_play { &changed } else { &[] });
-        for applied in changed {
+        for &applied in &changed {
             self.write_off(&spent, applied.id);
             self.put(applied);
         }

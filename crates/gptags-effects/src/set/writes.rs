@@ -143,7 +143,11 @@ impl EffectSet {
     #[inline(always)]
     fn write_one(&mut self, tag: Tag, plainly: impl Fn(&mut TagCollection), change: impl Fn(&mut Self, Tag)) {
         let (tag, is_stale, state) = (compiled(tag), self.is_stale(), &mut *self.state);
-        let is_watched = is_stale || state.listeners.is_some() || state.debts.is_some() || state.catalog.may_bound(tag);
+        let is_watched = is_stale
+            || state.unplayed.is_some()
+            || state.listeners.is_some()
+            || state.debts.is_some()
+            || state.catalog.may_bound(tag);
         if is_watched || !(state.next_id == 1 || state.roster.ignores(tag)) {
             return self.write(|set| change(set, tag));
         }
@@ -156,7 +160,7 @@ impl EffectSet {
     #[track_caller]
     #[inline(never)]
     pub(super) fn write(&mut self, change: impl Fn(&mut Self)) {
-        self.refresh();
+        self.resume();
         self.force(Cause::Write(Location::caller()), |set| {
             change(set);
             set.work_out();

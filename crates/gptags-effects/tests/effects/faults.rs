@@ -311,3 +311,95 @@ fn the_builder_sets_what_a_file_does() {
     let written = json!({ "seconds": "N.I32", "period": "1 / N.F32", "each_period": "add G.2", "until": "G.0", "on_expiry": "add G.1" });
     assert_eq!(built.build().unwrap(), effect(written));
 }
+
+fn load(set: &EffectSet) -> impl Fn() -> EffectSet + use<> {
+    let save = serde_json::to_string(set).unwrap();
+    move || serde_json::from_str(&save).unwrap()
+}
+
+#[test]
+fn a_hero_whom_a_patch_takes_to_no_health_dies_once_at_the_next_step() {
+    let _registry = isolated();
+    let reactions = json!([{ "when": "N.I32 <= 0", "do": "N.U64 += 1" }, { "when": "N.F32 > 0", "do": "N.I64 += 1" }]);
+    let buff = |amount| {
+        let effects = json!([{ "tag": "E.0", "modifiers": [format!("N.I32 += {amount}")] }, { "tag": "E.1", "reactions": reactions }]);
+        define(json!({ "ranges": { "N.I32": [0, 100] }, "effects": effects }));
+    };
+    buff(30);
+    let mut hero = set(json!({ "N.I32": 10, "N.F32": 1 }));
+    run(&mut hero, "apply E.0; apply E.1; N.I32 -= 25").unwrap();
+    let loaded = load(&hero);
+    buff(10);
+    for mut hero in [loaded(), hero] {
+        assert_eq!(number(&hero, "N.U64"), 0.0);
+        (0..2).for_each(|_| hero.advance(seconds(0.1)).unwrap());
+        assert_eq!(hero.tags(), &tags(json!({ "N.U64": 1, "N.F32": 1, "N.I64": 1 })));
+    }
+}
+
+#[test]
+fn a_mod_that_comes_after_the_load_finds_the_health_that_its_bonus_allowed() {
+    let _registry = isolated();
+    define(json!({ "ranges": { "N.I32": [0, "N.I64"] } }));
+    let add_mod = || set_source("mod", json!({ "tags": ["Mod.Level"] }));
+    add_mod();
+    let mut hero = set(json!({ "N.I64": 100, "Mod.Level": 6 }));
+    apply(&mut hero, json!({ "modifiers": ["N.I64 += Mod.Level * 10"] }));
+    run(&mut hero, "N.I32 = 150").unwrap();
+    let loaded = load(&hero);
+    registry::remove_source("mod");
+    let [waiting, mut played] = [loaded(), loaded()];
+    played.advance(seconds(0.1)).unwrap();
+    assert_eq!(number(&waiting, "N.I32"), 100.0);
+    add_mod();
+    assert_eq!([&waiting, &played].map(|hero| number(hero, "N.I32")), [150.0, 100.0]);
+}
+
+#[test]
+fn a_running_effect_follows_a_split_a_reuse_and_a_rename_of_what_it_reads() {
+    let _registry = isolated();
+    set_source("mod", json!({ "tags": ["Dot", "Ward", "Level"] }));
+    let mut hero = EffectSet::default();
+    apply(&mut hero, json!({ "tag": "Dot", "grants": ["Ward"] }));
+    apply(&mut hero, json!({ "modifiers": ["N.I32 += Level"] }));
+    let history = json!({ "Dot": [{ "became": "Dot.Fire" }], "Ward": [{ "became": "Guard" }] });
+    set_source(
+        "mod",
+        json!({ "tags": ["Dot.Fire", "Ward", "Guard", "Rank"], "history": history, "redirects": { "Level": "Rank" } }),
+    );
+    run(&mut hero, "Rank = 3").unwrap();
+    assert_eq!((hero.stacks(tag("Dot.Fire")), hero.tags()), (1, &tags(json!({ "Guard": 1, "Rank": 3, "N.I32": 3 }))));
+}
+
+#[test]
+fn a_maximum_that_falls_to_exactly_zero_is_a_bound() {
+    let _registry = isolated();
+    define(json!({ "ranges": { "N.I32": [0, "N.I64"] } }));
+    let [mut cursed, mut drained] = [(); 2].map(|()| set(json!({ "N.I32": 100, "N.I64": 100 })));
+    apply(&mut cursed, json!({ "modifiers": ["N.I64 -= 100"] }));
+    run(&mut drained, "N.I64 -= 100").unwrap();
+    assert_eq!([cursed, drained].map(|hero| number(&hero, "N.I32")), [0.0; 2]);
+}
+
+#[test]
+fn a_patch_to_a_shorter_period_does_not_wait_out_the_old_one() {
+    let _registry = isolated();
+    let mine = |period| define(json!({ "effects": [{ "tag": "E.0", "period": period, "each_period": "N.U64 += 1" }] }));
+    mine(3600);
+    let mut hero = EffectSet::default();
+    run(&mut hero, "apply E.0").unwrap();
+    mine(1);
+    hero.advance(seconds(5.0)).unwrap();
+    assert_eq!(number(&hero, "N.U64"), 5.0);
+}
+
+#[test]
+fn a_refresh_refills_a_shield() {
+    let _registry = isolated();
+    let mut hero = EffectSet::default();
+    let shield = json!({ "modifiers": ["N.U64 += 20"], "seconds": 5, "stacking": { "limit": 1, "refresh": true } });
+    apply(&mut hero, shield.clone());
+    run(&mut hero, "N.U64 -= 15").unwrap();
+    apply(&mut hero, shield);
+    assert_eq!(number(&hero, "N.U64"), 20.0);
+}

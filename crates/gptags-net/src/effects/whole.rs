@@ -14,7 +14,7 @@ use gptags_effects::{Cause, EffectId, EffectSet, Part, Parts, library};
 impl NetTable {
     /// All of a set that a client needs to run it: the base, the timers, what effects read of their sources, and the seed.
     ///
-    /// Effects travel by their tags. One that is hidden, or is not the library's, is left out, and what it does to visible
+    /// Effects travel by their tags. One that is hidden, depends on a hidden tag, or is not the library's, is left out, and what it does to visible
     /// values now goes into their bases. A table that hides anything numbers the applications afresh.
     pub fn encode_set(&self, set: &EffectSet) -> Vec<u8> {
         let parts = self.visible_parts(set);
@@ -47,7 +47,9 @@ impl NetTable {
     fn visible_parts(&self, set: &EffectSet) -> Parts {
         let mut parts = set.to_parts();
         let is_the_librarys = |part: &Part| library::get(part.effect.tag()).is_some_and(|it| it == part.effect);
-        parts.applications.retain(|part| self.shows_name(part.effect.tag()) && is_the_librarys(part));
+        let is_shown =
+            |part: &Part| part.effect.deciding_tags().chain([part.effect.tag()]).all(|tag| self.shows_name(tag));
+        parts.applications.retain(|part| is_shown(part) && is_the_librarys(part));
         if self.visibility.shows_everything() && parts.applications.len() == set.applications().len() {
             return parts;
         }

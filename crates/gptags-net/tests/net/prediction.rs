@@ -38,6 +38,16 @@ fn a_hidden_effect_leaves_only_its_visible_values() {
 }
 
 #[test]
+fn an_effect_that_reads_a_hidden_tag_leaves_only_its_values() {
+    let (_game, everything) = game();
+    let scaling = serde_json::json!({ "effects": [{ "tag": "Fx.Ring", "modifiers": ["Mana *= Secret.Count"] }] });
+    library::set_source("later", serde_json::from_value(scaling).unwrap()).unwrap();
+    let (table, mut hero) = (everything.without([tag("Secret")]), EffectSet::default());
+    run(&mut hero, "Mana = 10; Secret.Count = 4; apply Fx.Ring");
+    assert_eq!(table.decode_set(&table.encode_set(&hero)).unwrap().tags().number(tag("Mana")), 40.0);
+}
+
+#[test]
 fn a_prediction_converges_under_loss_reordering_and_surprises() {
     let (_game, table) = game();
     let mut corrections = 0;
