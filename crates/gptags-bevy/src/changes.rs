@@ -200,7 +200,7 @@ pub trait TagsMut {
     /// See [`TagCollection::remove_all`].
     #[track_caller]
     fn remove_all(&mut self, other: &TagCollection) {
-        self.effects_mut().edit_base(|tags| tags.remove_all(other));
+        self.effects_mut().remove_all(other);
     }
 
     /// See [`TagCollection::retain`].
@@ -213,7 +213,8 @@ pub trait TagsMut {
     /// See [`TagCollection::clear`].
     #[track_caller]
     fn clear(&mut self) {
-        self.effects_mut().edit_base(TagCollection::clear);
+        let base = self.effects_mut().base().clone();
+        self.remove_all(&base);
     }
 
     /// See [`TagCollection::merge`].
@@ -227,9 +228,9 @@ pub trait TagsMut {
         }
     }
 
-    /// See [`TagCollection::assign`].
+    /// See [`TagCollection::assign`]. Effects stay on, and the bases become those that give these current values.
     #[track_caller]
     fn assign(&mut self, other: &TagCollection) {
-        self.effects_mut().edit_base(|tags| tags.assign(other));
+        self.effects_mut().make_up_for(|tags| tags.assign(other));
     }
 }

@@ -330,3 +330,18 @@ fn a_rollback_keeps_the_subscribers_and_is_logged_once() {
     game.update();
     assert_eq!([happened(&mut game), heard.try_iter().collect()], [["Stat.Health: 10.0 -> 30.0"]; 2]);
 }
+
+#[test]
+fn going_back_to_a_snapshot_of_the_values_does_not_add_the_modifiers_again() {
+    let mut tags = Tags::from(collection! { "Stat.Health": 10 });
+    let ring = effect(
+        r#"{ "tag": "Spell.Ward", "modifiers": ["Stat.Health += 30", "Stat.Health *= 2", "World.Reputation += 20"] }"#,
+    );
+    tags.effects_mut().apply(&ring, 0, &TagCollection::new()).unwrap();
+    tags.apply(tag!("World.Reputation"), Arithmetic::Sub, 15);
+    let snapshot = tags.effects().tags().clone();
+    tags.clear();
+    assert_eq!(tags.effects().tags(), &collection! { "Stat.Health": 60, "World.Reputation": 5 });
+    tags.assign(&snapshot);
+    assert_eq!((tags.effects().tags(), tags.effects().base().get(HEALTH)), (&snapshot, 10.0));
+}

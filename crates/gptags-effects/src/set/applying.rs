@@ -283,15 +283,17 @@ impl EffectSet {
 
     /// Takes some applications off, which come by id, and then runs what each does at its end.
     pub(super) fn take_off(&mut self, ended: &[Applied], ending: Ending) {
-        let spent = self.spent_of(ended);
+        let (spent, first_step) = (self.spent_of(ended), self.journal().steps.len());
         for (nth, applied) in ended.iter().enumerate() {
             self.write_off(&spent, applied.id);
             self.write_applied(applied.id, None);
             self.tell_of(applied, EffectEventKind::Ended(ending));
-            // Only the log can tell whether the tags are worked out after each.
-            if nth + 1 == ended.len() || self.journal().cause.is_some() {
-                let effect = self.state.roster[applied.group].effect.tag();
-                self.because(|| Cause::Effect { effect, id: applied.id, source: applied.source }, Self::work_out);
+            let effect = self.state.roster[applied.group].effect.tag();
+            let cause = || Cause::Effect { effect, id: applied.id, source: applied.source };
+            if nth + 1 == ended.len() {
+                self.because(cause, |set| set.work_out_with_suspensions_from(first_step));
+            } else if self.journal().cause.is_some() {
+                self.because(cause, Self::work_out_for_the_log);
             }
         }
         for &Applied { id, source, group, .. } in ended {

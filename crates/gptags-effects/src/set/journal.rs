@@ -38,7 +38,8 @@ impl Step {
 pub(super) enum Mode {
     #[default]
     Play,
-    NoReactions,
+    /// Nothing is set off, and no `until` ends its effect yet.
+    Load,
     NoActions,
     /// Nor do ranges apply: the values have come about elsewhere.
     Verbatim,

@@ -13,12 +13,12 @@ use smallvec::SmallVec;
 type Spent = SmallVec<[(EffectId, Tag, Value); 2]>;
 
 impl EffectSet {
-    /// A bound does not apply if it is no number, or if it reads tags and the set holds none of them, nor has just held one.
+    /// A bound does not apply if it is no number, or if it reads tags and the set has none of them, not even in its base.
     fn bound(&self, bound: &Amount) -> Option<Value> {
         let Some(formula) = bound.formula() else { return bound.constant() };
         let mut values = formula.uses().filter(|used| matches!(used.read, Read::Value | Read::Base)).peekable();
-        let applies = values.peek().is_none()
-            || values.any(|it| self.state.current.contains_exact(it.tag) || self.has_had(it.tag));
+        let is_held = |tag| self.state.current.contains_exact(tag) || self.state.base.contains_exact(tag);
+        let applies = values.peek().is_none() || values.any(|used| is_held(used.tag));
         applies.then(|| formula.eval_exact_in(&Scopes::new(self))).filter(|value| !value.is_nan())
     }
 
@@ -41,13 +41,9 @@ impl EffectSet {
         }
         let stored = (self.state.base.value(tag), self.debt(tag));
         // A range does not give a tag to a set that never had it.
-        (to_stored(value_type, value)? != stored && self.has_had(tag)).then_some(value)
-    }
-
-    /// Whether the base has a tag, or had it during this change.
-    fn has_had(&self, tag: Tag) -> bool {
         let mut steps = self.state.journal.iter().flat_map(|journal| journal.steps.iter().rev());
-        self.base_value(tag) != Value::ZERO || steps.any(|step| matches!(step, Step::Base(it, _) if *it == tag))
+        let mut has_had = || stored != (0, 0) || steps.any(|step| matches!(step, Step::Base(it, _) if *it == tag));
+        (to_stored(value_type, value)? != stored && has_had()).then_some(value)
     }
 
     pub(super) fn keep_in_range(&mut self, tag: Tag) {
@@ -70,10 +66,13 @@ impl EffectSet {
 
     fn find_spent(&self, leaving: &[Applied]) -> Spent {
         let targets = leaving.iter().flat_map(|applied| &self.state.roster[applied.group].effect.0.targets);
-        let (mut tags, mut spent) = (SmallVec::<[Tag; 8]>::from_iter(targets.copied()), Spent::new());
-        tags.sort_unstable();
-        tags.dedup();
-        tags.into_iter().for_each(|tag| self.share_out(tag, leaving, &mut spent));
+        let (mut seen, mut spent) = (SmallVec::<[Tag; 8]>::new(), Spent::new());
+        for &tag in targets.filter(|&&tag| self.state.catalog.may_bound(tag) || self.debt(tag) != 0) {
+            if !seen.contains(&tag) {
+                seen.push(tag);
+                self.share_out(tag, leaving, &mut spent);
+            }
+        }
         spent.sort_unstable_by_key(|&(id, tag, _)| (id, tag));
         spent
     }
@@ -83,7 +82,7 @@ impl EffectSet {
         let base = self.base_value(tag);
         let mut left = self.least(tag).filter(|_| base != Value::ZERO).map_or(Value::ZERO, |least| least - base);
         for applied in self.state.roster.applied.iter().filter(|applied| !applied.is_suspended) {
-            if left <= Value::ZERO {
+            if left <= Value::ZERO || leaving.last().is_none_or(|last| last.id < applied.id) {
                 break;
             }
             let group = &self.state.roster[applied.group];

@@ -2,14 +2,14 @@
 
 use super::EffectSet;
 use super::journal::{Mode, Step, open_journal};
-use super::roster::{Applied, GroupId, Role};
+use super::roster::{Applied, Group, GroupId, Role};
 use crate::nanos::NEVER;
 use crate::{EffectId, Ending};
 use gptags::{Tag, TagChange, TagQuery, Value};
 use smallvec::SmallVec;
 
 /// In place of a reaction's position: the application's `until` is true.
-const UNTIL: usize = usize::MAX;
+pub(super) const UNTIL: usize = usize::MAX;
 
 /// A reaction that has yet to run.
 #[derive(Clone, Copy)]
@@ -134,13 +134,16 @@ impl EffectSet {
         overshot.extend(in_range.map(|heard| (*tag, heard)));
     }
 
+    /// The answer of an `until` or a `when`.
+    pub(super) fn holds(&self, group: &Group, query: &TagQuery) -> bool {
+        let rests = || self.missing(&group.effect, || query.uses()).is_some();
+        !query.is_empty() && !rests() && query.matches_in(&self.scopes(group.source_tags()))
+    }
+
     /// To a new member of the group, a `when` that is true has just become so, and a value has changed only since it came.
     fn look_at(&mut self, id: GroupId, newcomers: &[Newcomer], changes: &[TagChange]) {
         let group = &self.state.roster[id];
-        let (effect, scopes) = (&group.effect, self.scopes(group.source_tags()));
-        let holds = |query: &TagQuery| {
-            !query.is_empty() && self.missing(effect, || query.uses()).is_none() && query.matches_in(&scopes)
-        };
+        let (effect, holds) = (&group.effect, |query| self.holds(group, query));
         let (mut answers, mut for_all) = (0, SmallVec::<[(usize, Option<TagChange>); 4]>::new());
         for (nth, reaction) in effect.0.fields.reactions.iter().enumerate().filter(|_| !group.is_suspended) {
             answers |= u32::from(holds(&reaction.when)) << nth;
@@ -150,13 +153,12 @@ impl EffectSet {
         }
         for_all.extend(holds(&effect.0.fields.until).then_some((UNTIL, None)));
         let has_changing_period = effect.0.period.is_none();
-        drop(scopes);
 
         let (roster, journal) = (&mut self.state.roster, open_journal(&mut self.state.journal));
         let before = std::mem::replace(&mut roster[id].answers, answers);
         journal.steps.extend((before != answers).then_some(Step::Answers(id, before)));
-        let (is_play, steps) = (journal.mode == Mode::Play, &journal.steps);
-        for (reaction, change) in for_all.into_iter().filter(|it| is_play || it.0 == UNTIL) {
+        let (is_play, is_load, steps) = (journal.mode == Mode::Play, journal.mode == Mode::Load, &journal.steps);
+        for (reaction, change) in for_all.into_iter().filter(|it| is_play || it.0 == UNTIL && !is_load) {
             journal.triggers.extend(roster.members(id).filter_map(|&Applied { id, .. }| {
                 let Some(TagChange { tag, old, new }) = change else { return Some(Trigger::new(id, reaction)) };
                 let old = match newcomers.binary_search_by_key(&id, |it| it.0) {
@@ -188,10 +190,6 @@ impl EffectSet {
     fn react(&mut self, Trigger { id, reaction, values }: Trigger) {
         let Some(applied) = self.state.roster.get(id) else { return };
         if reaction == UNTIL {
-            // An end that a patch has brought about happens as it would in play.
-            if self.journal().mode == Mode::NoReactions {
-                self.journal().mode = Mode::Play;
-            }
             self.take_off(&[applied], Ending::Until);
         } else if !applied.is_suspended {
             let group = self.state.roster[applied.group].clone();

@@ -84,7 +84,7 @@ impl EffectSet {
     pub(super) fn install(&mut self, applications: &[Application<'_>], cause: Cause) {
         self.state.roster = Roster::default();
         let open = self.reopen();
-        let mode = if matches!(cause, Cause::Network) { Mode::Verbatim } else { Mode::NoReactions };
+        let mode = if matches!(cause, Cause::Network) { Mode::Verbatim } else { Mode::Load };
         self.force(cause, |set| {
             if set.journal().mode == Mode::Play {
                 set.journal().mode = mode;

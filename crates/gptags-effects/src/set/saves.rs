@@ -4,6 +4,7 @@
 //! nor which effects are suspended, since both follow from the rest. It is always by name: that is the form in which a rule
 //! may name the tags of an absent mod.
 
+use super::reactions::UNTIL;
 use super::{EffectSet, Part, Parts};
 use crate::effect::SavedEffect;
 use crate::hash::IdMap;
@@ -135,7 +136,18 @@ fn damaged<E: de::Error>(problem: String) -> E {
 
 impl Serialize for EffectSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        by_name::serialize(&SavedSet::new(self.to_parts()), serializer)
+        let (set, mut parts) = (self.view(), self.to_parts());
+        // What an earlier load has left open must not be lost. The next load finds all of it again but a `when`.
+        match &set.state.unplayed {
+            Some(open) if open.due.iter().any(|&(_, reaction)| reaction != UNTIL) => {
+                let mut played = set.clone();
+                played.resume();
+                parts = played.to_parts();
+            }
+            Some(open) => (parts.base, parts.debts) = (open.base.clone(), *open.debts.clone().unwrap_or_default()),
+            None => {}
+        }
+        by_name::serialize(&SavedSet::new(parts), serializer)
     }
 }
 

@@ -40,13 +40,14 @@ impl EffectSet {
     #[inline]
     pub fn is_due(&self, step: Duration) -> bool {
         let set = self.view();
-        nanos::from_duration(Some(step)) >= set.slack && set.state.roster.next_timer(set.now()).is_some()
+        nanos::from_duration(Some(step)) >= set.slack && self.until_due().is_some()
     }
 
     /// The time until the next period or expiry, if there will be one.
     pub fn until_due(&self) -> Option<Duration> {
         let set = self.view();
-        set.state.roster.next_timer(set.now()).map(|timer| Duration::from_nanos(timer.time.wrapping_sub(set.now())))
+        let wait = set.state.roster.next_timer(set.now()).map(|timer| timer.time.wrapping_sub(set.now()));
+        if set.is_overdue() { Some(0) } else { wait }.map(Duration::from_nanos)
     }
 
     /// The most time that an effect has left whose own tag, or a tag that it grants, is in a family. It is `None` if no such

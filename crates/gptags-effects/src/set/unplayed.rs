@@ -1,17 +1,23 @@
 //! What a load or a reload leaves open until the set is next played, since a mod or a file of effects may be yet to come.
 
 use super::EffectSet;
-use super::reactions::Trigger;
+use super::reactions::{Trigger, UNTIL};
+use super::roster::Group;
 use crate::{Application, Cause, EffectId};
-use gptags::{TagCollection, TagQuery};
+use gptags::TagCollection;
 
 #[derive(Clone)]
 pub(super) struct Unplayed {
     /// As they were before any range cut them.
-    base: TagCollection,
-    debts: Option<Box<TagCollection>>,
-    /// Each `when` that a patch has made true. Left at that, a hero whom a patch takes to 0 health would never die.
-    reactions: Vec<(EffectId, TagQuery)>,
+    pub base: TagCollection,
+    pub debts: Option<Box<TagCollection>>,
+    /// Each `until` that is true, and each `when` that a patch has made so. Left at that, a hero whom a patch takes to 0
+    /// health would never die.
+    pub due: Vec<(EffectId, usize)>,
+}
+
+fn is_true(group: &Group, reaction: usize) -> bool {
+    group.answers >> reaction & 1 != 0
 }
 
 impl EffectSet {
@@ -19,7 +25,7 @@ impl EffectSet {
     pub(super) fn reopen(&mut self) -> Unplayed {
         let state = &mut *self.state;
         let Some(mut open) = state.unplayed.take() else {
-            return Unplayed { base: state.base.clone(), debts: state.debts.clone(), reactions: Vec::new() };
+            return Unplayed { base: state.base.clone(), debts: state.debts.clone(), due: Vec::new() };
         };
         open.debts.iter_mut().map(Box::as_mut).chain([&mut open.base]).for_each(TagCollection::refresh);
         state.base.assign(&open.base);
@@ -29,41 +35,35 @@ impl EffectSet {
 
     /// Keeps what is open after some applications have been installed, if anything is.
     pub(super) fn leave_open(&mut self, mut open: Unplayed, applications: &[Application<'_>]) {
+        let roster = &self.state.roster;
+        let is_cut = open.base != self.state.base || open.debts != self.state.debts;
         let is_patched = self.listed().map(|it| it.effect).ne(applications.iter().map(|it| it.effect));
-        if is_patched && self.whens(true).next().is_some() {
+        open.due.retain(|&(id, nth)| nth != UNTIL && roster.get(id).is_some_and(|it| is_true(&roster[it.group], nth)));
+        if (is_cut || is_patched) && roster.groups.iter().any(|group| group.answers != 0) {
             let mut unpatched = Self::unsettled(&open.base, self.state.catalog.clone());
             unpatched.state.debts.clone_from(&open.debts);
             let kept = applications.iter().map(|it| Application { follows_library: false, ..*it });
             unpatched.install(&Vec::from_iter(kept), Cause::Network);
-            let turned = unpatched.whens(false).filter(|&(id, when)| self.true_reaction(id, when).is_some());
-            open.reactions.extend(turned.map(|(id, when)| (id, when.clone())));
+            for before in &unpatched.state.roster.applied {
+                let Some(now) = roster.get(before.id) else { continue };
+                let turned = turned_true(&unpatched.state.roster[before.group], &roster[now.group]);
+                open.due.extend(turned.map(|nth| (now.id, nth)));
+            }
         }
-        // An effect that has ended may have run an action, which stands.
-        if self.listed().map(|it| it.id).ne(applications.iter().map(|it| it.id)) {
-            (open.base, open.debts) = (self.state.base.clone(), self.state.debts.clone());
-        }
-        if open.base != self.state.base || open.debts != self.state.debts || !open.reactions.is_empty() {
+        let over =
+            roster.applied.iter().filter(|it| self.holds(&roster[it.group], &roster[it.group].effect.0.fields.until));
+        open.due.extend(over.map(|applied| (applied.id, UNTIL)));
+        open.due.sort_unstable();
+        open.due.dedup();
+        if is_cut || !open.due.is_empty() {
             self.state.unplayed = Some(Box::new(open));
             self.set_clock(self.now());
         }
     }
 
-    /// Each `when` that last gave an answer, with its application.
-    fn whens(&self, answer: bool) -> impl Iterator<Item = (EffectId, &TagQuery)> {
-        self.state.roster.applied.iter().flat_map(move |applied| {
-            let group = &self.state.roster[applied.group];
-            let reactions = group.effect.0.fields.reactions.iter().enumerate();
-            reactions
-                .filter(move |(nth, _)| (group.answers >> nth & 1 != 0) == answer)
-                .map(|it| (applied.id, &it.1.when))
-        })
-    }
-
-    /// The position of an application's reaction that has this `when`, if that is true.
-    fn true_reaction(&self, id: EffectId, when: &TagQuery) -> Option<usize> {
-        let group = &self.state.roster[self.state.roster.get(id)?.group];
-        let nth = group.effect.0.fields.reactions.iter().position(|reaction| reaction.when == *when)?;
-        (group.answers >> nth & 1 != 0).then_some(nth)
+    /// Whether its next step, however short, runs an action.
+    pub(super) fn is_overdue(&self) -> bool {
+        self.state.unplayed.as_ref().is_some_and(|open| !open.due.is_empty())
     }
 
     /// Comes before each change that the game makes, and each step.
@@ -71,19 +71,24 @@ impl EffectSet {
     pub(super) fn resume(&mut self) {
         self.refresh();
         if let Some(open) = self.state.unplayed.take() {
-            self.close_unplayed(&open);
+            self.run_due(&open.due);
         }
     }
 
     #[cold]
-    fn close_unplayed(&mut self, open: &Unplayed) {
-        let mut due =
-            Vec::from_iter(open.reactions.iter().filter_map(|(id, when)| Some((*id, self.true_reaction(*id, when)?))));
-        due.sort_unstable();
-        due.dedup();
+    fn run_due(&mut self, due: &[(EffectId, usize)]) {
         self.force(Cause::Range, |set| {
             set.journal().triggers.extend(due.iter().map(|&(id, nth)| Trigger::new(id, nth)))
         });
         self.publish();
     }
+}
+
+/// The reactions that are true now, and were false. One that a patch has edited is known by its position.
+fn turned_true<'a>(before: &'a Group, now: &'a Group) -> impl Iterator<Item = usize> {
+    let [old, new] = [before, now].map(|group| &group.effect.0.fields.reactions);
+    (0..new.len()).filter(|&nth| is_true(now, nth)).filter(move |&nth| {
+        let same = old.iter().position(|reaction| reaction.when == new[nth].when);
+        same.or((old.len() == new.len()).then_some(nth)).is_some_and(|earlier| !is_true(before, earlier))
+    })
 }

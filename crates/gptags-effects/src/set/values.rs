@@ -4,9 +4,8 @@
 //! reads it, and such a group feeds its own targets. After a write, all that it feeds is worked out again, in order.
 
 use super::EffectSet;
-use super::applying::Selection;
 use super::journal::{Mode, Step, open_journal};
-use super::roster::{Group, GroupId, Role};
+use super::roster::{Applied, Group, GroupId, Role};
 use super::terms::Terms;
 use crate::EffectEventKind;
 use crate::effect::{Modifier, Reads, unregistered};
@@ -135,12 +134,24 @@ impl EffectSet {
     /// Brings the current tags up to date with the writes since the last call, and logs what that changes.
     pub(super) fn work_out(&mut self) {
         let first_step = self.journal().steps.len();
+        self.work_out_with_suspensions_from(first_step);
+    }
+
+    pub(super) fn work_out_with_suspensions_from(&mut self, mut from: usize) {
+        let first_step = self.journal().steps.len();
         // A suspension may write to the base.
         while !self.journal().outdated.is_empty() {
-            let from = self.journal().steps.len();
             self.work_out_outdated();
-            self.follow_suspensions(from);
+            let to = self.journal().steps.len();
+            self.follow_suspensions(std::mem::replace(&mut from, to));
         }
+        self.log_from(first_step);
+    }
+
+    /// Logs a state that a change only passes through. No application is suspended or resumed for that.
+    pub(super) fn work_out_for_the_log(&mut self) {
+        let first_step = self.journal().steps.len();
+        self.work_out_outdated();
         self.log_from(first_step);
     }
 
@@ -241,7 +252,7 @@ impl EffectSet {
     /// Stops or starts the periods of the groups that have been suspended or resumed from a step on.
     fn follow_suspensions(&mut self, first_step: usize) {
         let (roster, journal) = (&self.state.roster, open_journal(&mut self.state.journal));
-        let mut changed = Selection::new();
+        let mut changed = SmallVec::<[Applied; 8]>::new();
         for at in first_step..journal.steps.len() {
             let Step::Suspension(id, _) = journal.steps[at] else { continue };
             let behind = roster.members(id).take_while(|applied| applied.is_suspended != roster[id].is_suspended);
@@ -263,7 +274,7 @@ impl EffectSet {
     }
 
     /// Writes an application, and suspends or resumes it if its group is so.
-    pub(super) fn put(&mut self, applied: super::roster::Applied) {
+    pub(super) fn put(&mut self, applied: Applied) {
         let is_suspended = self.state.roster[applied.group].is_suspended;
         if applied.is_suspended != is_suspended {
             self.tell_of(&applied, if is_suspended { EffectEventKind::Suspended } else { EffectEventKind::Resumed });

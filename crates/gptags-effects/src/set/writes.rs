@@ -38,6 +38,12 @@ impl EffectSet {
         self.write_one(tag, |tags| tags.remove(tag), Self::remove_from_base);
     }
 
+    /// Takes the tags of a collection out of the base. What an effect grants stays.
+    #[track_caller]
+    pub fn remove_all(&mut self, tags: &TagCollection) {
+        self.write(|set| tags.tags().for_each(|tag| set.remove_from_base(tag)));
+    }
+
     /// Takes a family out of the base, and takes off the effects that grant a tag of it.
     #[track_caller]
     pub fn remove_matching(&mut self, family: Tag) {
@@ -70,6 +76,7 @@ impl EffectSet {
     /// As [`apply_value`](Self::apply_value), with an [`Operand`].
     #[track_caller]
     pub fn apply_with(&mut self, tag: Tag, arithmetic: Arithmetic, operand: impl Into<Operand>) {
+        self.resume();
         self.apply_value(tag, arithmetic, gptags::holder::operand_value(operand.into(), self.tags()));
     }
 
@@ -97,6 +104,7 @@ impl EffectSet {
     /// Finds the bases that give the current values which `edit` asks for. Those have come about elsewhere, so no action
     /// runs and no range applies.
     #[doc(hidden)]
+    #[track_caller]
     pub fn make_up_for(&mut self, edit: impl Fn(&mut TagCollection)) {
         self.write(|set| {
             set.journal().mode = Mode::Verbatim;
@@ -131,6 +139,7 @@ impl EffectSet {
         edit: impl FnOnce(&mut TagCollection) -> R,
         write: fn(&mut Self, TagChange),
     ) -> R {
+        self.resume();
         let mut edited = original(self).clone();
         let result = edit(&mut edited);
         let changes: SmallVec<[TagChange; 8]> = edited.changes_since(original(self)).collect();

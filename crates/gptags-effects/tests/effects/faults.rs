@@ -254,7 +254,7 @@ fn a_base_is_found_for_any_value_from_elsewhere() {
 #[test]
 fn an_end_that_a_patch_brings_about_is_reacted_to() {
     let _registry = isolated();
-    let reactions = json!([{ "when": "N.I32 <= 0", "do": "add G.0" }, { "when": "N.U64 > 0", "do": "N.I64 += 1" }]);
+    let reactions = json!([{ "when": "N.I32 <= 0", "do": "G.0 += 1" }, { "when": "N.U64 > 0", "do": "N.I64 += 1" }]);
     let curse = |until| {
         define(json!({ "effects": [
             { "tag": "E.0", "until": until, "on_end": "N.I32 -= 5" }, { "tag": "E.1", "reactions": reactions }
@@ -264,6 +264,8 @@ fn an_end_that_a_patch_brings_about_is_reacted_to() {
     let mut hero = set(json!({ "N.I32": 5, "N.U64": 1 }));
     run(&mut hero, "apply E.0; apply E.1").unwrap();
     curse("N.U64 > 0");
+    assert_eq!((hero.stacks(tag("E.0")), hero.until_due()), (1, Some(Duration::ZERO)));
+    (0..2).for_each(|_| hero.advance(seconds(0.1)).unwrap());
     assert_eq!(hero.tags(), &tags(json!({ "G.0": 1, "N.U64": 1, "N.I64": 1 })));
 }
 
@@ -330,8 +332,8 @@ fn a_hero_whom_a_patch_takes_to_no_health_dies_once_at_the_next_step() {
     run(&mut hero, "apply E.0; apply E.1; N.I32 -= 25").unwrap();
     let loaded = load(&hero);
     buff(10);
-    for mut hero in [loaded(), hero] {
-        assert_eq!(number(&hero, "N.U64"), 0.0);
+    assert_eq!([&loaded(), &hero].map(|hero| number(hero, "N.U64")), [0.0; 2]);
+    for mut hero in [load(&loaded())(), loaded(), hero] {
         (0..2).for_each(|_| hero.advance(seconds(0.1)).unwrap());
         assert_eq!(hero.tags(), &tags(json!({ "N.U64": 1, "N.F32": 1, "N.I64": 1 })));
     }
@@ -344,15 +346,17 @@ fn a_mod_that_comes_after_the_load_finds_the_health_that_its_bonus_allowed() {
     let add_mod = || set_source("mod", json!({ "tags": ["Mod.Level"] }));
     add_mod();
     let mut hero = set(json!({ "N.I64": 100, "Mod.Level": 6 }));
-    apply(&mut hero, json!({ "modifiers": ["N.I64 += Mod.Level * 10"] }));
+    apply(&mut hero, json!({ "modifiers": ["N.I64 += Mod.Level * 10"], "until": "N.I64 == 0" }));
+    apply(&mut hero, json!({ "modifiers": ["N.F32 += Mod.Level"], "until": "N.F32 <= 0" }));
     run(&mut hero, "N.I32 = 150").unwrap();
     let loaded = load(&hero);
     registry::remove_source("mod");
-    let [waiting, mut played] = [loaded(), loaded()];
+    let [waiting, mut played] = [load(&loaded())(), loaded()];
     played.advance(seconds(0.1)).unwrap();
     assert_eq!(number(&waiting, "N.I32"), 100.0);
     add_mod();
     assert_eq!([&waiting, &played].map(|hero| number(hero, "N.I32")), [150.0, 100.0]);
+    assert_eq!([&waiting, &played].map(|hero| number(hero, "N.F32")), [6.0, 0.0]);
 }
 
 #[test]
@@ -372,13 +376,13 @@ fn a_running_effect_follows_a_split_a_reuse_and_a_rename_of_what_it_reads() {
 }
 
 #[test]
-fn a_maximum_that_falls_to_exactly_zero_is_a_bound() {
+fn a_maximum_that_is_cursed_to_zero_is_a_bound_and_one_that_is_removed_is_none() {
     let _registry = isolated();
     define(json!({ "ranges": { "N.I32": [0, "N.I64"] } }));
-    let [mut cursed, mut drained] = [(); 2].map(|()| set(json!({ "N.I32": 100, "N.I64": 100 })));
+    let [mut cursed, mut freed] = [(); 2].map(|()| set(json!({ "N.I32": 100, "N.I64": 100 })));
     apply(&mut cursed, json!({ "modifiers": ["N.I64 -= 100"] }));
-    run(&mut drained, "N.I64 -= 100").unwrap();
-    assert_eq!([cursed, drained].map(|hero| number(&hero, "N.I32")), [0.0; 2]);
+    run(&mut freed, "remove N.I64").unwrap();
+    assert_eq!([cursed, freed].map(|hero| number(&hero, "N.I32")), [0.0, 100.0]);
 }
 
 #[test]
@@ -402,4 +406,32 @@ fn a_refresh_refills_a_shield() {
     run(&mut hero, "N.U64 -= 15").unwrap();
     apply(&mut hero, shield);
     assert_eq!(number(&hero, "N.U64"), 20.0);
+}
+
+#[test]
+fn a_when_that_a_patch_of_itself_or_of_a_range_makes_true_runs() {
+    let _registry = isolated();
+    let patch = |most: u32, limit: u32| {
+        let reactions = json!([{ "when": format!("N.I32 <= {limit}"), "do": "N.U64 += 1" }]);
+        define(json!({ "ranges": { "N.I32": [0, most] }, "effects": [{ "tag": "E.0", "reactions": reactions }] }));
+    };
+    for (most, limit) in [(40, 50), (100, 90)] {
+        patch(100, 50);
+        let mut hero = set(json!({ "N.I32": 80 }));
+        run(&mut hero, "apply E.0").unwrap();
+        patch(most, limit);
+        hero.edit(|tags| tags.apply(tag("N.U64"), gptags::Arithmetic::Add, 10));
+        assert_eq!(number(&hero, "N.U64"), 11.0);
+    }
+}
+
+#[test]
+fn a_shield_that_ends_with_what_keeps_it_active_is_written_off_once_also_with_a_log() {
+    let _registry = isolated();
+    let mut hero = EffectSet::default();
+    hero.subscribe_log(|_| {});
+    apply(&mut hero, json!({ "grants": ["G.0"] }));
+    apply(&mut hero, json!({ "modifiers": ["N.U64 += 20"], "active_while": "G.0" }));
+    run(&mut hero, "N.U64 -= 15; dispel E").unwrap();
+    assert_eq!(hero.tags(), &NOBODY);
 }

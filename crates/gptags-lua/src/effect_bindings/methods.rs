@@ -150,6 +150,8 @@ pub(crate) static CLASS: Class = Class {
         }
         /// Follows a change of the registry or the library now, and not with its next change.
         fn refresh(this: This) { this.edit(lua, EffectSet::refresh)? }
+        /// The same as `refresh`.
+        fn follow_redirects(this: This) { this.edit(lua, EffectSet::refresh)? }
         fn __tostring(this: This) { this.look(|set| format!("{set:?}"))? }
         fn __eq(left: Value, right: Value) { equal(left, right)? }
     }],
