@@ -83,7 +83,7 @@ fn rust_analyzer_answers_from_the_files_as_they_are_and_writes_nothing() {
     ide.edit(&game, &program(r#"climb::tag!("Climb.Rope"); gptags::tag!("Cave.Bat");"#));
     assert_eq!(ide.errors(), NONE);
     assert!(times(&game) == before, "the macros wrote a file");
-    assert!(check(&game).failure().report().contains("levels/cave.gptags, which the build has not read yet"));
+    assert!(check(&game).failure().report().contains("levels/cave.gptags was added"));
     check(&game).success();
 
     // A half-typed file does not mark the tags that were baked from it, and is named for those that were not.

@@ -36,7 +36,8 @@ editorTest("a long diff starts with old and new lines, and can be read to its en
   const more = tab.dialog.locator(".more button");
   await more.click(PRESS);
   await becomes(() => tab.dialog.locator(".line").count(), 2060);
-  await more.click(PRESS);
+  // A click so soon, in the same place, would be half of a double click.
+  await more.press("Enter", PRESS);
   await becomes(() => more.count(), 0);
   assert.equal(await tab.dialog.locator("del", { hasText: "Zone.Z" }).count(), 1100);
   assert.equal(await tab.dialog.locator("ins", { hasText: "Area.Z" }).count(), 1100);
