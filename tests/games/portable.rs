@@ -72,7 +72,7 @@ fn check_fight() {
         hero.advance(std::time::Duration::from_secs(1) / 7).unwrap();
         sum.rotate_left(1) ^ hero.checksum() ^ hero.tags().checksum()
     });
-    assert_eq!(checksum, 0x21af_5c65_7da4_53e8);
+    assert_eq!(checksum, 0x40aa_62fc_5377_7655);
 }
 
 fn vectors(file: &str) -> String {

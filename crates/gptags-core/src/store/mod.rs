@@ -12,7 +12,7 @@
 //!
 //! | Form | Tags | An id is found by | A range is tested by |
 //! |---|---|---|---|
-//! | `Inline` | up to 8, in the store itself | three comparisons | comparing all 8 ordinals at once |
+//! | `Inline` | up to 8, in the store itself | four comparisons | comparing all 8 ordinals at once |
 //! | `Table` | any number, on the heap | its top bits | a bit for each baked tag |
 //!
 //! Both keep the ids in order, so iterating needs no sort. Neither branches on what it finds, because half of a game's

@@ -66,7 +66,7 @@ pub struct EffectSet {
 }
 
 // The speed of a step depends on it.
-const _: () = assert!(size_of::<EffectSet>() <= 24);
+const _: () = assert!(size_of::<EffectSet>() <= 24 && size_of::<State>() <= 640);
 
 /// The fields that every change reads share a cache line.
 #[repr(C)]

@@ -156,8 +156,8 @@ fn link(role: Role, id: u64, group: GroupId) -> u64 {
 }
 
 #[inline]
-fn filter_bit(link: u64) -> u64 {
-    1 << ((link >> GROUP_BITS ^ link >> 58) % 64)
+fn filter_bit(link: u64) -> u32 {
+    u32::from(link >> 62 != Role::Name as u64) << ((link >> GROUP_BITS ^ link >> 59) % 32)
 }
 
 /// How many of some sorted items come before a place. Few are sooner counted than halved.
@@ -183,8 +183,8 @@ pub(super) struct Roster {
     pub timers: [VecDeque<Timer>; 2],
     pub groups: Vec<Group>,
     links: Vec<u64>,
-    /// It has the [`filter_bit`] of each link, so most searches that would fail are not made.
-    filter: u64,
+    /// It has the [`filter_bit`] of each link but the names, so most searches that would fail are not made.
+    filter: u32,
     /// One more than the first vacant group, or 0.
     vacant: u32,
 }
@@ -324,7 +324,8 @@ impl Roster {
     pub fn group_for(&mut self, effect: &Effect, source_tags: &TagCollection, follows_library: bool) -> GroupId {
         let fits =
             |it: &Group| (&it.effect, it.source_tags(), it.follows_library) == (effect, source_tags, follows_library);
-        if let Some(found) = self.linked(Role::Name, identity(effect, source_tags)).find(|&it| fits(&self[it])) {
+        let first = link(Role::Name, identity(effect, source_tags), 0);
+        if let Some(found) = groups_of(self.links_from(first), first, GROUP_BITS).find(|&it| fits(&self[it])) {
             return found;
         }
         let vacant = self.vacant.checked_sub(1);

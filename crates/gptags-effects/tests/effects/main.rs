@@ -6,6 +6,7 @@ mod faults;
 mod library;
 mod lifetime;
 mod model;
+mod patches;
 mod properties;
 mod reactions;
 mod released;
