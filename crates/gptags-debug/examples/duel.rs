@@ -36,7 +36,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             _ = curse.on(&mut witch).with(scope!("target"), &mut hero).run();
             world.apply(tag!("World.Reputation"), Arithmetic::Add, 1);
         }
-        if let Some(file) = std::fs::read("mod.gptags").ok().filter(|_| !has_mod) {
+        // A file that is being saved is empty for a moment.
+        if let Some(file) = std::fs::read("mod.gptags").ok().filter(|file| !has_mod && !file.is_empty()) {
             let vocabulary = Vocabulary::from_gptags(&file)?;
             let tags = Vec::from_iter(vocabulary.tags());
             registry::set_source("mod", vocabulary)?;

@@ -16,10 +16,16 @@ const MISNAMED = {
 };
 
 editorTest("a name in data is corrected, created, renewed or registered", MISNAMED, async ({ tab, project }) => {
-  await fix(tab, "Item.Swrod", "Use Item.Sword");
-  await fix(tab, "Item.Lantern", "Create Item.Lantern");
-  await fix(tab, "Status.Soaked", "Write the new name");
-  await fix(tab, "Item.Harpoon", `Register ${DRAFT}`);
+  for (const [problem, title] of [
+    ["Item.Swrod", "Use Item.Sword"],
+    ["Item.Lantern", "Create Item.Lantern"],
+    ["Status.Soaked", "Write the new name"],
+    ["Item.Harpoon", `Register ${DRAFT}`],
+  ]) {
+    await fix(tab, problem, title);
+    // The rows move up once the data has been searched again.
+    await tab.page.locator("#problem-list li", { hasText: problem }).waitFor({ state: "detached" });
+  }
   await tab.shows("#problem-counts", "None");
   assert.deepEqual(project.json("loot.json"), ["Item.Sword", "Item.Lantern", "Status.Wet", "Item.Harpoon"]);
   assert.deepEqual([project.json(ITEMS).tags, project.json(DRAFT).registered], [["Item.Lantern", "Item.Sword"], true]);
