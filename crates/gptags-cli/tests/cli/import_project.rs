@@ -308,6 +308,14 @@ fn an_export_has_the_section_that_unreal_reads_there() {
 }
 
 #[test]
+fn an_export_says_that_it_leaves_out_histories() {
+    let mut game = Sandbox::game();
+    assert!(!game.looks("export --format csv").stderr.contains("histories"));
+    game.ok("retype Boss f32");
+    assert!(game.looks("export --format csv").stderr.contains("histories"));
+}
+
+#[test]
 fn an_export_leaves_out_redirects_that_would_loop_in_unreal() {
     let mut game = Sandbox::game();
     let file = json!({

@@ -55,6 +55,13 @@ pub fn export(
         }
     }
     problems.extend(notes_on_redirects(&redirects, format));
+    if !vocabulary.history.is_empty() {
+        let note =
+            Diagnostic::note(Kind::LeftOut, "Unreal has no place for the histories of tags, so they are left out");
+        problems.push(
+            note.help("keep the .gptags files, since old saves need them; bring changes back with `import --update`"),
+        );
+    }
     Ok(([mark, &text].concat().into_bytes(), problems))
 }
 

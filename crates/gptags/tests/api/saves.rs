@@ -313,6 +313,19 @@ fn a_rule_that_copies_a_mods_value_still_does_after_a_load_without_the_mod() {
 }
 
 #[test]
+fn a_collection_that_is_saved_by_name_again_keeps_the_names_of_an_absent_mod() {
+    let _turn = fresh();
+    let loaded: TagCollection = gptags::by_name::deserialize(serde_json::json!({ "Mod.Speed": "u64:3" })).unwrap();
+    let saved = gptags::by_name::serialize(&loaded, serde_json::value::Serializer).unwrap();
+    assert_eq!(saved, serde_json::json!({ "Mod.Speed": "raw:3" }));
+}
+
+#[test]
+fn a_file_of_scopes_alone_may_have_fields_of_its_own() {
+    gptags::Vocabulary::from_gptags(br#"{ "registered": true, "scopes": ["pet"], "authors": ["Ada"] }"#).unwrap();
+}
+
+#[test]
 fn whatever_a_program_compares_by_is_loads_again() {
     let _turn = fresh();
     let class = TagCondition::new(tag!("Player.Class"));
