@@ -10,7 +10,11 @@ const GAME: &str = "(the game).gptags";
 
 impl Workspace {
     /// As [`check`](Self::check), for a mod's folder whose files may also name the tags and scopes of a game.
-    pub fn check_as_mod_of(&mut self, Release(game): &Release, allowed: &[String]) -> Result<Vec<Diagnostic>, Error> {
+    pub fn check_as_mod_of(
+        &mut self,
+        Release { vocabulary: game, .. }: &Release,
+        allowed: &[String],
+    ) -> Result<Vec<Diagnostic>, Error> {
         let types = game.types.keys().map(|tag| (tag.clone(), json!(Declared::of(game, tag).map(|it| it.to_string()))));
         let history = game.history.iter().map(|(name, entries)| {
             let entries = entries.iter().filter_map(|entry| serde_json::from_str::<Value>(&entry.to_string()).ok());

@@ -2,7 +2,7 @@
 
 use crate::{Error, ErrorKind, Workspace, git, has_errors};
 use gptags_build::load;
-use gptags_diff::VocabularyDiff;
+use gptags_diff::Difference;
 use gptags_format::file::TagFile;
 use gptags_format::history::Loader;
 use gptags_format::value::ValueType;
@@ -14,7 +14,11 @@ use std::path::Path;
 
 /// The tags of an earlier version of a game.
 #[derive(Clone, Debug)]
-pub struct Release(pub(crate) Vocabulary);
+pub struct Release {
+    pub(crate) vocabulary: Vocabulary,
+    /// Its drafts by their paths, since a library ships its own through `vocabulary!`.
+    drafts: HashMap<String, TagFile>,
+}
 
 impl Release {
     /// Reads a `.tagbin`.
@@ -23,13 +27,13 @@ impl Release {
         let vocabulary = tagbin::read(&bytes).map_err(|error| {
             Error::new(ErrorKind::Broken, format!("{}: {}", path.display(), error.message), error.help)
         })?;
-        Ok(Self(vocabulary))
+        Ok(Self { vocabulary, drafts: HashMap::new() })
     }
 
     /// Reads a `.tagbin`, or the tags that the project in a folder has now.
     pub fn from_path(path: &Path) -> Result<Self, Error> {
         if path.is_dir() {
-            Ok(Self(Workspace::open(path)?.valid_vocabulary()?.clone()))
+            Ok(Self { vocabulary: Workspace::open(path)?.valid_vocabulary()?.clone(), drafts: HashMap::new() })
         } else {
             Self::from_tagbin(path)
         }
@@ -37,16 +41,19 @@ impl Release {
 
     /// Reads the tag files that the project at `root` had at a git revision.
     pub fn from_git(root: &Path, revision: &str) -> Result<Self, Error> {
-        let files = git::tag_files_at(root, revision)?;
+        let committed = git::tag_files_at(root, revision)?;
         let parse = |(path, bytes): &(String, Vec<u8>)| TagFile::parse(&format!("{revision}:{path}"), bytes);
-        let files = Vec::from_iter(files.iter().map(parse));
+        let files = Vec::from_iter(committed.iter().map(parse));
         // Every save of a release without tags would load, so a wrong revision or root would pass unnoticed.
         if files.is_empty() {
             let message = format!("the project has no tag files at `{revision}`");
             return Err(Error::new(ErrorKind::NotFound, message, "name a later revision, or a .tagbin"));
         }
         match merge::project(&files, None) {
-            (vocabulary, errors) if !has_errors(&errors) => Ok(Self(vocabulary)),
+            (vocabulary, errors) if !has_errors(&errors) => {
+                let files = committed.into_iter().map(|(path, _)| path).zip(files);
+                Ok(Self { vocabulary, drafts: files.filter(|(_, file)| !file.registered).collect() })
+            }
             (_, errors) => {
                 let message = format!("the tags at `{revision}` have errors");
                 Err(Error::new(ErrorKind::Broken, message, "name a revision that builds").with(errors))
@@ -87,16 +94,30 @@ impl fmt::Display for Loss {
 }
 
 impl Workspace {
-    /// Compares the registered tags with those of an earlier release. The lock has no say in this.
+    /// Compares the registered tags, and each library's own, with those of an earlier release. The lock has no say in this.
     ///
     /// There are no losses if the saves that the release wrote load whole. A converted number counts as loaded.
-    pub fn compare(&self, Release(old): &Release) -> Result<(VocabularyDiff, Vec<Loss>), Error> {
-        let (new, errors) = merge::project(self.files(), None);
+    pub fn compare(&self, release: &Release) -> Result<(Vec<Difference>, Vec<Loss>), Error> {
+        let (new, mut errors) = merge::project(self.files(), None);
+        let (mut drafts, mut libraries) = (release.drafts.clone(), Vec::new());
+        // To find the libraries is to read all the code.
+        for library in if drafts.is_empty() { &[][..] } else { &self.search().libraries } {
+            let Some(draft) = drafts.remove(&library.path) else { continue };
+            libraries.push((merge::project([&TagFile { registered: true, ..draft }], None).0, &library.vocabulary));
+            errors.extend(library.errors.iter().cloned());
+        }
         if has_errors(&errors) {
             let error = Error::new(ErrorKind::Broken, "the project's tags have errors", "repair them first");
             return Err(error.with(errors));
         }
-        Ok((gptags_diff::between(old, &new), losses(old, &new)))
+        let (mut differences, mut lost) = (Vec::new(), Vec::new());
+        for (old, new) in
+            [(&release.vocabulary, &new)].into_iter().chain(libraries.iter().map(|(old, new)| (old, *new)))
+        {
+            differences.extend(gptags_diff::between(old, new).iter().cloned());
+            lost.extend(losses(old, new));
+        }
+        Ok((differences, lost))
     }
 }
 

@@ -23,12 +23,12 @@ impl Args {
             false => Release::from_git(workspace.root(), &self.old)?,
         };
         let (diff, losses) = workspace.compare(&release)?;
-        for difference in diff.iter() {
+        for difference in &diff {
             writeln!(context.out, "{}", printable(&difference.to_string()))?;
         }
         context.flush()?;
         if losses.is_empty() {
-            let changes = report::count(diff.iter().len(), "change");
+            let changes = report::count(diff.len(), "change");
             report::status("Compatible", &format!("{changes}, and saves of {} load whole", self.old));
             return Ok(());
         }

@@ -178,6 +178,22 @@ fn a_tag_that_was_deleted_by_hand_or_is_a_librarys_keeps_its_type() {
 
 #[test]
 #[cfg_attr(wine, ignore = "runs git")]
+fn diff_covers_a_librarys_file_and_no_other_draft() {
+    let mut game = repository(&["Axe"]);
+    game.write("climb.gptags", r#"{ "registered": false, "tags": ["Climb.Grip", "Climb.Stamina"] }"#);
+    game.write("ideas.gptags", r#"{ "registered": false, "tags": ["Idea"] }"#);
+    game.write("src/lib.rs", r#"gptags::vocabulary!("climb.gptags");"#);
+    commit(&game);
+    game.write("ideas.gptags", r#"{ "registered": false, "tags": [] }"#);
+    game.ok("mv Climb.Grip Climb.Hold");
+    let renamed = game.looks("diff HEAD").stdout;
+    assert!(renamed.contains("`Climb.Hold`") && !renamed.contains("Idea"), "{renamed}");
+    game.write("climb.gptags", r#"{ "registered": false, "tags": ["Climb.Grip"] }"#);
+    assert!(game.fails("diff HEAD").stderr.contains("`Climb.Stamina` loads as no tag"));
+}
+
+#[test]
+#[cfg_attr(wine, ignore = "runs git")]
 fn a_child_that_was_added_beside_its_parents_rename_can_follow_it() {
     let mut game = repository(&["A.X"]);
     branches(&mut game, "mv A B", "add A.T --file tags/more.gptags");
