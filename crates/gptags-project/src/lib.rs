@@ -63,7 +63,7 @@ pub use apply::WriteLock;
 pub use change::{Change, line_diff};
 pub use compile::compile;
 pub use complete::{Completion, CompletionKind, Completions};
-pub use edit::{CommentChoice, NewTag, RemoveOptions, RenameOptions, join, plain_path, spelled_as_on_disk};
+pub use edit::{CommentChoice, NewTag, RemoveOptions, RenameOptions, formatted, join, plain_path, spelled_as_on_disk};
 pub use error::{Error, ErrorKind, has_errors};
 pub use fixes::Fix;
 pub use git::{merge_lines, set_up_merge_driver};

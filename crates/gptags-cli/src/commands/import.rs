@@ -100,7 +100,7 @@ impl Args {
             }
             None => {}
         }
-        Ok(imported.to_vec())
+        gptags_project::formatted(&TagFile::parse(&path.display().to_string(), imported))
     }
 }
 

@@ -225,6 +225,18 @@ fn a_redirect_may_lead_to_the_projects_tags_and_old_names() {
 }
 
 #[test]
+fn an_import_needs_no_formatting() {
+    let mut game = Sandbox::game();
+    game.ok("fmt");
+    game.write("../a.ini", list(&["Gun.Long Bow", "Axe"], &[("Bow", "Gun.Long Bow")]));
+    game.ok("import ../a.ini --repair");
+    game.looks("fmt --check");
+    game.write("../a.ini", list(&["Gun.Long Bow", "Ammo.+P"], &[]));
+    game.ok("import ../a.ini --repair --update");
+    game.looks("fmt --check");
+}
+
+#[test]
 fn repairs_never_merge_and_outlast_an_update() {
     let mut game = Sandbox::game();
     let mut tags = vec!["Gun.Long Bow", "Gun.Long Bow.String", "gun.long-bow", "Ammo.+P", "Trace.AI-Moving"];

@@ -5,8 +5,17 @@ use super::{Edit, check_valid, plain_path};
 use crate::validate::Effect;
 use crate::{Change, Error, ErrorKind, Plan, Workspace};
 use gptags_format::diagnostic::{Diagnostic, Severity};
+use gptags_format::file::TagFile;
 use gptags_format::lock::FILE_NAME as LOCK;
 use gptags_format::text::Text;
+
+/// The bytes of a file in the form that [`Workspace::format`] gives it.
+pub fn formatted(file: &TagFile) -> Result<Vec<u8>, Error> {
+    check_valid(file)?;
+    let mut open = OpenFile::open(&file.text);
+    open.format();
+    Ok(open.bytes())
+}
 
 impl Workspace {
     /// Creates a tag file without tags, and its folders.

@@ -25,6 +25,7 @@ mod split;
 
 pub(crate) use add::FIRST_FILE;
 pub use add::NewTag;
+pub use files::formatted;
 pub use join::join;
 pub use moves::CommentChoice;
 pub use new_path::{plain_path, spelled_as_on_disk};
