@@ -103,7 +103,7 @@ impl Workspace {
         // To find the libraries is to read all the code.
         for library in if drafts.is_empty() { &[][..] } else { &self.search().libraries } {
             let Some(draft) = drafts.remove(&library.path) else { continue };
-            libraries.push((merge::project([&TagFile { registered: true, ..draft }], None).0, &library.vocabulary));
+            libraries.push((crate::tags::of_library(draft).0, &library.vocabulary));
             errors.extend(library.errors.iter().cloned());
         }
         if has_errors(&errors) {

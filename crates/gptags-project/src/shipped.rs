@@ -152,7 +152,7 @@ impl Workspace {
         self.shipped_commits().iter().filter(|_| !self.baseline.is_waived).try_for_each(|commit| {
             let draft =
                 self.files_at(commit.as_deref()).into_iter().find(|file| file.path() == path && !file.registered);
-            let (baseline, _) = merge::project(draft.map(|file| TagFile { registered: true, ..file }).as_ref(), None);
+            let (baseline, _) = draft.map(crate::tags::of_library).unwrap_or_default();
             self.check_against(&baseline, tags[0], tags[1], may_remove)
         })
     }

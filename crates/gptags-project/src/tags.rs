@@ -258,3 +258,8 @@ fn with_drafts(files: &[&TagFile]) -> Vocabulary {
     let families = drafts().flat_map(|draft| &draft.families).map(|(tag, it)| (tag.value.clone(), it.value.clone()));
     Vocabulary { comments, meta, types: types.collect(), families: families.collect(), ..tree }
 }
+
+/// The tags of a library's file. `vocabulary!` compiles it by itself, even if it is a draft.
+pub(crate) fn of_library(file: TagFile) -> (Vocabulary, Vec<Diagnostic>) {
+    merge::project([&TagFile { registered: true, ..file }], None)
+}

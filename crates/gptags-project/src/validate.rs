@@ -15,7 +15,6 @@ use gptags_build::idents::Idents;
 use gptags_format::diagnostic::{Diagnostic, Kind};
 use gptags_format::file::TagFile;
 use gptags_format::lock::{FILE_NAME as LOCK, Lock};
-use gptags_format::merge;
 use gptags_format::vocabulary::Vocabulary;
 use gptags_scan::{Form, Use};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -119,7 +118,7 @@ impl Workspace {
                     "change that macro and the file together, by hand",
                 ));
             };
-            let (vocabulary, mut errors) = merge::project([&TagFile { registered: true, ..file.clone() }], None);
+            let (vocabulary, mut errors) = crate::tags::of_library(file.clone());
             errors.retain(Diagnostic::is_error);
             refuse_new_errors(&errors, &library.errors, &[])?;
             self.check_saves_of(&library.path, [&library.vocabulary, &vocabulary], may_remove)?;

@@ -12,8 +12,6 @@
 use super::{Version, Workspace, parse_tag_file};
 use crate::settings::Settings;
 use gptags_format::diagnostic::Diagnostic;
-use gptags_format::file::TagFile;
-use gptags_format::merge;
 use gptags_format::text::Text;
 use gptags_scan::rust::manifest::{self, Package};
 use gptags_scan::rust::program::Program;
@@ -258,9 +256,7 @@ impl Workspace {
     }
 
     fn library(&self, package: usize, path: String) -> Library {
-        // `vocabulary!` reads its file even if that is a draft.
-        let file = TagFile { registered: true, ..parse_tag_file(&path, &self.read(&path)) };
-        let (vocabulary, errors) = merge::project([&file], None);
+        let (vocabulary, errors) = crate::tags::of_library(parse_tag_file(&path, &self.read(&path)));
         Library { package, path, vocabulary, errors }
     }
 }
