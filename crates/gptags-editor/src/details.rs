@@ -49,10 +49,10 @@ pub(crate) fn shortened(line: &str) -> String {
 
 /// The lines that use a tag or any under it.
 pub(crate) fn usages(workspace: &Workspace, tag: &str) -> Value {
-    let mut uses = workspace.usages(tag, true);
-    uses.dedup_by_key(|(place, found)| line_at(place, &found.name));
-    let lines = uses.iter().take(MOST_LISTED).map(|(place, found)| line_at(place, &found.name));
-    json!({ "total": uses.len(), "usages": Vec::from_iter(lines) })
+    let uses = workspace.usages(tag, true);
+    let mut lines = Vec::from_iter(uses.iter().map(|(place, found)| line_at(place, &found.name)));
+    lines.dedup();
+    json!({ "total": lines.len(), "usages": lines[..lines.len().min(MOST_LISTED)] })
 }
 
 /// What is wrong with a name that is being typed for a new tag, if anything.
